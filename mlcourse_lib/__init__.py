@@ -1,0 +1,1 @@
+"""The library behind the course: models, data, figures, demos, checks and grading."""

@@ -1,0 +1,4 @@
+from mlcourse_lib.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""The `mlcourse` command. Each public module here holds one command, a function of its own name.
+
+A command imports what it needs inside its body, so that starting any of them stays quick.
+"""
+
+import importlib
+import pkgutil
+
+import typer
+
+from mlcourse_lib.errors import CourseError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="A hands-on machine-learning course: lessons, assignments and grading.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            app.command()(
+                getattr(importlib.import_module(f"{__name__}.{module.name}"), module.name)
+            )
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="mlcourse")
+    except (CourseError, OSError) as error:
+        typer.secho(f"Error: {error}", fg="red", err=True)
+        raise SystemExit(1) from None

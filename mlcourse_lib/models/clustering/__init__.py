@@ -1,0 +1,3 @@
+"""Clustering and mixtures (lesson 06)."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Principal and independent components (lesson 07)."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Neighbours, kernels, trees and forests (lesson 04)."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""A small neural-network kit (lesson 05)."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Least squares and gradient descent (lesson 01)."""
+
+__all__: list[str] = []

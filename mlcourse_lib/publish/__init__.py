@@ -1,0 +1,1 @@
+"""The course as others receive it: a student folder, a handout, slides, a static site."""
