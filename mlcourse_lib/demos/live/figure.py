@@ -1,0 +1,206 @@
+"""A matplotlib figure that follows its controls and the pointer."""
+
+import base64
+import io
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.demos.live.canvas import Canvas, close_on_rerun, close_widget
+from mlcourse_lib.demos.live.controls import Controls
+from mlcourse_lib.demos.live.playback import Playback
+from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
+from mlcourse_lib.demos.live.scene import Scene
+from mlcourse_lib.plots.style import apply_settings
+
+CSS_DPI = 96
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class LiveFigure(Controls):
+    """Draw on `axes` once, add controls, and give `on_update` a function that changes artists.
+
+    `alt` describes the picture to a reader who cannot see it. `size` is in inches. The rows,
+    columns and other keywords go to `Figure.subplots`, and `axes` is what that returns.
+    """
+
+    def __init__(
+        self,
+        alt: str,
+        nrows: int = 1,
+        ncols: int = 1,
+        size: tuple[float, float] = (9, 3.8),
+        **subplots: Any,
+    ) -> None:
+        super().__init__(on_change=lambda control: self._respond(partial(self._restart, control)))
+        apply_settings()
+        self.alt = alt
+        # Made without pyplot, which would keep the figure alive and show it a second time.
+        self.figure = Figure(figsize=size, dpi=2 * CSS_DPI)
+        FigureCanvasAgg(self.figure)
+        self.axes: Any = self.figure.subplots(nrows, ncols, **subplots)
+        self.buttons: list[widgets.Button] = []
+        self.pointer_handlers: dict[Axes, Callable[[Pointer], None]] = {}
+        self.player: Playback | None = None
+        self.canvas = Canvas(alt=alt, width=size[0] * CSS_DPI)
+        self.canvas.on_msg(lambda _canvas, events, _buffers: self.receive(events))
+        self._scene = Scene(self.figure)
+        self._update: Callable[[], None] = lambda: None
+        self._responding = False
+        self._box: widgets.VBox | None = None
+
+    def on_update(self, update: Function) -> Function:
+        """Decorator: run this now, and again after each change, click, drag or step."""
+        self._update = update
+        with self._scene.noting_changes():
+            update()
+        return update
+
+    def button(self, label: str) -> Callable[[Function], Function]:
+        """Decorator: run this, and then the update, when the button is pressed."""
+
+        def register(action: Function) -> Function:
+            self._add_button(widgets.Button(description=label), action, self._restart)
+            return action
+
+        return register
+
+    def playback(
+        self, interval: float = 0.05, keep: Sequence[widgets.Widget] = ()
+    ) -> Callable[[Function], Function]:
+        """Decorator: Play, Step and Reset for a generator that yields once for each picture.
+
+        Steps come at least `interval` seconds apart. A button, the pointer or any control that is
+        not in `keep` starts the generator afresh.
+        """
+
+        def register(run: Function) -> Function:
+            steps: Callable[[], Iterator[object]] = run
+            with self._scene.noting_changes():
+                self.player = player = Playback(steps, keep)
+            self.canvas.interval = interval
+            self._add_button(player.button, player.toggle)
+            self._add_button(widgets.Button(description="Step", icon="step-forward"), player.step)
+            self._add_button(widgets.Button(description="Reset", icon="undo"), player.rewind)
+            return run
+
+        return register
+
+    def on_pointer(self, ax: Axes) -> Callable[[Function], Function]:
+        """Decorator: give this each `Pointer` of a gesture that begins in `ax`."""
+
+        def register(handler: Function) -> Function:
+            self.pointer_handlers[ax] = handler
+            return handler
+
+        return register
+
+    def drag_points(self, ax: Axes, xy: ArrayLike, add: bool = False) -> Points:
+        """Let the reader drag a copy of these points and, with `add`, click to add more."""
+        points = Points(ax, np.array(xy, dtype=float).reshape(-1, 2), add)
+        self.pointer_handlers[ax] = points.handle
+        return points
+
+    def sketch(self, ax: Axes, pixels: ArrayLike, brush: float = 1.2) -> Sketch:
+        """Let the reader draw on `pixels`, as `ax.imshow` shows them. `brush` is a radius."""
+        sketch = Sketch(np.array(pixels, dtype=float), brush)
+        self.pointer_handlers[ax] = sketch.handle
+        return sketch
+
+    def point(self, ax: Axes, *pointers: Pointer) -> None:
+        """Do what the browser does when the reader makes this gesture in `ax`."""
+        self._respond(*(partial(self._point, ax, pointer) for pointer in pointers))
+
+    def receive(self, events: list[dict[str, Any]]) -> None:
+        """Handle all that happened in the browser since the last batch, and draw once."""
+        self._respond(*(partial(self._handle, event) for event in events))
+        self.canvas.send("ready")
+
+    def picture(self) -> bytes:
+        """The present state as a PNG, drawn wholly by matplotlib."""
+        file = io.BytesIO()
+        with self._scene.undisturbed():
+            self.figure.savefig(file, format="png", dpi="figure")
+        return file.getvalue()
+
+    def widget(self) -> widgets.VBox:
+        """The controls above the canvas. From now on each change is sent to the browser."""
+        if self._box is None:
+            self._scene.settle()
+            self.canvas.targets = [
+                ax.get_position().extents.tolist() for ax in self.pointer_handlers
+            ]
+            bar = widgets.Box([*self.controls, *self.buttons]).add_class("live-controls")
+            self._box = widgets.VBox([bar, self.canvas]).add_class("live-figure")
+            self._send()
+        return self._box
+
+    def close(self) -> None:
+        for widget in [self._box] if self._box else [*self.controls, *self.buttons, self.canvas]:
+            close_widget(widget)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        close_on_rerun(self.close)
+        bundle = self.widget()._repr_mimebundle_()
+        bundle["text/plain"] = self.alt
+        bundle["image/png"] = base64.b64encode(self.picture()).decode("ascii")
+        return bundle, {"image/png": {"width": round(self.canvas.width), "alt": self.alt}}
+
+    def _add_button(self, button: widgets.Button, *actions: Callable[[], None]) -> None:
+        self.buttons.append(button)
+        button.on_click(lambda _: self._respond(*actions))
+
+    def _restart(self, control: widgets.Widget | None = None) -> None:
+        if self.player and control not in self.player.keep:
+            self.player.reset()
+
+    def _point(self, ax: Axes, pointer: Pointer) -> None:
+        self.pointer_handlers[ax](pointer)
+        self._restart()
+
+    def _handle(self, event: dict[str, Any]) -> None:
+        if event["kind"] == "tick":
+            if self.player and self.player.playing:
+                self.player.advance()
+        elif event["kind"] == "resize":
+            self._scene.sharpen(event["pixels"])
+        else:
+            ax = list(self.pointer_handlers)[event["target"]]
+            x, y = (self.figure.transFigure - ax.transData).transform(event["position"])
+            self._point(ax, Pointer(event["kind"], float(x), float(y), event["shift"]))
+
+    def _respond(self, *actions: Callable[[], None]) -> None:
+        """Run the actions, then the update, and send the picture or else the error."""
+        if self._responding:  # An action has set a control, and one update will do for both.
+            return
+        self._responding = True
+        with self.canvas.hold_sync():
+            try:
+                for action in actions:
+                    action()
+                self._update()
+                if self._box:
+                    self._send()
+                self.canvas.error = ""
+            except Exception:
+                if self.player:
+                    self.player.set_playing(False)
+                if not self._box:  # There is no canvas to show it on.
+                    raise
+                self.canvas.error = traceback.format_exc()
+            finally:
+                self.canvas.playing = bool(self.player and self.player.playing)
+                self._responding = False
+
+    def _send(self) -> None:
+        self.canvas.frame = self._scene.frame()
+        self.canvas.stills = self._scene.stills
