@@ -42,9 +42,7 @@ class Estimator:
 
     def _query(self, X: ArrayLike) -> Array:
         """X as a clean matrix, with the columns that the model was fitted on."""
-        # A fit that failed midway has learned only n_features_in_.
-        if len(self._learned()) < 2:
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+        self._require_fitted()
         matrix = as_matrix(X)
         if matrix.shape[1] != self.n_features_in_:
             raise ValueError(
@@ -57,6 +55,11 @@ class Estimator:
                 f"X has columns {columns}, but the model was fitted on {self._columns}."
             )
         return matrix
+
+    def _require_fitted(self) -> None:
+        # A fit that failed midway has learned only n_features_in_.
+        if len(self._learned()) < 2:
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
 
     def _learned(self) -> list[str]:
         return [name for name in vars(self) if name.endswith("_")]

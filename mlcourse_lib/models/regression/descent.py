@@ -1,0 +1,52 @@
+"""Gradient descent, on all the data or on a few rows at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.regression.objective import cost_gradient
+from mlcourse_lib.models.validation import Array, Seed, diverged, require_count
+
+
+def gradient_descent(
+    gradient: Callable[[Array], Array], start: ArrayLike, eta: float, steps: int, tol: float = 0.0
+) -> Array:
+    """Repeat w <- w - eta * gradient(w). Returns the path: one row per w, the start included.
+
+    Takes `steps` steps, or fewer if the gradient's norm falls below `tol`.
+
+    >>> gradient_descent(lambda w: 2 * w, [8.0], eta=0.25, steps=3).ravel().tolist()
+    [8.0, 4.0, 2.0, 1.0]
+    """
+    path = [np.array(start, dtype=float)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        for step in range(1, steps + 1):
+            slope = gradient(path[-1])
+            steepness = np.linalg.norm(slope)
+            if not np.isfinite(steepness):
+                raise diverged(step, eta)
+            if steepness < tol:
+                break
+            path.append(path[-1] - eta * slope)
+    return np.array(path)
+
+
+def minibatch_descent(
+    X: Array, y: Array, eta: float, batch_size: int, epochs: int, random_state: Seed = None
+) -> Array:
+    """Descend J from w = 0, each step on `batch_size` rows. Returns the path of w.
+
+    An epoch shuffles the rows and visits each once. With batch_size=1 this is stochastic descent.
+    """
+    require_count("batch_size", batch_size)
+    rng = np.random.default_rng(random_state)
+    cuts = range(batch_size, len(y), batch_size)
+    batches = [rows for _ in range(epochs) for rows in np.split(rng.permutation(len(y)), cuts)]
+    upcoming = iter(batches)
+
+    def batch_gradient(w: Array) -> Array:
+        rows = next(upcoming)
+        return cost_gradient(X[rows], y[rows], w)
+
+    return gradient_descent(batch_gradient, np.zeros(X.shape[1]), eta, steps=len(batches))

@@ -1,0 +1,98 @@
+"""Ordinary least squares, with standard errors and intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import solve_triangular
+from scipy.special import stdtrit
+
+from mlcourse_lib.models.base import Regressor
+from mlcourse_lib.models.regression.qr import solve_triangle, triangularise
+from mlcourse_lib.models.regression.summary import RegressionSummary
+from mlcourse_lib.models.validation import Array, as_targets, require_number
+
+
+@dataclass(eq=False)
+class LinearRegression(Regressor):
+    """Minimises the mean of (x'w + b - y)^2. Learns `coef_` (w), `intercept_` (b) and `rank_`.
+
+    >>> model = LinearRegression().fit([[0], [1], [2]], [1, 3, 5])
+    >>> model.predict([[10]]).round(9).tolist()
+    [21.0]
+    """
+
+    fit_intercept: bool = True
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X = self._start_fit(X)
+        y = as_targets(y, len(X))
+        # The best line passes through the means, so centring removes b from the problem.
+        self._centre = X.mean(axis=0) if self.fit_intercept else np.zeros(X.shape[1])
+        level = y.mean() if self.fit_intercept else 0.0
+        centred, target = X - self._centre, y - level
+
+        self._R, projected, self._order = triangularise(centred, target, np.linalg.norm(X, axis=0))
+        self.coef_ = solve_triangle(self._R, projected, self._order)
+        self.intercept_ = float(level - self._centre @ self.coef_)
+        self.rank_ = len(self._R)
+
+        errors = centred @ self.coef_ - target
+        self._n, self._rss, self._tss = len(y), float(errors @ errors), float(target @ target)
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self._query(X) @ self.coef_ + self.intercept_
+
+    def summary(self, names: Sequence[str] | None = None) -> RegressionSummary:
+        """Weights, standard errors, t and p (the intercept first), with R^2 and the F test."""
+        variance, dof = self._noise()
+        d = self.n_features_in_
+        labels = list(names) if names is not None else self._columns or [f"x{j}" for j in range(d)]
+        if len(labels) != d:
+            raise ValueError(f"Give one name for each of the {d} features, not {len(labels)}.")
+        spread = np.r_[1 / self._n + self._reach(self._centre[None]), self._reach(np.eye(d))]
+        return RegressionSummary(
+            names=["intercept", *map(str, labels)],
+            coef=np.r_[self.intercept_, self.coef_],
+            stderr=np.sqrt(variance * spread),
+            rss=self._rss,
+            tss=self._tss,
+            dof=dof,
+        )
+
+    def confidence_interval(self, X: ArrayLike, level: float = 0.95) -> Array:
+        """Bounds on the mean of y at each row of X. Shape (n, 2)."""
+        return self._interval(X, level, own_noise=0)
+
+    def prediction_interval(self, X: ArrayLike, level: float = 0.95) -> Array:
+        """Bounds on one new y at each row of X: wider, as it has its own noise. Shape (n, 2)."""
+        return self._interval(X, level, own_noise=1)
+
+    def _interval(self, X: ArrayLike, level: float, own_noise: int) -> Array:
+        require_number("level", level, 0, 1, strict=True)
+        variance, dof = self._noise()
+        spread = own_noise + 1 / self._n + self._reach(self._query(X) - self._centre)
+        half_width = stdtrit(dof, (1 + level) / 2) * np.sqrt(variance * spread)
+        return self.predict(X)[:, None] + np.outer(half_width, [-1, 1])
+
+    def _reach(self, rows: Array) -> Array:
+        """v'(X'X)^-1 v for each row v, where X is the centred training data and X'X = R'R."""
+        return np.sum(solve_triangular(self._R.T, rows.T[self._order], lower=True) ** 2, axis=0)
+
+    def _noise(self) -> tuple[float, int]:
+        """The estimated variance of the noise, and its degrees of freedom."""
+        self._require_fitted()
+        dof = self._n - self.n_features_in_ - 1
+        if not self.fit_intercept:
+            raise ValueError("Standard errors are worked out only with fit_intercept=True.")
+        if dof < 1 or self._rss == 0:
+            raise ValueError("The fit is exact, so no errors are left to estimate the noise from.")
+        if self.rank_ < self.n_features_in_:
+            raise ValueError(
+                f"Columns {sorted(self._order[self.rank_ :].tolist())} are constant or follow from "
+                "the others, so the weights have no standard errors. Drop them and fit again."
+            )
+        return self._rss / dof, dof

@@ -1,0 +1,40 @@
+"""Least squares through a QR factorisation, which never forms X'X."""
+
+import numpy as np
+from scipy.linalg import qr_multiply, solve_triangular
+
+from mlcourse_lib.models.validation import Array
+
+
+def least_squares(X: Array, y: Array) -> Array:
+    """The w that minimises |Xw - y|; the shortest such w if the columns of X are dependent.
+
+    >>> least_squares(np.array([[1.0, 0.0], [1.0, 1.0]]), np.array([1.0, 3.0])).round(9).tolist()
+    [1.0, 2.0]
+    """
+    return solve_triangle(*triangularise(X, y, np.linalg.norm(X, axis=0)))
+
+
+def triangularise(X: Array, y: Array, sizes: Array) -> tuple[Array, Array, Array]:
+    """Factor X[:, order] = QR, which reduces the problem to R w[order] = Q'y.
+
+    Returns R, Q'y and order. R has one row for each independent column. Independence is judged
+    against each column's own size, so that units do not matter.
+    """
+    sizes = np.where(sizes > 0, sizes, 1.0)
+    projected, R, order = qr_multiply(X / sizes, y, pivoting=True)
+    rank = np.sum(np.abs(np.diag(R)) > max(*X.shape, 10) * np.finfo(float).eps)
+    return R[:rank] * sizes[order], projected[:rank], order
+
+
+def solve_triangle(R: Array, projected: Array, order: Array) -> Array:
+    """The shortest w with R w[order] = projected."""
+    rank, d = R.shape
+    w = np.zeros(d)
+    if rank == d:
+        w[order] = solve_triangular(R, projected)
+    elif rank > 0:
+        # The shortest solution is a combination of the rows of R.
+        basis, T = np.linalg.qr(R.T)
+        w[order] = basis @ solve_triangular(T.T, projected, lower=True)
+    return w

@@ -1,0 +1,34 @@
+"""Putting features on one scale."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.base import Transformer
+from mlcourse_lib.models.validation import Array
+
+
+@dataclass(eq=False)
+class StandardScaler(Transformer):
+    """Maps each column to (x - mean) / std, with the mean and std of the data given to `fit`.
+
+    A constant column is only centred.
+
+    >>> StandardScaler().fit([[0], [4]]).transform([[2], [8]]).tolist()
+    [[0.0], [3.0]]
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        X = self._start_fit(X)
+        self.mean_ = X.mean(axis=0)
+        # Rounding can give a constant column a tiny std, so compare the values themselves.
+        self.scale_ = np.where((X[0] == X).all(axis=0), 1.0, X.std(axis=0))
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        return (self._query(X) - self.mean_) / self.scale_
+
+    def inverse_transform(self, X: ArrayLike) -> Array:
+        return self._query(X) * self.scale_ + self.mean_
