@@ -1,0 +1,155 @@
+"""Whether a result equals the expected one, however it is spelled, and if not, how it differs."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+Freedom = Literal["column signs", "row signs", "labels", "order"]
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    rtol: float = 1e-5
+    atol: float = 1e-8
+    up_to: Freedom | None = None
+
+
+def as_array(value: Any) -> np.ndarray | None:
+    """Floats, or strings for labels. None if the value is neither, or is ragged."""
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind == "c" and not array.imag.any():
+            array = array.real
+        if array.dtype.kind == "O":
+            array = np.asarray(array.tolist())
+    except (TypeError, ValueError):
+        return None
+    if array.dtype.kind in "biuf":
+        return array.astype(float)
+    return array if array.dtype.kind == "U" else None
+
+
+def parts(got: Any, expected: Any) -> list[tuple[Any, Any]] | None:
+    """Pair off the parts of a tuple, a dict or a ragged list. None if they do not correspond."""
+    if isinstance(expected, dict):
+        if not isinstance(got, dict) or got.keys() != expected.keys():
+            return None
+        return [(got[key], expected[key]) for key in expected]
+    is_sequence = isinstance(got, tuple | list) or (isinstance(got, np.ndarray) and got.ndim > 0)
+    if not is_sequence or len(got) != len(expected):
+        return None
+    return list(zip(got, expected, strict=True))
+
+
+def has_parts(expected: Any) -> bool:
+    return isinstance(expected, tuple | dict) or (
+        isinstance(expected, list) and as_array(expected) is None
+    )
+
+
+def same(got: Any, expected: Any, tolerance: Tolerance) -> bool:
+    if has_parts(expected):
+        pairs = parts(got, expected)
+        return pairs is not None and all(same(*pair, tolerance) for pair in pairs)
+    if expected is None:
+        return got is None
+    a, b = as_array(got), as_array(expected)
+    if a is None or b is None or a.shape != b.shape:
+        return False
+    if tolerance.up_to == "labels":
+        pairings = set(zip(a.flat, b.flat, strict=True))
+        return len(pairings) == len(set(a.flat)) == len(set(b.flat))
+    if a.dtype.kind != b.dtype.kind:
+        return False
+    if tolerance.up_to == "order" and a.ndim:
+        a, b = np.array(sorted(a.tolist())), np.array(sorted(b.tolist()))
+    if b.dtype.kind == "U":
+        return bool((a == b).all())
+    if tolerance.up_to in ("column signs", "row signs") and a.ndim:
+        axis = 0 if tolerance.up_to == "column signs" else -1
+        a = np.where((a * b).sum(axis=axis, keepdims=True) < 0, -a, a)
+    # Operators, not np.allclose, which a notebook can replace.
+    near = (abs(a - b) <= tolerance.atol + tolerance.rtol * abs(b)) & (abs(b) < np.inf)
+    return bool((near | (a == b) | ((a != a) & (b != b))).all())
+
+
+def is_finite(value: Any) -> bool:
+    if has_parts(value):
+        return all(map(is_finite, value.values() if isinstance(value, dict) else value))
+    array = as_array(value)
+    return array is None or array.dtype.kind == "U" or bool((abs(array) < np.inf).all())
+
+
+def form_fault(got: Any, expected: Any) -> str | None:
+    """What is wrong with the type or the shape of a result, if anything."""
+    if has_parts(expected):
+        pairs = parts(got, expected)
+        if pairs is not None:
+            return next(filter(None, (form_fault(*pair) for pair in pairs)), None)
+        if isinstance(expected, dict):
+            return "The result should be a dict with the keys that the exercise names."
+        return (
+            "The result has the wrong number of parts. Check what the exercise asks you to return."
+        )
+    a, b = as_array(got), as_array(expected)
+    if b is None:
+        return None
+    if a is None:
+        return "The result should be a number or an array, but it is something else."
+    if a.shape == b.shape:
+        return None
+    if b.ndim == 0:
+        return "The result should be one number, but it is an array. Is a sum or a mean missing?"
+    if a.ndim == 0:
+        return "The result should be an array, but it is one number. Is an `axis=` missing?"
+    if a.shape == b.shape[::-1]:
+        return "The result has the wrong shape: its rows and columns are swapped."
+    if a.squeeze().shape == b.squeeze().shape:
+        return "The result has the wrong shape, by an axis of length 1: (n,) is not (n, 1)."
+    return "The result has the wrong shape."
+
+
+def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
+    """A pattern in how a result of the right shape differs from the expected one."""
+    if has_parts(expected):
+        pairs = parts(got, expected) or []
+        if same(got[::-1] if isinstance(got, tuple) else None, expected, tolerance):
+            return "The parts of the result are right, but in the reverse order."
+        wrong = [pair for pair in pairs if not same(*pair, tolerance)]
+        return value_fault(*wrong[0], tolerance) if wrong else None
+    a, b = as_array(got), as_array(expected)
+    if a is None or b is None or "U" in (a.dtype.kind, b.dtype.kind) or not b.any():
+        return None
+    if same(-a, b, tolerance):
+        return "The result has the right size but the wrong sign."
+    if np.asarray(got).dtype.kind in "iu" and same(a, np.trunc(b), tolerance):
+        return "The fractions were cut off. An array of integers stays one: use `dtype=float`."
+    if (
+        np.count_nonzero(b) > 1
+        and a.any()
+        and same(a * (b * b).sum() / (a * b).sum(), b, tolerance)
+    ):
+        return "Every value is off by the same factor. Look for a missing or extra constant."
+    return None
+
+
+def describe(value: Any) -> str:
+    """A short picture of a value, with its shape."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    if isinstance(value, np.ndarray):
+        text = np.array2string(value, precision=6, threshold=40, edgeitems=3, separator=", ")
+        return f"{text}   shape {value.shape}"
+    if isinstance(value, tuple | list) and len(value) <= 8 and as_array(value) is None:
+        return "\n".join(map(describe, value))
+    if isinstance(value, tuple) and any(isinstance(part, np.ndarray) for part in value):
+        return "\n".join(map(describe, value[:8]))
+    if isinstance(value, np.random.Generator):
+        return "a random generator"
+    if callable(value) and hasattr(value, "__name__"):
+        return (value.__doc__ or "a function").strip().splitlines()[0]
+    text = repr(value)
+    return text if len(text) <= 300 else text[:300] + " ..."

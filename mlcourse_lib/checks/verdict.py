@@ -1,0 +1,113 @@
+"""The outcome of a check, and how it reads in a notebook and in a terminal."""
+
+import re
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from html import escape
+from typing import Any
+
+VERDICT_MIME = "application/vnd.mlcourse.verdict+json"
+
+
+class State(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    NOT_ATTEMPTED = "not_attempted"
+
+
+LOOKS = {
+    State.PASSED: ("✓", "passed", "#009e73"),
+    State.WRONG: ("✗", "not right yet", "#d55e00"),
+    State.NOT_ATTEMPTED: ("○", "not attempted", "#8a8a8a"),
+}
+
+# The error after a failed check is there for nbgrader, and only repeats the card.
+_HIDE_ERROR = (
+    "<style>.jp-OutputArea-child:has(.mlcourse-verdict) + .jp-OutputArea-child"
+    ':has([data-mime-type="application/vnd.jupyter.stderr"]) {display: none}</style>'
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`diagnosis` is worded alike for all who make one mistake, so that a class can be counted.
+
+    `details` holds this student's input and output. It is empty when a hidden case failed.
+    """
+
+    exercise: str
+    state: State
+    diagnosis: str = ""
+    section: str = ""
+    details: dict[str, str] = field(default_factory=dict)
+    hidden: bool = False
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Verdict":
+        return cls(**{**data, "state": State(data["state"])})
+
+    @property
+    def headline(self) -> str:
+        symbol, words, _ = LOOKS[self.state]
+        return f"{symbol} {self.exercise}: {words}"
+
+    @property
+    def revisit(self) -> str:
+        wanted = self.state is State.WRONG and self.section
+        return f"In the lesson, see “{self.section}”." if wanted else ""
+
+    def __str__(self) -> str:
+        width = max(map(len, self.details), default=0) + 2
+        rows = [
+            label.ljust(width) + text.replace("\n", "\n  " + " " * width)
+            for label, text in self.details.items()
+        ]
+        return "\n  ".join(filter(None, [self.headline, self.diagnosis, *rows, self.revisit]))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        rows = "".join(
+            f'<span style="opacity:.7">{escape(label)}</span><pre style="margin:0;padding:0;'
+            f'background:none">{escape(text)}</pre>'
+            for label, text in self.details.items()
+        )
+        body = (
+            f"<div>{inline_code(self.diagnosis)}</div>"
+            '<div style="display:grid;grid-template-columns:max-content 1fr;gap:.2em 1.2em;'
+            f'align-items:baseline;margin:{".5em 0" if rows else 0}">{rows}</div>'
+            f'<div style="opacity:.7">{escape(self.revisit)}</div>'
+        )
+        return {
+            "text/plain": str(self),
+            "text/html": _HIDE_ERROR + card(self.state, self.headline, body, "mlcourse-verdict"),
+            VERDICT_MIME: {**asdict(self), "state": self.state.value},
+        }
+
+
+def card(state: State, title: str, body: str, css_class: str) -> str:
+    colour = LOOKS[state][2]
+    return (
+        f'<div class="{css_class}" style="border-left:4px solid {colour};background:{colour}14;'
+        f'padding:.6em 1em;line-height:1.5"><b>{escape(title)}</b>{body}</div>'
+    )
+
+
+def inline_code(text: str) -> str:
+    """Escaped HTML, with `backticks` shown as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+class CheckFailed(AssertionError):
+    """Ends a test cell that did not pass, which is how nbgrader knows to give no points."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class Mistake(BaseException):
+    """Stops a check at its first fault. An `except Exception` in an answer cannot swallow it."""
+
+    def __init__(
+        self, diagnosis: str, details: dict[str, str] | None = None, state: State = State.WRONG
+    ) -> None:
+        super().__init__(diagnosis)
+        self.diagnosis, self.details, self.state = diagnosis, details or {}, state

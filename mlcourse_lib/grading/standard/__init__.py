@@ -1,0 +1,1 @@
+"""The standard that every assignment meets, as `mlcourse verify` checks it."""
