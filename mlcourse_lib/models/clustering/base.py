@@ -1,0 +1,60 @@
+"""What the clustering estimators share."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.base import Estimator
+from mlcourse_lib.models.validation import Array, require_count
+
+LARGEST_VALUE = 1e100
+
+
+class Clusterer(Estimator):
+    """`fit` learns `labels_`, which numbers each row's cluster from 0."""
+
+    labels_: Array
+
+    if TYPE_CHECKING:
+
+        def fit(self, X: Any, y: Any = None) -> Self: ...
+
+    def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
+        return self.fit(X).labels_
+
+
+def require_clusters(name: str, count: int, X: Array) -> None:
+    """Refuse to look for `count` clusters where X cannot have them."""
+    require_count(name, count, high=len(X))
+    largest = max(X.max(), -X.min())
+    if largest > LARGEST_VALUE or 0 < largest < 1 / LARGEST_VALUE:
+        raise ValueError(f"X has values of size {largest:g}, too extreme to square. Rescale it.")
+    distinct = set()
+    for row in X:
+        distinct.add(tuple(row.tolist()))
+        if len(distinct) == count:
+            return
+    raise ValueError(
+        f"{name}={count} asks for more clusters than X has distinct rows ({len(distinct)}): "
+        f"the others are duplicates. Lower {name}."
+    )
+
+
+def require_all_pairs(method: str, n: int, limit: int, advice: str) -> None:
+    """Refuse an n by n array that would not fit in a laptop's memory."""
+    if n > limit:
+        raise ValueError(
+            f"{method} stores a number for every pair of rows, so it takes at most {limit:,} rows, "
+            f"not {n:,}. {advice}"
+        )
+
+
+def in_order_of_appearance(labels: Array) -> Array:
+    """The same clusters, numbered 0, 1, 2, ... as they are first met.
+
+    >>> in_order_of_appearance(np.array([7, 7, 2, 9, 2]))
+    array([0, 0, 1, 2, 1])
+    """
+    _, first_row, cluster = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first_row))[cluster]
