@@ -3,13 +3,14 @@
 from . import synthetic
 from .credits import CREDITS
 from .dataset import Dataset
-from .media import load_photo
+from .media import load_photo, load_voices
 from .tables import (
     load_ames,
     load_diabetes,
     load_digits,
     load_engel,
     load_faithful,
+    load_groceries,
     load_mnist,
     load_motorcycle,
     load_nile,
@@ -17,15 +18,18 @@ from .tables import (
     load_spam,
     load_tumours,
 )
+from .words import WordVectors, load_word_vectors
 
 __all__ = [
     "CREDITS",
     "Dataset",
+    "WordVectors",
     "load_ames",
     "load_diabetes",
     "load_digits",
     "load_engel",
     "load_faithful",
+    "load_groceries",
     "load_mnist",
     "load_motorcycle",
     "load_nile",
@@ -33,5 +37,7 @@ __all__ = [
     "load_photo",
     "load_spam",
     "load_tumours",
+    "load_voices",
+    "load_word_vectors",
     "synthetic",
 ]

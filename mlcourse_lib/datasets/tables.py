@@ -18,6 +18,15 @@ def _read(file_name: str) -> tuple[list[str], np.ndarray]:
     return header.split(","), np.loadtxt(rows, delimiter=",")
 
 
+def _credit(file_name: str) -> str:
+    return str(CREDITS[file_name.partition(".")[0]])
+
+
+def _unsupervised(file_name: str, title: str) -> Dataset[None]:
+    names, values = _read(file_name)
+    return Dataset(title, values.astype(float), None, names, None, None, _credit(file_name))
+
+
 def _supervised(file_name: str, title: str, classes: str = "") -> Dataset[np.ndarray]:
     """A table whose last column is the target."""
     names, values = _read(file_name)
@@ -28,7 +37,7 @@ def _supervised(file_name: str, title: str, classes: str = "") -> Dataset[np.nda
         feature_names=names[:-1],
         target_name=names[-1],
         class_names=classes.split() or None,
-        credit=str(CREDITS[file_name.partition(".")[0]]),
+        credit=_credit(file_name),
     )
 
 
@@ -124,6 +133,12 @@ def load_nile() -> Dataset[np.ndarray]:
 
 def load_faithful() -> Dataset[None]:
     """272 eruptions of a geyser: duration, and waiting time until the next, both in minutes."""
-    names, X = _read("faithful.csv")
-    title = "Eruptions of Old Faithful (minutes)"
-    return Dataset(title, X, None, names, None, None, str(CREDITS["faithful"]))
+    return _unsupervised("faithful.csv", "Eruptions of Old Faithful (minutes)")
+
+
+def load_groceries() -> Dataset[None]:
+    """9,835 baskets from a month in one shop. X[i, j] is 1 if basket i holds item j, else 0.
+
+    `feature_names` lists the 169 kinds of item.
+    """
+    return _unsupervised("groceries.npz", "Grocery baskets")
