@@ -1,0 +1,50 @@
+"""The course's nbgrader configuration: our folders, and our grading behind nbgrader's commands.
+
+Every Jupyter server that starts in a course folder loads this, so classes are named, not imported.
+"""
+
+import os
+import shutil
+import sysconfig
+from pathlib import Path
+
+from traitlets.config import Config
+
+TEMPLATES = Path(__file__).parent / "feedback" / "formgrader"
+
+
+def configure(c: Config, root: Path) -> None:
+    """Set nbgrader up for the course in `root`. A student's folder is left alone."""
+    if not (root / "solutions").is_dir():
+        return
+    root = root.resolve()
+    state = root / "grading"
+    for folder in ("exchange", "fetched"):
+        (state / folder).mkdir(parents=True, exist_ok=True)
+    # nbgrader runs `alembic` by name to make a gradebook, even if no environment is activated.
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+
+    c.CourseDirectory.root = str(root)
+    c.CourseDirectory.course_id = "mlcourse"
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "exercises"
+    for step in ("submitted", "autograded", "feedback"):
+        c.CourseDirectory[f"{step}_directory"] = f"grading/{step}"
+    c.CourseDirectory.solution_directory = "grading/solution"
+    c.CourseDirectory.source_with_tests_directory = "grading/source_with_tests"
+    c.CourseDirectory.db_url = f"sqlite:///{state / 'gradebook.db'}"
+
+    c.Exchange.root = str(state / "exchange")
+    c.Exchange.cache = str(state / "exchange_cache")
+    c.Exchange.assignment_dir = str(state / "fetched")
+
+    c.Autograde.exporter_class = "mlcourse_lib.grading.plugins.GradingExporter"
+    c.Autograde.sanitize_preprocessors = []
+    c.Autograde.autograde_preprocessors = []
+    c.GenerateFeedback.exporter_class = "mlcourse_lib.grading.plugins.FeedbackExporter"
+    c.GenerateFeedback.preprocessors = []
+
+    # Formgrader's marking page: maths with no CDN, and no script from a student's markdown.
+    c.HTMLExporter.extra_template_paths = [str(TEMPLATES)]
+    c.HTMLExporter.filters = {"markdown2html": "mlcourse_lib.grading.feedback.markdown.to_html"}

@@ -1,0 +1,64 @@
+"""What goes into a run of a notebook, and what comes out."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from mlcourse_lib.errors import CourseError
+
+MB = 2**20
+Output = dict[str, Any]
+
+
+class Ungradable(CourseError):
+    """One submission cannot be given a score. The rest of the class is not affected."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 10
+    notebook_seconds: float = 300
+    memory_mb: int = 1024
+    processes: int = 32
+    output_characters: int = 20_000
+    pictures_mb: int = 5
+    disk_mb: int = 100
+    submission_mb: int = 200
+
+
+class Role(StrEnum):
+    GIVEN = "given"
+    STUDENT = "student"
+    TEST = "test"
+    PAYOFF = "payoff"
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: str
+    role: Role
+    source: str
+    exercise: str | None = None
+    """For a test, the name of the function that it tries."""
+
+
+@dataclass(frozen=True)
+class Job:
+    cells: list[Cell]
+    limits: Limits = Limits()
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What lies beside the notebook, by relative path."""
+    private: tuple[str, ...] = ()
+    """Paths that stay unreadable even if they lie inside a system folder."""
+    allow_unconfined: bool = False
+
+
+@dataclass
+class CellResult:
+    outputs: list[Output] = field(default_factory=list)
+    ok: bool = False
+    stopped: str | None = None
+    """Why the cell was stopped, as the end of a sentence that begins "It"."""
+    verdict: dict[str, Any] | None = None
+    notes: list[str] = field(default_factory=list)
+    """What was put right, for the student and the instructor to read."""

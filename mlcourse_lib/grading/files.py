@@ -1,0 +1,49 @@
+"""Reading a folder of a student's or the instructor's files, and writing a file safely."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from mlcourse_lib.grading.execution.job import MB, Ungradable
+
+CLUTTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
+
+
+def read_folder(folder: Path, ignore: Sequence[str], limit_mb: int) -> dict[str, bytes]:
+    """Each file's content by its relative path. Links are skipped: one could lead to solutions/."""
+    if folder.is_symlink():
+        raise Ungradable("The folder is a link. Put the files themselves there.")
+    try:
+        paths = sorted(_plain_files(folder, [*ignore, *CLUTTER]))
+        size = sum(path.stat().st_size for path in paths)
+        if size > limit_mb * MB:
+            raise Ungradable(
+                f"The files take {size / MB:.0f} MB, and the limit is {limit_mb} MB "
+                "(c.Grading.submission_mb)."
+            )
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    except OSError as error:
+        raise Ungradable(f"A file cannot be read: {error.strerror}.") from error
+
+
+def _plain_files(folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.is_symlink() or any(fnmatch(path.name, pattern) for pattern in ignore):
+            continue
+        if path.is_dir():
+            yield from _plain_files(path, ignore)
+        elif path.is_file():
+            yield path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A reader, or a run that was killed here, finds the old file or the new one, never a part."""
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(content)
+    if os.name == "nt" and path.exists():
+        path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those.
+    draft.replace(path)
