@@ -1,0 +1,97 @@
+"""Changes of coordinates that make a linear fit easier to compute and leave its answer alone.
+
+They are why the solvers cope with raw columns in any units, repeated columns and d > n.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcourse_lib.models.validation import Array
+
+
+def centre(values: Array) -> tuple[Array, Array]:
+    """The values minus their column means, and those means. A constant column becomes exactly 0.
+
+    >>> centre(np.array([[1.0, 0.1], [3.0, 0.1]]))[0].tolist()
+    [[-1.0, 0.0], [1.0, 0.0]]
+    """
+    shifted = values - values[0]
+    if not np.isfinite(np.vdot(shifted, shifted)):
+        raise ValueError("The data hold numbers too large to square. Divide them by a constant.")
+    mean = np.ones(len(values)) @ shifted / len(values)
+    shifted -= mean
+    return shifted, values[0] + mean
+
+
+def column_scales(X: Array) -> Array:
+    """The root mean square of each column, or 1 for a column of zeros."""
+    scales = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
+    return np.where(scales > 0, scales, 1.0)
+
+
+def row_space(X: Array) -> Array:
+    """Orthonormal columns, d by min(n, d), whose span holds every row of X.
+
+    Any part of w outside this span changes no prediction and only adds to a ridge penalty.
+    """
+    return np.linalg.qr(X.T)[0]
+
+
+def compress(X: Array, y: Array) -> tuple[Array, Array]:
+    """At most d + 1 rows on which every w has the same mean squared error as on (X, y)."""
+    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    R *= np.sqrt(len(R) / len(X))
+    return R[:, :-1], R[:, -1]
+
+
+def whitening_basis(X: Array, lam: float) -> Array:
+    """B such that B'(X'X/n + lam I)B = I. Directions in which that matrix is 0 are left out."""
+    n, d = X.shape
+    if d > n and lam > 0:
+        span = row_space(X)
+        return span @ whitening_basis(X @ span, lam)
+    scales = np.sqrt(column_scales(X) ** 2 + lam)
+    if d <= n:
+        gram = (X.T @ X / n + lam * np.eye(d)) / np.outer(scales, scales)
+        variances, axes = np.linalg.eigh(gram)
+        if variances[0] > 1e-6 * variances[-1]:
+            return axes / np.sqrt(variances) / scales[:, None]
+    # Forming X'X halves the number of correct digits, too many for nearly dependent columns.
+    root = np.linalg.qr(X, mode="r") / np.sqrt(n)
+    if lam > 0:
+        root = np.vstack([root, np.sqrt(lam) * np.eye(d)])
+    _, spreads, axes = np.linalg.svd(root / scales, full_matrices=False)
+    keep = spreads > 1e-13 * spreads[0]
+    return axes[keep].T / spreads[keep] / scales[:, None] * X.any(axis=0)[:, None]
+
+
+@dataclass
+class Whitened:
+    """X w + b with penalty lam |w|^2, rewritten as Z v with penalty sum_j lams[j] v[j]^2.
+
+    Z has uncorrelated columns of moderate size, then a column of ones whose penalty is 0.
+    """
+
+    Z: Array
+    lams: Array
+    basis: Array
+    mean: Array
+
+    def original(self, v: Array) -> tuple[Array, Array]:
+        """(w, b) for weights v on Z. The last axis of v runs over the columns of Z."""
+        w = v[..., :-1] @ self.basis.T
+        return w, v[..., -1] - w @ self.mean
+
+
+def whiten(X: Array, lam: float) -> Whitened:
+    X, mean = centre(X)
+    basis = whitening_basis(X, lam)
+    lams = np.zeros(basis.shape[1] + 1)
+    if lam > 0:
+        # Turn the basis until its columns are orthogonal: the penalty then has no cross terms.
+        basis = basis @ np.linalg.svd(basis, full_matrices=False)[2].T
+        lams[:-1] = lam * np.sum(basis**2, axis=0)
+    Z = np.ones((len(lams), len(X)))
+    np.matmul(basis.T, X.T, out=Z[:-1])
+    return Whitened(Z.T, lams, basis, mean)

@@ -1,0 +1,140 @@
+"""Feature maps: new columns on which a linear model draws curves."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.base import Transformer
+from mlcourse_lib.models.validation import Array, require_choice, require_count
+
+MOST_COLUMNS = 500_000
+MOST_ENTRIES = 250_000_000  # 2 GB
+
+
+def require_room(n: int, columns: int) -> None:
+    if columns > MOST_COLUMNS or n * columns > MOST_ENTRIES:
+        raise ValueError(
+            f"The result would have {n:,} rows and {columns:,} columns, and the limits are "
+            f"{MOST_COLUMNS:,} columns and {MOST_ENTRIES:,} entries. "
+            "Use a lower degree, or fewer features or knots."
+        )
+
+
+@dataclass(eq=False)
+class PolynomialFeatures(Transformer):
+    """Every product of at most `degree` features: (a, b) becomes (1, a, b, a^2, ab, b^2).
+
+    `include_bias` keeps the column of ones, to which the course's models give weight 0.
+    Learns `terms_`: for each new column, the features that are multiplied.
+
+    >>> PolynomialFeatures(degree=2).fit_transform([[2, 3]])
+    array([[1., 2., 3., 4., 6., 9.]])
+    """
+
+    degree: int = 2
+    include_bias: bool = True
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        n, d = self._start_fit(X).shape
+        lowest = 0 if self.include_bias else 1
+        require_count("degree", self.degree, lowest)
+        require_room(n, comb(d + self.degree, d))
+        self.terms_ = [
+            term
+            for degree in range(lowest, self.degree + 1)
+            for term in combinations_with_replacement(range(d), degree)
+        ]
+        return self
+
+    @property
+    def powers_(self) -> Array:
+        """Entry (k, j) is the power of feature j in new column k."""
+        d = self.n_features_in_
+        return np.array([np.bincount(np.array(t, dtype=int), minlength=d) for t in self.terms_])
+
+    def transform(self, X: ArrayLike) -> Array:
+        features = np.ascontiguousarray(self._query(X).T)
+        n = features.shape[1]
+        require_room(n, len(self.terms_))
+        products = np.empty((len(self.terms_), n))
+        known: dict[tuple[int, ...], Array] = {(): np.ones(n)}
+        try:
+            with np.errstate(over="raise"):
+                for term, row in zip(self.terms_, products, strict=True):
+                    # Each term is an earlier one times one more feature.
+                    last = features[term[-1]] if term else 1.0
+                    known[term] = np.multiply(known[term[:-1]], last, out=row)
+        except FloatingPointError:
+            raise ValueError("The powers of X overflow. Standardise X first.") from None
+        return products.T
+
+
+def b_splines(x: Array, knots: Array, degree: int) -> Array:
+    """The B-splines on sorted `knots`, one row each, at the n points x (Cox-de Boor recursion).
+
+    Degree 0 is a box on each interval; each further degree blends neighbours with a linear ramp.
+    The first and last `degree` knots are padding: x lies within the others.
+
+    >>> b_splines(np.array([0.25]), np.array([-1.0, 0, 1, 2]), degree=1).ravel()
+    array([0.75, 0.25])
+    """
+    starts, ends = knots[:-1, None], knots[1:, None]
+    top = knots[-degree - 1]
+    basis = np.where(x < top, (starts <= x) & (x < ends), (starts < top) & (top <= ends)) * 1.0
+    for p in range(1, degree + 1):
+        widths = knots[p:] - knots[:-p]
+        # Tied knots give a spline of no width, which is 0 everywhere whatever its ramp.
+        rising = x - knots[:-p, None]
+        rising /= np.where(widths > 0, widths, 1.0)[:, None]
+        rising *= basis
+        basis -= rising
+        basis = rising[:-1] + basis[1:]
+    return basis
+
+
+@dataclass(eq=False)
+class SplineTransformer(Transformer):
+    """Replaces each feature with n_knots + degree - 1 bumps (B-splines) that sum to 1.
+
+    Their weighted sums are the polynomials of `degree` between knots that join with degree - 1
+    continuous derivatives. `knots` is "uniform" or "quantile". Beyond the range seen in `fit`
+    the columns stay constant, and a constant feature gives zeros. Learns `knots_`, a row a feature.
+
+    >>> SplineTransformer(n_knots=3, degree=1).fit([[0], [4]]).transform([[1], [4]])
+    array([[0.5, 0.5, 0. ],
+           [0. , 0. , 1. ]])
+    """
+
+    n_knots: int = 5
+    degree: int = 3
+    knots: str = "uniform"
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        X = self._start_fit(X)
+        require_count("n_knots", self.n_knots, 2)
+        require_count("degree", self.degree, 0)
+        require_choice("knots", self.knots, ("uniform", "quantile"))
+        require_room(len(X), X.shape[1] * (self.n_knots + self.degree - 1))
+        if self.knots == "uniform":
+            inner = np.linspace(X.min(axis=0), X.max(axis=0), self.n_knots)
+        else:
+            inner = np.quantile(X, np.linspace(0, 1, self.n_knots), axis=0)
+        steps = np.arange(1, self.degree + 1)[:, None]
+        below = inner[0] - steps[::-1] * (inner[1] - inner[0])
+        above = inner[-1] + steps * (inner[-1] - inner[-2])
+        self.knots_ = np.vstack([below, inner, above]).T
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        X = self._query(X)
+        (n, d), p = X.shape, self.degree
+        per_feature = self.knots_.shape[1] - p - 1
+        require_room(n, d * per_feature)
+        columns = np.empty((d, per_feature, n))
+        for j, knots in enumerate(self.knots_):
+            columns[j] = b_splines(np.clip(X[:, j], knots[p], knots[-p - 1]), knots, p)
+        return columns.reshape(-1, n).T
