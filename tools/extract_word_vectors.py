@@ -11,6 +11,8 @@ from wordfreq import top_n_list
 from mlcourse_lib.datasets.dataset import FILES
 
 N_WORDS = 8000
+# Too rare to make the cut, but they figure in well-known analogies.
+EXTRA = ["quickest", "furthest", "farthest", "slowest", "kitten", "waitress", "waiter"]
 
 # Corrections to better_profanity's list, for words that may appear on a lecture-room screen.
 HARMLESS = "fat gay god kill murder oral organ pot screw slope strip stroke thrust weed"
@@ -25,7 +27,7 @@ def common_words(vocab: Vocab) -> list[str]:
         for word in top_n_list("en", 2 * N_WORDS, ascii_only=True)
         if word.isalpha() and len(word) > 1 and word not in banned and vocab.has_vector(word)
     ]
-    return sorted(words[:N_WORDS])
+    return sorted(list(dict.fromkeys(EXTRA + words))[:N_WORDS])
 
 
 def main() -> None:

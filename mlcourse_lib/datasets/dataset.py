@@ -62,7 +62,7 @@ class Dataset(Generic[Target]):
 
     def __repr__(self) -> str:
         n, d = self.X.shape
-        lines = [self.title, f"  X: {n:,} by {d} ({abridge(self.feature_names)})"]
+        lines: list[str] = [self.title, f"  X: {n:,} by {d} ({abridge(self.feature_names)})"]
         if self.class_names is not None:
             classes = ", ".join(f"{k} = {name}" for k, name in enumerate(self.class_names))
             lines.append(f"  y: {self.target_name} ({classes})")

@@ -90,6 +90,6 @@ def blobs(
 
 def stretched_blobs(n: int = 300, noise: float = 0.2, random_state: int | None = 0) -> Sample:
     """Three parallel, slanted clusters, eight times as long as wide, which k-means cuts across."""
-    X, y = blobs(n, noise, random_state, centres=[[0, -1.4], [0, 0], [0, 1.4]])
+    X, y = blobs(n, noise, random_state, centres=np.outer([-1, 0, 1], [0, 1.4]))
     stretch_and_turn = np.array([[8, 8], [-1, 1]]) / np.sqrt(2)
     return X @ stretch_and_turn, y
