@@ -41,11 +41,9 @@ class Controls:
     ) -> widgets.FloatLogSlider:
         """A slider with twenty steps to each factor of ten. The ends are values, not exponents."""
         ends = {"min": log10(low), "max": log10(high)}
-        return self.control(
-            widgets.FloatLogSlider(
-                value, description=label, step=0.05, readout_format=".3~g", **ends
-            )
-        )
+        slider = widgets.FloatLogSlider(value, description=label, step=0.05, **ends)
+        slider.readout_format = ",.3r" if low >= 1e-3 else ".3g"
+        return self.control(slider)
 
     def list_slider(
         self, label: str, options: Options, value: Any = None

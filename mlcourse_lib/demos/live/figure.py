@@ -89,8 +89,8 @@ class LiveFigure(Controls):
                 self.player = player = Playback(steps, keep)
             self.canvas.interval = interval
             self._add_button(player.button, player.toggle)
-            self._add_button(widgets.Button(description="Step", icon="step-forward"), player.step)
-            self._add_button(widgets.Button(description="Reset", icon="undo"), player.rewind)
+            self._add_button(widgets.Button(description="Step"), player.step)
+            self._add_button(widgets.Button(description="Reset"), player.rewind)
             return run
 
         return register

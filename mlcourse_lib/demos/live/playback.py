@@ -13,7 +13,7 @@ class Playback:
     def __init__(self, run: Callable[[], Iterator[object]], keep: Sequence[Widget]) -> None:
         self._run, self.keep = run, keep
         self.playing = False
-        self.button = Button(description="Play", icon="play", button_style="primary")
+        self.button = Button(description="Play", button_style="primary")
         self.reset()
 
     def reset(self) -> None:
@@ -28,9 +28,7 @@ class Playback:
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing
-        with self.button.hold_sync():
-            self.button.description = "Pause" if playing else "Play"
-            self.button.icon = "pause" if playing else "play"
+        self.button.description = "Pause" if playing else "Play"
 
     def toggle(self) -> None:
         if self.finished:
