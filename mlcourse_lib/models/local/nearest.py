@@ -1,0 +1,88 @@
+"""Finding the k training rows nearest to each query, without ever holding all the distances.
+
+`nearest_exactly` is the definition. The two searches after it are much faster, but cannot be
+trusted with a tie for the last place, so `nearest` passes such queries back to the definition.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from mlcourse_lib.models.validation import Array
+
+BLOCK_CELLS = 2**19  # distances held at once: 4 MB
+KD_TREE_FEATURES = 8  # with more features, a k-d tree has to look at most of the rows anyway
+
+
+def blocks(n_queries: int, n: int) -> list[slice]:
+    """Runs of queries so short that their distances to n rows take little memory."""
+    step = max(1, BLOCK_CELLS // n)
+    return [slice(start, start + step) for start in range(0, n_queries, step)]
+
+
+def require_measurable(X: Array) -> None:
+    if np.abs(X).max() > 1e150:
+        raise ValueError("X holds values above 1e150, too large to square. Rescale the features.")
+
+
+def nearest_exactly(X: Array, queries: Array, k: int) -> Array:
+    """The k nearest rows of X to each query, in row order. Of equally far rows, the first count.
+
+    >>> nearest_exactly(np.array([[0], [2], [4], [3]]), np.array([[3]]), k=2)
+    array([[1, 3]])
+    """
+    distances = cdist(queries, X, "sqeuclidean")
+    kth = np.partition(distances, k - 1)[:, [k - 1]]
+    chosen, tied = distances < kth, distances == kth
+    places_left = k - chosen.sum(axis=1, keepdims=True)
+    chosen |= tied & (tied.cumsum(axis=1) <= places_left)
+    return np.flatnonzero(chosen).reshape(-1, k) % len(X)
+
+
+def smallest(table: Array, k: int) -> tuple[Array, Array]:
+    """The k smallest values in each row, the k-th last, and their columns. Spoils the table."""
+    if k > 12:
+        columns = np.argpartition(table, k - 1)[:, :k]
+        columns = np.take_along_axis(columns, np.take_along_axis(table, columns, 1).argsort(), 1)
+        return np.take_along_axis(table, columns, 1), columns
+    rows = np.arange(len(table))
+    values, columns = np.empty((len(table), k)), np.empty((len(table), k), dtype=int)
+    for j in range(k):
+        columns[:, j] = table.argmin(axis=1)
+        values[:, j] = table[rows, columns[:, j]]
+        table[rows, columns[:, j]] = np.inf
+    return values, columns
+
+
+def search_by_products(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
+    """Squared distances to the k nearest rows, and those rows, from one matrix product a block.
+
+    |q - x|^2 = |q|^2 + (q, 1) . (-2x, |x|^2), and the first term does not affect the order.
+    """
+    left = np.column_stack([queries, np.ones(len(queries))])
+    right = np.vstack([-2 * X.T, np.sum(X**2, axis=1)])
+    found = [smallest(left[block] @ right, k) for block in blocks(len(queries), len(X))]
+    partial, rows = map(np.vstack, zip(*found, strict=True))
+    return partial + np.sum(queries**2, axis=1, keepdims=True), rows
+
+
+def search_by_kd_tree(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
+    """The same, by sorting the rows into boxes and skipping the boxes that are too far."""
+    distances, rows = KDTree(X, balanced_tree=False).query(queries, k)
+    return distances**2, rows
+
+
+def nearest(X: Array, queries: Array, k: int) -> Array:
+    """The rows that `nearest_exactly` picks, in no special order: len(queries) by k."""
+    if k == len(X):
+        return np.tile(np.arange(k), (len(queries), 1))
+    # Rounding errors grow with the distance from the origin, so put it amid the data.
+    centre = X.mean(axis=0)
+    centred = queries - centre
+    search = search_by_kd_tree if X.shape[1] <= KD_TREE_FEATURES else search_by_products
+    squared, rows = search(X - centre, centred, k + 1)
+    rounding = 1e-12 * (np.sum(centred**2, axis=1) + squared[:, k])
+    close_calls = np.flatnonzero(squared[:, k] - squared[:, k - 1] <= rounding)
+    for block in blocks(len(close_calls), len(X)):
+        rows[close_calls[block], :k] = nearest_exactly(X, queries[close_calls[block]], k)
+    return rows[:, :k]

@@ -1,0 +1,58 @@
+"""A grown tree, stored as one table with a row for each node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlcourse_lib.models.validation import Array
+
+LEAF = -1
+
+
+@dataclass(eq=False)
+class Tree:
+    """Nodes are numbered level by level from the root, 0. Each array has one entry per node."""
+
+    feature: Array  # the column that the node asks about, or LEAF
+    threshold: Array  # a row goes left if its value is at most this
+    value: Array  # the mean of Y over the node's training rows: nodes by c
+    size: Array  # the number of those rows
+    loss: Array  # the sum of their squared distances from that mean
+    depth: Array
+
+    @cached_property
+    def splits(self) -> Array:
+        """The nodes that are not leaves."""
+        return np.flatnonzero(self.feature != LEAF)
+
+    @cached_property
+    def left(self) -> Array:
+        """Each node's left child, or LEAF. The right child is the next node.
+
+        Children are numbered in pairs, so those of the j-th split are 2j + 1 and 2j + 2.
+        """
+        left = np.full(len(self.feature), LEAF)
+        left[self.splits] = 2 * np.arange(len(self.splits)) + 1
+        return left
+
+    @cached_property
+    def gain(self) -> Array:
+        """How much each of `splits` lowers the loss."""
+        return self.loss[self.splits] - self.loss[1::2] - self.loss[2::2]
+
+    def find_leaves(self, X: Array) -> Array:
+        """The leaf of each row of X. All the rows step down together, one level at a time."""
+        leaves = np.empty(len(X), dtype=int)
+        rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=int)
+        while len(rows):
+            leaves[rows] = nodes
+            moving = np.flatnonzero(self.feature[nodes] != LEAF)
+            rows, nodes = rows[moving], nodes[moving]
+            nodes = self.left[nodes] + (X[rows, self.feature[nodes]] > self.threshold[nodes])
+        return leaves
+
+    def importances(self, d: int) -> Array:
+        """Each of the d features' share of the loss that the splits remove."""
+        gains = np.bincount(self.feature[self.splits], np.maximum(self.gain, 0), minlength=d)
+        return gains / (gains.sum() or 1)
