@@ -1,0 +1,102 @@
+"""Principal component analysis: the directions along which the data varies most."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.base import Transformer
+from mlcourse_lib.models.validation import Array, as_matrix, require_count
+
+
+def principal_axes(X: Array) -> tuple[Array, Array]:
+    """The variances (r,) and unit directions (r by d) of centred X, largest variance first.
+
+    They are the r = min(n, d) leading eigenvalues and eigenvectors of C = X'X / n. With more
+    columns than rows C is needlessly large, and the SVD X = U S V' gives the same without it.
+
+    >>> variances, axes = principal_axes(np.array([[0, 3], [0, -3], [1, 0], [-1, 0]]))
+    >>> variances.tolist(), abs(axes).tolist()
+    ([4.5, 0.5], [[0.0, 1.0], [1.0, 0.0]])
+    """
+    n, d = X.shape
+    if d > n:
+        _, singular_values, axes = np.linalg.svd(X, full_matrices=False)
+        return singular_values**2 / n, axes
+    variances, columns = np.linalg.eigh(X.T @ X / n)
+    # Rounding can leave a variance of zero slightly negative.
+    return np.maximum(variances[::-1], 0), columns.T[::-1]
+
+
+def orient(axes: Array) -> Array:
+    """u and -u are the same axis. Choose, for each row, the one whose largest entry is positive.
+
+    >>> orient(np.array([[0.6, -0.8]])).tolist()
+    [[-0.6, 0.8]]
+    """
+    largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
+    return axes * np.sign(largest)[:, None]
+
+
+class Projection(Transformer):
+    """Describes a row x by k numbers, z = components_ (x - mean_). The base of PCA and ICA."""
+
+    mean_: Array
+    components_: Array
+
+    def transform(self, X: ArrayLike) -> Array:
+        """The coordinates Z (n by k) of the rows of X."""
+        return (self._query(X) - self.mean_) @ self.components_.T
+
+    def inverse_transform(self, Z: ArrayLike) -> Array:
+        """The rows (n by d) that the coordinates Z describe."""
+        self._require_fitted()
+        Z = as_matrix(Z, "Z")
+        if Z.shape[1] != len(self.components_):
+            raise ValueError(
+                f"Z has {Z.shape[1]} columns, but the model has {len(self.components_)} "
+                "components. Pass what transform returned."
+            )
+        return self.mean_ + Z @ self._patterns()
+
+    def _patterns(self) -> Array:
+        """What one unit of each coordinate adds to a row (k by d)."""
+        return self.components_
+
+    def _centre(self, X: ArrayLike) -> tuple[Array, Array]:
+        """Start a fit, and return the mean of X and X minus its mean."""
+        X = self._start_fit(X)
+        if (X[0] == X[-1]).all() and (X[0] == X).all():
+            raise ValueError("X needs at least two different rows, or it has no variance.")
+        mean = X.mean(axis=0)
+        return mean, X - mean
+
+
+@dataclass(eq=False)
+class PCA(Projection):
+    """Finds the k perpendicular unit vectors u that maximise the variance |Xu|^2 / n of centred X.
+
+    They also minimise the squared error of rebuilding X from k numbers per row. Columns are
+    centred but not scaled. `n_components=None` keeps all min(n, d).
+
+    Learns `mean_` (d,), `components_` (k by d), `explained_variance_` (k,), which divides by
+    n - 1 as scikit-learn's does, and `explained_variance_ratio_` (k,), shares of the total.
+
+    >>> pca = PCA(n_components=1).fit([[0, 0], [3, 4], [6, 8]])
+    >>> pca.components_.round(2).tolist(), pca.transform([[6, 8]]).round(2).tolist()
+    ([[0.6, 0.8]], [[5.0]])
+    """
+
+    n_components: int | None = None
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        mean, X = self._centre(X)
+        k = min(X.shape) if self.n_components is None else self.n_components
+        require_count("n_components", k, high=min(X.shape))
+        variances, axes = principal_axes(X)
+        self.mean_, self.n_components_ = mean, k
+        self.components_ = orient(axes[:k])
+        self.explained_variance_ = variances[:k] * len(X) / (len(X) - 1)
+        self.explained_variance_ratio_ = variances[:k] / variances.sum()
+        return self
