@@ -46,8 +46,13 @@ def compress(X: Array, y: Array) -> tuple[Array, Array]:
 
 
 def whitening_basis(X: Array, lam: float) -> Array:
-    """B such that B'(X'X/n + lam I)B = I. Directions in which that matrix is 0 are left out."""
+    """B such that B'(X'X/n + lam I)B = I. Columns of zeros are left out, as is any null space."""
     n, d = X.shape
+    if not (varies := X.any(axis=0)).all():
+        inner = whitening_basis(X[:, varies], lam) if varies.any() else np.zeros((0, 0))
+        basis = np.zeros((d, inner.shape[1]))
+        basis[varies] = inner
+        return basis
     if d > n and lam > 0:
         span = row_space(X)
         return span @ whitening_basis(X @ span, lam)
@@ -63,7 +68,7 @@ def whitening_basis(X: Array, lam: float) -> Array:
         root = np.vstack([root, np.sqrt(lam) * np.eye(d)])
     _, spreads, axes = np.linalg.svd(root / scales, full_matrices=False)
     keep = spreads > 1e-13 * spreads[0]
-    return axes[keep].T / spreads[keep] / scales[:, None] * X.any(axis=0)[:, None]
+    return axes[keep].T / spreads[keep] / scales[:, None]
 
 
 @dataclass

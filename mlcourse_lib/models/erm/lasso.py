@@ -23,7 +23,7 @@ from mlcourse_lib.models.validation import (
 )
 
 TOLERANCE = 1e-11
-ADVICE = "Columns may be nearly dependent: raise lam. Otherwise raise max_iter."
+ADVICE = "Columns may be nearly dependent: standardise them, or raise lam or max_iter."
 
 
 def soft_threshold(z: float, threshold: float) -> float:
@@ -68,6 +68,15 @@ def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
     return w
 
 
+def settle(G: Array, c: Array, w: Array, l1: float) -> Array:
+    """Sweep and jump, a few times at most, until no weight of 0 wants to move."""
+    for _ in range(10):
+        w = solve_on_support(G, c, sweep(G, c, w, l1), l1)
+        if np.all(np.abs(c - G @ w)[w == 0] <= l1 / 2):
+            break
+    return w
+
+
 def coordinate_descent(
     X: Array, y: Array, l1: float, l2: float, start: Array, max_iter: int
 ) -> tuple[Array, Array]:
@@ -91,7 +100,7 @@ def coordinate_descent(
         chosen = chosen[urgency[chosen] > 0]
         columns = X[:, chosen]
         G, c = columns.T @ columns / n + l2 * np.eye(len(chosen)), columns.T @ y / n
-        w[chosen] = solve_on_support(G, c, sweep(G, c, w[chosen], l1), l1)
+        w[chosen] = settle(G, c, w[chosen], l1)
     raise not_converged("Coordinate descent", max_iter, ADVICE)
 
 
@@ -107,7 +116,7 @@ def elastic_net_weights(
 
 
 def lasso_path(
-    X: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None, max_iter: int = 500
+    X: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None, max_iter: int = 200
 ) -> tuple[Array, Array, Array]:
     """The lasso at m penalties: lams (m), weights (m by d) and intercepts (m).
 
@@ -142,7 +151,7 @@ class Lasso(PenalisedLeastSquares):
     """
 
     lam: float = 0.01
-    max_iter: int = 500
+    max_iter: int = 200
 
     def _weights(self, X: Array, y: Array) -> Array:
         start = np.zeros(X.shape[1])
@@ -165,7 +174,7 @@ class ElasticNet(PenalisedLeastSquares):
 
     lam: float = 0.01
     l1_ratio: float = 0.5
-    max_iter: int = 500
+    max_iter: int = 200
 
     def _weights(self, X: Array, y: Array) -> Array:
         require_number("l1_ratio", self.l1_ratio, 0, 1)

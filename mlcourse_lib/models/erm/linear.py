@@ -63,7 +63,7 @@ def two_or_more_classes(y: ArrayLike, n: int) -> tuple[Array, Array]:
             f"y holds only one class, {classes.tolist()[0]!r}, and a boundary needs two. "
             "If you split sorted data, shuffle it first."
         )
-    if len(classes) > max(100, n / 2):
+    if len(classes) > max(100, n / 4):
         raise ValueError(
             f"y holds {len(classes)} classes in {n} rows. If it is a quantity, use a regressor."
         )

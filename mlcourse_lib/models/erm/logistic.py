@@ -41,18 +41,24 @@ def refuse_if_separating(risk: Risk, direction: Array) -> None:
         )
 
 
-def newton(risk: Risk, w: Array, max_iter: int) -> History:
-    """Repeat w <- w - H^-1 gradient until no margin moves. Return each (w, J(w)) on the way.
+def is_settled(risk: Risk, w: Array, newton_step: Array) -> bool:
+    """Would Newton's step leave every margin as it is?
 
     A small gradient would not do as a test: it also vanishes as weights run off to infinity.
     """
+    moves = np.abs(risk.margins(newton_step))
+    return bool(np.all(moves <= 1e-6 * (1 + np.abs(risk.margins(w)))))
+
+
+def newton(risk: Risk, w: Array, max_iter: int) -> History:
+    """Repeat w <- w - H^-1 gradient until w settles. Return each (w, J(w)) on the way."""
     history = [(w, risk.value(w))]
     with suppress(np.linalg.LinAlgError):
         for _ in range(max_iter):
             step = risk.newton_step(w, risk.gradient(w))
             w, value = backtrack(risk, *history[-1], step)
             history.append((w, value))
-            if np.all(np.abs(risk.margins(step)) <= 1e-6 * (1 + np.abs(risk.margins(w)))):
+            if is_settled(risk, w, step):
                 return history
             refuse_if_separating(risk, w)
             refuse_if_separating(risk, step)
@@ -65,20 +71,23 @@ def descend(risk: Risk, w: Array, max_iter: int) -> History:
 
     eta is one over the curvature met in the last step (the Barzilai-Borwein rule).
     """
-    history, gradient, eta = [(w, risk.value(w))], risk.gradient(w), 1.0
-    for _ in range(max_iter):
-        if np.abs(gradient).max() * max(eta, 1.0) <= 1e-10:
-            return history
-        history.append(backtrack(risk, *history[-1], -eta * gradient))
-        step, w = history[-1][0] - w, history[-1][0]
-        refuse_if_separating(risk, w)
-        refuse_if_separating(risk, step)
-        previous, gradient = gradient, risk.gradient(w)
-        change = gradient - previous
-        if np.vdot(step, change) > 0:
-            eta = float(np.vdot(step, change) / np.vdot(change, change))
+    history, gradient, eta, small = [(w, risk.value(w))], risk.gradient(w), 1.0, 1e-8
+    with suppress(np.linalg.LinAlgError):
+        for _ in range(max_iter):
+            if np.abs(gradient).max() <= small:
+                remaining, small = risk.newton_step(w, gradient), small / 10
+                if is_settled(risk, w, remaining):
+                    return history
+                refuse_if_separating(risk, remaining)
+            history.append(backtrack(risk, *history[-1], -eta * gradient))
+            step, w = history[-1][0] - w, history[-1][0]
+            refuse_if_separating(risk, w)
+            previous, gradient = gradient, risk.gradient(w)
+            change = gradient - previous
+            if np.vdot(step, change) > 0:
+                eta = float(np.vdot(step, change) / np.vdot(change, change))
     advice = "Use solver='newton', or raise lam or max_iter."
-    raise not_converged("Gradient descent", max_iter, advice)
+    raise not_converged("Gradient descent", len(history) - 1, advice)
 
 
 SOLVERS = {"newton": (newton, 200), "descent": (descend, 10_000)}

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlcourse_lib.models.erm.coordinates import whitening_basis
 from mlcourse_lib.models.erm.linear import PenalisedLeastSquares
+from mlcourse_lib.models.regression import least_squares
 from mlcourse_lib.models.validation import Array
 
 
@@ -15,6 +16,8 @@ def ridge_weights(X: Array, y: Array, lam: float) -> Array:
     >>> ridge_weights(np.array([[-1.0], [1.0]]), np.array([-2.0, 2.0]), lam=1.0).round(9)
     array([1.])
     """
+    if lam == 0:
+        return least_squares(X, y)
     n = len(X)
     B = whitening_basis(X, lam)  # B B' is the inverse of X'X/n + lam I
     w = B @ (B.T @ (X.T @ y / n))

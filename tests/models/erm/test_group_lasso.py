@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import linear_model
+
+from mlcourse_lib.models import ConvergenceError, GroupLasso, Lasso
+from tests.models.erm.problems import messy, real, wide
+
+
+@pytest.mark.parametrize("data", [real("diabetes"), real("tumours"), wide()])
+def test_groups_of_one_are_the_lasso(data):
+    assert_allclose(GroupLasso().fit(*data).coef_, Lasso().fit(*data).coef_, rtol=1e-6)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 30])
+def test_matches_scikit_learns_multi_task_lasso(alpha):
+    """Two targets stacked into one, with a group for each feature, are the same problem."""
+    X, y = real("diabetes")
+    X, Y = X[:, :9], np.column_stack([y, X[:, 9]])
+    X, Y = X - X.mean(0), Y - Y.mean(0)
+    theirs = linear_model.MultiTaskLasso(alpha, tol=1e-14, max_iter=100_000).fit(X, Y)
+    ours = GroupLasso(alpha / np.sqrt(2), groups=np.tile(np.arange(9), 2))
+    ours.fit(np.kron(np.eye(2), X), Y.T.ravel())
+    assert_allclose(ours.coef_, theirs.coef_.ravel(), rtol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_optimality_conditions_hold_on_messy_data(seed):
+    X, y = messy(seed)
+    lam, groups = 10.0 ** (seed % 4 - 2), np.random.default_rng(seed).integers(6, size=X.shape[1])
+    model = GroupLasso(lam, groups).fit(X, y)
+    pulls = 2 * X.T @ (y - model.predict(X)) / len(y) / lam
+    for g in np.unique(groups):
+        w = model.coef_[groups == g]
+        pull = pulls[groups == g] / np.sqrt(len(w))
+        assert np.linalg.norm(pull) <= 1 + 1e-4
+        if w.any():
+            assert_allclose(pull, w / np.linalg.norm(w), atol=1e-4)
+
+
+@pytest.mark.parametrize("groups", [[0, 1], [[0, 1], [2]], [[0], [1], [2, 3]], [0, None, 1], 3])
+def test_groups_must_name_each_column(groups):
+    with pytest.raises(ValueError, match="each of the 3 columns"):
+        GroupLasso(groups=groups).fit(np.eye(3), [1, 2, 3])
+
+
+def test_an_unfinished_fit_is_an_error():
+    with pytest.raises(ConvergenceError):
+        GroupLasso(max_iter=1).fit(*wide())
