@@ -18,11 +18,11 @@ def build_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            app.command()(
-                getattr(importlib.import_module(f"{__name__}.{module.name}"), module.name)
-            )
+    for _, name, _ in pkgutil.iter_modules(__path__):
+        if not name.startswith("_"):
+            module = importlib.import_module(f"{__name__}.{name}")
+            settings = getattr(module, "CONTEXT_SETTINGS", None)
+            app.command(context_settings=settings)(getattr(module, name))
     return app
 
 

@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+
+def verify(
+    name: Annotated[str | None, typer.Argument(help="An assignment. Default: all.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Try right answers on this many seeds.")] = 5,
+    quick: Annotated[bool, typer.Option(help="Skip the run through nbgrader.")] = False,
+) -> None:
+    """Tell whether an assignment meets the assignment standard."""
+    from rich.console import Console
+
+    from mlcourse_lib import layout
+    from mlcourse_lib.grading.standard.faults import exercise_faults
+    from mlcourse_lib.grading.standard.stock import stock_faults
+
+    root = layout.find_root("solutions")
+    names = layout.assignment_names(root)
+    console, failed = Console(markup=False, highlight=False, soft_wrap=True), False
+    for assignment in [layout.resolve_name(name, names)] if name else names:
+        with console.status(f"Trying {assignment}"):
+            faults = list(exercise_faults(root, assignment, seeds))
+            if not faults and not quick:
+                faults = list(stock_faults(root, assignment))
+        if faults:
+            failed = True
+            console.print(f"{assignment} does not meet the standard:", style="bold red")
+            console.print("\n".join(f"- {fault}" for fault in faults))
+        else:
+            scope = "passes the quick part of" if quick else "meets"
+            console.print(f"{assignment} {scope} the standard.", style="green")
+    raise typer.Exit(int(failed))

@@ -1,0 +1,52 @@
+"""The form that a source notebook must have."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from nbformat import NotebookNode
+
+from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.grading.standard.secrets import REGION, without_secrets
+from mlcourse_lib.grading.standard.source import role
+
+
+def structure_faults(notebook: NotebookNode) -> Iterator[str]:
+    roles = [role(cell) for cell in notebook.cells]
+    if "test" not in roles:
+        yield "There is no autograded test cell."
+    if not any(cell.source.strip() == "progress()" for cell in notebook.cells):
+        yield "No cell shows the student's `progress()`."
+    previous = None
+    for position, cell in enumerate(notebook.cells, start=1):
+        where = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell {position}")
+        yield from (f"{where}: {fault}" for fault in _cell_faults(cell, previous))
+        previous = cell
+
+
+def _cell_faults(cell: NotebookNode, previous: NotebookNode | None) -> Iterator[str]:
+    before = previous.source if previous else ""
+    if cell.get("outputs"):
+        yield "clear its outputs."
+    if role(cell) == "written" and "BEGIN MARK SCHEME" not in cell.source:
+        yield "after the model answer, give a rubric between MARK SCHEME markers."
+    if role(cell) == "written" and "BEGIN SOLUTION" in cell.source:
+        yield "remove the SOLUTION markers: the release replaces this whole cell."
+    if role(cell) == "answer" and not REGION.search(cell.source):
+        yield "put the solution between SOLUTION markers, so that students keep the `def` line."
+    if role(cell) != "test":
+        return
+    try:
+        statements = [type(node) for node in ast.parse(without_secrets(cell.source)).body]
+    except SyntaxError as error:
+        yield f"without its hidden tests, it is not valid Python ({error.msg})."
+        return
+    name = EXERCISE_NAME.search(cell.source)
+    if not name or statements != [ast.ImportFrom, ast.FunctionDef]:
+        yield "a test cell holds the import of `exercise`, one `@exercise` function, and no more."
+    elif f"def {name[1]}(" not in before:
+        yield f"the cell above it should define `{name[1]}`."
+    if "raises-exception" not in cell.metadata.get("tags", []):
+        yield "tag it `raises-exception`, so that Run All goes on after a failed check."
+    if not re.search(r"BEGIN HIDDEN TESTS\s+check\.hidden\(\)", cell.source):
+        yield "it needs hidden tests that begin with `check.hidden()`."
