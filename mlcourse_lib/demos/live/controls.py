@@ -41,6 +41,7 @@ class Controls:
     ) -> widgets.FloatLogSlider:
         """A slider with twenty steps to each factor of ten. The ends are values, not exponents."""
         ends = {"min": log10(low), "max": log10(high)}
+        value = low * 10 ** (round(20 * log10(value / low)) / 20)  # The browser snaps it too.
         slider = widgets.FloatLogSlider(value, description=label, step=0.05, **ends)
         slider.readout_format = ",.3r" if low >= 1e-3 else ".3g"
         return self.control(slider)

@@ -46,7 +46,7 @@ class LiveFigure(Controls):
         self.alt = alt
         # Made without pyplot, which would keep the figure alive and show it a second time.
         self.figure = Figure(figsize=size, dpi=2 * CSS_DPI)
-        FigureCanvasAgg(self.figure)
+        self._agg = FigureCanvasAgg(self.figure)
         self.axes: Any = self.figure.subplots(nrows, ncols, **subplots)
         self.buttons: list[widgets.Button] = []
         self.pointer_handlers: dict[Axes, Callable[[Pointer], None]] = {}
@@ -129,7 +129,7 @@ class LiveFigure(Controls):
         """The present state as a PNG, drawn wholly by matplotlib."""
         file = io.BytesIO()
         with self._scene.undisturbed():
-            self.figure.savefig(file, format="png", dpi="figure")
+            self._agg.print_png(file)
         return file.getvalue()
 
     def widget(self) -> widgets.VBox:

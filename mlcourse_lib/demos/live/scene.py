@@ -65,6 +65,8 @@ class Scene:
     @contextmanager
     def undisturbed(self) -> Iterator[None]:
         """Ignore what the block does to the artists, as drawing them all marks many as stale."""
+        if self._views:
+            self._note_changes()
         yield
         self._take_snapshots()
 
