@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcourse_lib.models.local.nodes import LEAF, Tree
+from mlcourse_lib.models.local.nodes import LEAF, Tree, goes_right
 from mlcourse_lib.models.local.splitting import SortedColumns, best_cuts
 from mlcourse_lib.models.validation import Array
 
-LEVEL_CELLS = 2**16  # rows times features in a level: small enough to stay in the CPU's cache
+LEVEL_CELLS = 2**18  # rows times features that a level of several trees may hold
 
 
 def summarise(Y: Array, sizes: Array) -> tuple[Array, Array]:
@@ -38,7 +38,7 @@ def next_level(
     is_split = feature != LEAF
     rows = rows[np.repeat(is_split, sizes)]
     node = np.repeat(np.arange(is_split.sum()), sizes[is_split])
-    child = 2 * node + (X[rows, feature[is_split][node]] > threshold[is_split][node])
+    child = 2 * node + goes_right(X, rows, feature[is_split][node], threshold[is_split][node])
     return rows[np.argsort(child, kind="stable")], np.bincount(child)
 
 

@@ -10,6 +10,11 @@ from mlcourse_lib.models.validation import Array
 LEAF = -1
 
 
+def goes_right(X: Array, rows: Array, feature: Array, threshold: Array) -> Array:
+    """X[rows, feature] > threshold, looked up in the flattened X, which is quicker."""
+    return X.take(rows * X.shape[1] + feature) > threshold
+
+
 @dataclass(eq=False)
 class Tree:
     """Nodes are numbered level by level from the root, 0. Each array has one entry per node."""
@@ -43,13 +48,14 @@ class Tree:
 
     def find_leaves(self, X: Array) -> Array:
         """The leaf of each row of X. All the rows step down together, one level at a time."""
-        leaves = np.empty(len(X), dtype=int)
+        X, leaves = np.ascontiguousarray(X), np.empty(len(X), dtype=int)
         rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=int)
         while len(rows):
             leaves[rows] = nodes
-            moving = np.flatnonzero(self.feature[nodes] != LEAF)
+            moving = self.feature[nodes] != LEAF
             rows, nodes = rows[moving], nodes[moving]
-            nodes = self.left[nodes] + (X[rows, self.feature[nodes]] > self.threshold[nodes])
+            right = goes_right(X, rows, self.feature[nodes], self.threshold[nodes])
+            nodes = self.left[nodes] + right
         return leaves
 
     def importances(self, d: int) -> Array:

@@ -14,16 +14,17 @@ from mlcourse_lib.models.local.nodes import LEAF
 from mlcourse_lib.models.validation import Array
 
 TIE = 1e-10  # gains closer than this, relatively, differ only by rounding
+NO_GAIN = np.array(1e-290)  # a useless cut still beats none: on XOR, only the second cut gains
 
 
 class SortedColumns:
     """The columns of X, sorted once for all levels and all trees. Each array is d by n."""
 
     def __init__(self, X: Array) -> None:
-        self.X = X
+        self.X = np.ascontiguousarray(X)
         self.rows = np.argsort(X.T.copy(), axis=1)
         self.values = np.take_along_axis(X.T, self.rows, axis=1)
-        self.ranks = np.empty_like(self.rows)
+        self.ranks = np.empty(self.rows.shape, dtype=np.int32)
         np.put_along_axis(self.ranks, self.rows, np.arange(len(X)), axis=1)
 
     def sort_within_nodes(self, rows: Array, sizes: Array, features: Array) -> tuple[Array, Array]:
@@ -32,39 +33,37 @@ class SortedColumns:
         Sorting the number node * n + rank sorts by node first, and by rank within it.
         """
         n = len(self.X)
-        column = np.repeat(features * n, sizes, axis=1)
-        node = np.repeat(np.arange(len(sizes)) * n, sizes)
         integer = np.int32 if len(sizes) * n < 2**31 else np.int64  # short ones sort faster
-        keys = np.add(node, self.ranks.take(column + rows), dtype=integer)
+        node = np.repeat(np.arange(len(sizes), dtype=integer) * n, sizes)
+        cells = np.repeat(features * n, sizes, axis=1)  # where each feature starts in our arrays
+        keys = self.ranks.take(cells + rows) + node
         keys.sort(axis=1)
-        cells = column + (keys - node)
+        cells += keys - node
         return self.rows.take(cells), self.values.take(cells)
 
 
 def left_sums(y: Array, ordered: Array, sizes: Array) -> Array:
     """Running sums of y minus its node's mean, along each ordering, afresh in each node."""
     starts = sizes.cumsum() - sizes
-    residuals = y.take(ordered)
-    residuals -= np.repeat(np.add.reduceat(residuals[0], starts) / sizes, sizes)
-    sums = residuals.cumsum(axis=1)
-    sums -= np.repeat(sums[:, starts] - residuals[:, starts], sizes, axis=1)
+    sums = y.take(ordered)
+    sums -= np.repeat(np.add.reduceat(sums[0], starts) / sizes, sizes)
+    first = sums.take(starts, axis=1)
+    sums.cumsum(axis=1, out=sums)
+    sums -= np.repeat(sums.take(starts, axis=1) - first, sizes, axis=1)
     return sums
 
 
 def cut_gains(Y: Array, ordered: Array, x: Array, sizes: Array, min_leaf: int) -> Array:
-    """The fall in loss from cutting after each row of each ordering, or -1 where no cut is allowed.
+    """The fall in loss from cutting after each row of each ordering; 0 where no cut is allowed.
 
     If the residuals left of a cut sum to s, those right of it sum to -s, and giving each side its
     own mean lowers the loss by |s|^2 / n_left + |s|^2 / n_right.
     """
-    n_right = np.repeat(sizes.cumsum(), sizes) - np.arange(1, sizes.sum() + 1)
+    n_right = np.repeat(sizes.cumsum(), sizes) - np.arange(1, ordered.shape[1] + 1)
     n_left = np.repeat(sizes, sizes) - n_right
-    gains = left_sums(Y[:, 0], ordered, sizes) ** 2
-    for y in Y.T[1:]:
-        gains += left_sums(y, ordered, sizes) ** 2
-    gains *= 1 / n_left + 1 / np.maximum(n_right, 1)
-    gains[:, np.minimum(n_left, n_right) < min_leaf] = -1
-    gains[:, :-1][x[:, :-1] == x[:, 1:]] = -1  # no threshold parts equal values
+    gains = sum((left_sums(y, ordered, sizes) ** 2 for y in Y.T), start=NO_GAIN)
+    gains *= (np.minimum(n_left, n_right) >= min_leaf) * (1 / n_left + 1 / np.maximum(n_right, 1))
+    gains[:, :-1] *= x[:, :-1] < x[:, 1:]  # no threshold parts equal values
     return gains
 
 
@@ -80,11 +79,11 @@ def best_cuts(
     starts = sizes.cumsum() - sizes
     best_here = gains.max(axis=0)
     best = np.maximum.reduceat(best_here, starts)
-    good_enough = best - TIE * np.abs(best)
+    good_enough = best * (1 - TIE)
     winners = np.flatnonzero(best_here >= np.repeat(good_enough, sizes))
     cut = winners[np.searchsorted(winners, starts)]
-    choice = np.argmax(gains[:, cut] >= good_enough, axis=0)
+    choice = np.argmax(gains.take(cut, axis=1) >= good_enough, axis=0)
     below, above = x[choice, cut], x[choice, cut + 1]
     halfway = below / 2 + above / 2  # between adjacent floats, this can round up to `above`
-    feature = np.where(best < 0, LEAF, features[choice, np.arange(len(sizes))])
+    feature = np.where(best == 0, LEAF, features[choice, np.arange(len(sizes))])
     return feature, np.where(halfway < above, halfway, below)
