@@ -4,19 +4,23 @@ A tree is an (n - 1) by 4 array, as in scipy. Nodes 0 to n - 1 are the rows of X
 (left, right, height, size), merges two nodes into node n + t. Heights never decrease.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist, pdist, squareform
 
 from mlcourse_lib.models.clustering.base import (
     Clusterer,
     in_order_of_appearance,
-    require_all_pairs,
     require_clusters,
+    require_few_rows,
+)
+from mlcourse_lib.models.clustering.linkages import (
+    Merge,
+    complete_merges,
+    single_merges,
+    ward_merges,
 )
 from mlcourse_lib.models.validation import (
     Array,
@@ -26,63 +30,9 @@ from mlcourse_lib.models.validation import (
     require_number,
 )
 
-MAX_ROWS = 10_000
+# All take n^2 steps, and complete linkage also stores n^2 distances.
+MAX_ROWS = {"ward": 50_000, "complete": 10_000, "single": 50_000}
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "cosine": "cosine"}
-
-Merge: TypeAlias = tuple[float, int, int]  # the height, and one row from each of the two clusters
-Rule: TypeAlias = Callable[[Array, Array, int, int], Array]
-
-
-def complete_rule(D: Array, sizes: Array, a: int, b: int) -> Array:
-    """The distance from each cluster to the union of a and b: that of their farthest rows."""
-    return np.maximum(D[a], D[b])
-
-
-def ward_rule(D: Array, sizes: Array, a: int, b: int) -> Array:
-    """The same for Ward's method, where D holds twice the inertia that each merge would add."""
-    with_a, with_b = sizes + sizes[a], sizes + sizes[b]
-    return (with_a * D[a] + with_b * D[b] - sizes * D[a, b]) / (with_a + sizes[b])
-
-
-def nearest_neighbour_chain(D: Array, rule: Rule) -> list[Merge]:
-    """Walk from cluster to nearest cluster until two are each other's nearest, and merge those.
-
-    No other merge could come between them, so the tree is the one that always merging the closest
-    pair gives, in n^2 steps instead of n^3. The n by n distances D are used up.
-    """
-    np.fill_diagonal(D, np.inf)
-    sizes = np.ones(len(D))
-    merges: list[Merge] = []
-    chain: list[int] = []
-    while len(merges) < len(D) - 1:
-        chain = chain or [0]
-        nearest = int(D[chain[-1]].argmin())
-        if nearest not in chain:
-            chain.append(nearest)
-            continue
-        a, b = sorted([chain.pop(), chain.pop()])
-        merges.append((D.item(a, b), a, b))
-        D[a] = D[:, a] = rule(D, sizes, a, b)
-        D[:, b] = np.inf
-        sizes[a] += sizes[b]
-    return merges
-
-
-def single_linkage_merges(X: Array, metric: str) -> list[Merge]:
-    """Prim's algorithm: grow one group by the row closest to it. It needs no n by n array.
-
-    Rows that join between two long jumps form a cluster, so each can merge with the one before.
-    """
-    outside, rows, gaps = X.copy(), list(range(len(X))), np.full(len(X), np.inf)
-    merges: list[Merge] = []
-    joining = 0
-    for left in range(len(X) - 1, 0, -1):
-        row = rows[joining]
-        outside[joining], rows[joining], gaps[joining] = outside[left], rows[left], gaps[left]
-        gaps = np.minimum(gaps[:left], cdist(X[row : row + 1], outside[:left], metric)[0])
-        joining = int(gaps.argmin())
-        merges.append((gaps.item(joining), row, rows[joining]))
-    return merges
 
 
 def tree_of(merges: list[Merge]) -> Array:
@@ -117,20 +67,15 @@ def linkage_tree(X: ArrayLike, linkage: str = "ward", metric: str = "euclidean")
     """
     X = as_matrix(X)
     require_clusters("n_clusters", 1, X)
-    require_choice("linkage", linkage, ("ward", "complete", "single"))
+    require_choice("linkage", linkage, tuple(MAX_ROWS))
     require_choice("metric", metric, ("euclidean",) if linkage == "ward" else tuple(METRICS))
     if metric == "cosine" and not X.any(axis=1).all():
         raise ValueError("X has a row of zeros, which has no direction for the cosine metric.")
-    if linkage == "single":
-        return tree_of(single_linkage_merges(X, METRICS[metric]))
-    advice = "Cluster a sample, or use single linkage, Birch or KMeans."
-    require_all_pairs(f"{linkage.capitalize()} linkage", len(X), MAX_ROWS, advice)
-    if linkage == "complete":
-        D = squareform(pdist(X, METRICS[metric]))
-        return tree_of(nearest_neighbour_chain(D, complete_rule))
-    tree = tree_of(nearest_neighbour_chain(squareform(pdist(X, "sqeuclidean")), ward_rule))
-    tree[:, 2] = np.sqrt(tree[:, 2])
-    return tree
+    require_few_rows(f"linkage={linkage!r}", len(X), MAX_ROWS[linkage], "Use Birch or KMeans.")
+    if linkage == "ward":
+        return tree_of(ward_merges(X))
+    find_merges = single_merges if linkage == "single" else complete_merges
+    return tree_of(find_merges(X, METRICS[metric]))
 
 
 def cut_tree(tree: Array, n_clusters: int) -> Array:
@@ -153,8 +98,9 @@ def cut_tree(tree: Array, n_clusters: int) -> Array:
 class AgglomerativeClustering(Clusterer):
     """Cuts `linkage_tree` into `n_clusters` or, if that is None, at `distance_threshold`.
 
-    `metric` is "euclidean", "manhattan" or "cosine"; Ward's linkage is Euclidean only. Ward and
-    complete linkage take at most 10,000 rows. Learns `labels_`, `n_clusters_` and `tree_`.
+    `metric` is "euclidean", "manhattan" or "cosine"; Ward's linkage is Euclidean only. Complete
+    linkage takes at most 10,000 rows, the others 50,000.
+    Learns `labels_`, `n_clusters_` and `tree_`.
 
     >>> AgglomerativeClustering(n_clusters=2).fit_predict([[0], [9], [1], [8]])
     array([0, 1, 0, 1])

@@ -41,11 +41,11 @@ def require_clusters(name: str, count: int, X: Array) -> None:
     )
 
 
-def require_all_pairs(method: str, n: int, limit: int, advice: str) -> None:
-    """Refuse an n by n array that would not fit in a laptop's memory."""
+def require_few_rows(method: str, n: int, limit: int, advice: str) -> None:
+    """Refuse work on all pairs of rows that would outgrow a laptop."""
     if n > limit:
         raise ValueError(
-            f"{method} stores a number for every pair of rows, so it takes at most {limit:,} rows, "
+            f"{method} compares every pair of rows, so it takes at most {limit:,} rows, "
             f"not {n:,}. {advice}"
         )
 

@@ -133,10 +133,11 @@ class Birch(Clusterer):
     def _group(self, centres: Array) -> Array:
         if self.n_clusters is None:
             return np.arange(len(centres))
-        if not self.n_clusters <= len(centres) <= MAX_ROWS:
+        limit = MAX_ROWS["ward"]
+        if not self.n_clusters <= len(centres) <= limit:
             raise ValueError(
                 f"threshold={self.threshold:g} leaves {len(centres):,} subclusters, but grouping "
-                f"them needs from n_clusters={self.n_clusters} to {MAX_ROWS:,}. "
-                f"{'Raise' if len(centres) > MAX_ROWS else 'Lower'} threshold, or standardise X."
+                f"them needs from n_clusters={self.n_clusters} to {limit:,}. "
+                f"{'Raise' if len(centres) > limit else 'Lower'} threshold, or standardise X."
             )
         return cut_tree(linkage_tree(centres), self.n_clusters)

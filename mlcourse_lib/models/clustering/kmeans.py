@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
+from mlcourse_lib.models.local.nearest import blocks
 from mlcourse_lib.models.validation import (
     Array,
     Seed,
@@ -18,8 +19,6 @@ from mlcourse_lib.models.validation import (
     require_count,
     require_number,
 )
-
-DISTANCES_AT_ONCE = 2**17
 
 
 class Partition(NamedTuple):
@@ -37,9 +36,7 @@ def nearest_centre(X: Array, centres: Array) -> tuple[Array, Array]:
     (array([0, 1, 1]), array([1., 4., 9.]))
     """
     labels, costs = np.empty(len(X), dtype=int), np.empty(len(X))
-    block = max(1, DISTANCES_AT_ONCE // len(centres))
-    for start in range(0, len(X), block):
-        rows = slice(start, start + block)
+    for rows in blocks(len(X), len(centres)):
         squared = cdist(centres, X[rows], "sqeuclidean")
         labels[rows], costs[rows] = squared.argmin(axis=0), squared.min(axis=0)
     return labels, costs

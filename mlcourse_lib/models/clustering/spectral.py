@@ -9,16 +9,16 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array, eye_array, issparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
-from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
 from mlcourse_lib.models.clustering.base import (
     Clusterer,
     in_order_of_appearance,
-    require_all_pairs,
     require_clusters,
+    require_few_rows,
 )
 from mlcourse_lib.models.clustering.kmeans import KMeans
+from mlcourse_lib.models.local.nearest import nearest
 from mlcourse_lib.models.validation import (
     Array,
     Seed,
@@ -37,7 +37,7 @@ Graph: TypeAlias = Array | csr_array
 
 def rbf_graph(X: Array, gamma: float) -> Array:
     """W_ij = exp(-gamma |x_i - x_j|^2), n by n, with zeros on the diagonal."""
-    require_all_pairs("affinity='rbf'", len(X), MAX_ROWS, "Use affinity='nearest_neighbors'.")
+    require_few_rows("affinity='rbf'", len(X), MAX_ROWS, "Use affinity='nearest_neighbors'.")
     return squareform(np.exp(-gamma * pdist(X, "sqeuclidean")))
 
 
@@ -52,7 +52,7 @@ def neighbour_graph(X: Array, n_neighbors: int) -> csr_array:
            [0. , 0.5, 0. ]])
     """
     rows = np.repeat(np.arange(len(X)), n_neighbors)
-    neighbours = KDTree(X).query(X, n_neighbors)[1].ravel()
+    neighbours = nearest(X, X, n_neighbors).ravel()
     links = csr_array((0.5 * (rows != neighbours), (rows, neighbours)), shape=(len(X), len(X)))
     return links + links.T
 

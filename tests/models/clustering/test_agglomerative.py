@@ -56,7 +56,7 @@ def test_among_ties_and_duplicates_each_merge_is_of_a_closest_pair(linkage, seed
 @pytest.mark.parametrize(
     ("settings", "X", "message"),
     [
-        ({}, np.arange(10_001)[:, None], "at most 10,000 rows"),
+        ({}, np.arange(50_001)[:, None], "at most 50,000 rows"),
         ({"linkage": "complete"}, np.arange(10_001)[:, None], "at most 10,000 rows"),
         ({"metric": "cosine"}, np.eye(3), "'euclidean', not 'cosine'"),
         ({"metric": "cosine", "linkage": "single"}, [[0, 0], [1, 2]], "row of zeros"),

@@ -28,6 +28,6 @@ def test_the_summary_keeps_the_count_and_the_mean():
 def test_a_threshold_that_leaves_too_few_or_too_many(monkeypatch):
     with pytest.raises(ValueError, match="Lower threshold"):
         Birch(threshold=100).fit(clumps(0)[0])
-    monkeypatch.setattr(birch, "MAX_ROWS", 100)
+    monkeypatch.setitem(birch.MAX_ROWS, "ward", 100)
     with pytest.raises(ValueError, match="Raise threshold"):
         Birch(threshold=0.01).fit(clumps(0)[0])
