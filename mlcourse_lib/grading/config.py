@@ -11,6 +11,11 @@ from pathlib import Path
 from traitlets.config import Config
 
 TEMPLATES = Path(__file__).parent / "feedback" / "formgrader"
+PLUGINS = "mlcourse_lib.grading.plugins"
+RELEASE_STEPS = """
+    IncludeHeaderFooter InstantiateTests LockCells ClearSolutions ClearOutput CheckCellMetadata
+    ComputeChecksums SyncCells ClearHiddenTests ClearMarkScheme ComputeChecksums CheckCellMetadata
+"""
 
 
 def configure(c: Config, root: Path) -> None:
@@ -39,10 +44,15 @@ def configure(c: Config, root: Path) -> None:
     c.Exchange.cache = str(state / "exchange_cache")
     c.Exchange.assignment_dir = str(state / "fetched")
 
-    c.Autograde.exporter_class = "mlcourse_lib.grading.plugins.GradingExporter"
+    c.GenerateAssignment.preprocessors = [
+        f"{PLUGINS if step == 'SyncCells' else 'nbgrader.preprocessors'}.{step}"
+        for step in RELEASE_STEPS.split()
+    ]
+    c.ExportApp.plugin_class = "mlcourse_lib.grading.term.exporting.plain.GradesPlugin"
+    c.Autograde.exporter_class = f"{PLUGINS}.GradingExporter"
     c.Autograde.sanitize_preprocessors = []
     c.Autograde.autograde_preprocessors = []
-    c.GenerateFeedback.exporter_class = "mlcourse_lib.grading.plugins.FeedbackExporter"
+    c.GenerateFeedback.exporter_class = f"{PLUGINS}.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
 
     # Formgrader's marking page: maths with no CDN, and no script from a student's markdown.

@@ -92,7 +92,7 @@ class Fingerprints:
 @cache
 def _checker_digest() -> str:
     folders = ("checks", "grading/execution", "grading/rebuilding")
-    paths = [path for folder in folders for path in sorted((PACKAGE / folder).glob("*.py"))]
+    paths = [path for folder in folders for path in sorted((PACKAGE / folder).rglob("*.py"))]
     return _digest({path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths})
 
 

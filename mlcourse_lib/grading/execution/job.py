@@ -7,6 +7,7 @@ from typing import Any
 from mlcourse_lib.errors import CourseError
 
 MB = 2**20
+PICTURES = ("image/png", "image/jpeg")
 Output = dict[str, Any]
 
 
@@ -57,8 +58,7 @@ class Job:
 class CellResult:
     outputs: list[Output] = field(default_factory=list)
     ok: bool = False
-    stopped: str | None = None
-    """Why the cell was stopped, as the end of a sentence that begins "It"."""
     verdict: dict[str, Any] | None = None
+    """For a test, a `checks.Verdict` as JSON."""
     notes: list[str] = field(default_factory=list)
     """What was put right, for the student and the instructor to read."""

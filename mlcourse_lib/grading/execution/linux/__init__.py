@@ -1,0 +1,1 @@
+"""Fast start and confinement, which only Linux offers."""

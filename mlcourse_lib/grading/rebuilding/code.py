@@ -1,0 +1,50 @@
+"""What can be told from a code cell's text, without running it."""
+
+import ast
+import re
+import warnings
+
+from mlcourse_lib.checks.standing import EXERCISE_NAME
+
+DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *= *lambda\b)", re.M)
+MAGIC = re.compile(r"^[%!].*", re.M)
+LONGEST_TO_PARSE = 100_000
+
+
+def functions_in(source: str) -> set[str]:
+    """Works on a cell with a syntax error too."""
+    return {"".join(groups) for groups in DEFINITION.findall(source)}
+
+
+def statements_in(source: str) -> list[ast.stmt]:
+    """None at all, if the cell is not Python."""
+    if len(source) > LONGEST_TO_PARSE:
+        return []
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(MAGIC.sub("", source)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def additions(edited: str, original: str) -> str:
+    """The imports, functions and variables that a student put into an instructor's cell."""
+    given = {name for statement in statements_in(original) for name in _bound_by(statement)}
+    lines, kept = edited.split("\n"), []
+    for statement in statements_in(edited):
+        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+        text = "\n".join(lines[first - 1 : statement.end_lineno])
+        if _bound_by(statement) - given and not EXERCISE_NAME.search(text):
+            kept.append(text)
+    return "\n".join(dict.fromkeys(kept))
+
+
+def _bound_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return {alias.asname or alias.name for alias in statement.names}
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return set()
