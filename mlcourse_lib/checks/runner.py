@@ -99,6 +99,11 @@ def exercise(
     return run
 
 
+def practise(name: str) -> Callable[[Callable[[Check], None]], None]:
+    """Like `exercise`, for a lesson: it shows the verdict, and nothing is scored."""
+    return lambda body: display(Exercise(name, body).judge(body.__globals__))
+
+
 @contextmanager
 def _warnings_cost_nothing() -> Iterator[None]:
     """nbgrader gives no points to a test cell that writes to stderr."""
