@@ -28,6 +28,7 @@ ACTIVATIONS: dict[str, tuple[type[Layer], float]] = {
     "relu": (ReLU, 2.0),
     "tanh": (Tanh, 1.0),
     "logistic": (Sigmoid, 1.0),
+    "identity": (Sequential, 1.0),  # with no layers in it, a Sequential changes nothing
 }
 
 
