@@ -38,11 +38,8 @@ def write_site(lessons: dict[str, NotebookNode], folder: Path) -> Path:
         extra_template_basedirs=[str(TEMPLATES)],
         exclude_input_prompt=True,
         exclude_output_prompt=True,
-        # A reader has no kernel, so a demo is shown by its picture.
-        display_data_priority=["text/html", "text/markdown", "image/svg+xml", "text/latex"]
-        + ["image/png", "image/jpeg", "text/plain"],
     )
-    unused = shutil.ignore_patterns("localization", "SVG", "a11y")
+    unused = shutil.ignore_patterns("localization", "SVG")
     shutil.copytree(STATIC_ASSETS_PATH, folder / "mathjax", ignore=unused, dirs_exist_ok=True)
     for name, notebook in {**lessons, "index": v4.new_notebook()}.items():
         html, _ = exporter.from_notebook_node(notebook, {"page": name, "titles": titles})

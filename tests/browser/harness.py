@@ -17,7 +17,7 @@ import nbformat
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 TOKEN = "mlcourse-test"
-PATIENCE = 120_000  # Milliseconds. Only a failure waits this long.
+PATIENCE = 60_000  # Milliseconds. Only a failure waits this long.
 
 
 def find_chromium() -> str | None:
@@ -69,7 +69,7 @@ def serve(root: Path, *command: str) -> Iterator[Server]:
         log = Path(home) / "server.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                [sys.executable, "-m", "mlcourse_lib", *command, "--", *options],
+                [sys.executable, "-m", "mlcourse_lib", *command, *options],
                 cwd=root,
                 env=os.environ | {name: str(Path(home) / name) for name in folders},
                 stdin=subprocess.DEVNULL,

@@ -12,8 +12,9 @@ _closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 
 class Canvas(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("canvas.js")
-    _css = Path(__file__).with_name("canvas.css")
+    # Given paths, anywidget would watch the files and so keep every canvas alive.
+    _esm = Path(__file__).with_name("canvas.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("canvas.css").read_text(encoding="utf-8")
 
     alt = traitlets.Unicode().tag(sync=True)
     width = traitlets.Float(help="In CSS pixels, where there is room.").tag(sync=True)
@@ -34,17 +35,14 @@ def close_widget(widget: Widget) -> None:
 
 
 def close_on_rerun(close: Callable[[], None]) -> None:
-    """Close what the running cell showed last time, and call `close` on its next run."""
+    """Close what only the running cell showed last time, and leave `close` for its next run."""
     kernel = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if kernel else {}
     cell = request.get("metadata", {}).get("cellId")
     if cell is None:
         return
     run = request["header"]["msg_id"]
-    last_run, closers = _closers.get(cell, (run, []))
-    if last_run != run:
-        for earlier in closers:
-            if earlier != close:
-                earlier()
-        closers = []
-    _closers[cell] = (run, [*closers, close])
+    last_run, earlier = _closers.get(cell, (run, []))
+    _closers[cell] = (run, [*earlier, close] if last_run == run else [close])
+    for stale in set(earlier).difference(*(closers for _, closers in _closers.values())):
+        stale()

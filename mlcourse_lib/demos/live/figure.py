@@ -145,10 +145,14 @@ class LiveFigure(Controls):
         return self._box
 
     def close(self) -> None:
+        """Let go of the widgets and the figure. IPython's `Out` keeps this object itself."""
         for widget in [self._box] if self._box else [*self.controls, *self.buttons, self.canvas]:
             close_widget(widget)
+        vars(self).clear()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if not vars(self):
+            return {"text/plain": "This demo has been closed. Call its function again."}, {}
         close_on_rerun(self.close)
         bundle = self.widget()._repr_mimebundle_()
         bundle["text/plain"] = self.alt

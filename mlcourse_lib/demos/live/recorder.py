@@ -20,6 +20,8 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from mlcourse_lib.demos.live.lettering import outline
+
 Recording = tuple[str, bytes]
 
 
@@ -86,7 +88,28 @@ class Recorder(RendererBase):
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return self._measurer.get_text_width_height_descent(s, prop, ismath)
+        if ismath:
+            return self._measurer.get_text_width_height_descent(s, prop, ismath)
+        corners = outline(s, prop).vertices * self.points_to_pixels(1)
+        width, height = np.ptp(corners, axis=0)
+        return width, height, -corners[:, 1].min()
+
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: Any = False,
+        mtext: Any = None,
+    ) -> None:
+        if ismath:
+            super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
+        else:
+            place = Affine2D().scale(self.points_to_pixels(1)).rotate_deg(angle).get_matrix()
+            self._add_paths(gc, [outline(s, prop)], place, [x, y], [gc.get_rgb()], [], [], [])
 
     def start_filter(self) -> None:
         raise NeedsAgg
