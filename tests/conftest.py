@@ -1,0 +1,5 @@
+import os
+
+# Tests run side by side, and threads competing for the same cores slow them all.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")

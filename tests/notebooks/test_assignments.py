@@ -1,0 +1,20 @@
+import pytest
+
+from mlcourse_lib import layout
+from mlcourse_lib.grading.standard.faults import exercise_faults
+from mlcourse_lib.grading.standard.stock import stock_faults
+from tests.course import ASSIGNMENTS, ROOT
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_checks_accept_right_answers_and_diagnose_wrong_ones(name):
+    assert list(exercise_faults(ROOT, name, seeds=3)) == []
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_plain_nbgrader_releases_and_grades_it(name):
+    assert list(stock_faults(ROOT, name)) == []
+
+
+def test_nothing_is_released_without_a_source():
+    assert layout.assignment_names(ROOT, "exercises") == ASSIGNMENTS != []
