@@ -11,8 +11,8 @@ from wordfreq import top_n_list
 from mlcourse_lib.datasets.dataset import FILES
 
 N_WORDS = 8000
-# Too rare to make the cut, but they figure in well-known analogies.
-EXTRA = ["quickest", "furthest", "farthest", "slowest", "kitten", "waitress", "waiter"]
+# Too rare to make the cut, but readers are likely to try them.
+EXTRA = ["quickest", "furthest", "farthest", "slowest", "kitten", "penguin", "waitress", "waiter"]
 
 # Corrections to better_profanity's list, for words that may appear on a lecture-room screen.
 HARMLESS = "fat gay god kill murder oral organ pot screw slope strip stroke thrust weed"
