@@ -36,7 +36,7 @@ def waveforms(ax: Axes, signals: Mapping[str, np.ndarray], rate: int) -> None:
 
 def word_pairs(ax: Axes, words: Sequence[str], Z: np.ndarray) -> None:
     """Words at the points Z, with an arrow from the first to the second, third to fourth, etc."""
-    ax.scatter(*Z.T, s=14, color=INK)
+    ax.scatter(Z[:, 0], Z[:, 1], s=14, color=INK)
     for first, second, start, end in zip(words[::2], words[1::2], Z[::2], Z[1::2], strict=True):
         ax.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": MUTED})
         outwards = np.sign(end[1] - start[1])
