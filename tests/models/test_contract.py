@@ -19,6 +19,7 @@ REQUIRED_SETTINGS = {
     "param_grid": lambda: {"lam": [0.1, 1.0]},
     "steps": lambda: [("scale", models.StandardScaler()), ("fit", models.LinearRegression())],
 }
+SUITED_SETTINGS = {"random_state": 0, "gamma": 0.01}
 pytestmark = pytest.mark.parametrize("cls", ESTIMATORS, ids=lambda cls: cls.__name__)
 
 
@@ -26,7 +27,7 @@ def build(cls):
     parameters = inspect.signature(cls).parameters
     required = [name for name, p in parameters.items() if p.default is p.empty]
     model = cls(**{name: REQUIRED_SETTINGS[name]() for name in required})
-    return model.set_params(random_state=0) if "random_state" in parameters else model
+    return model.set_params(**{k: v for k, v in SUITED_SETTINGS.items() if k in parameters})
 
 
 def sample(cls):

@@ -1,7 +1,7 @@
 """Least squares through a QR factorisation, which never forms X'X."""
 
 import numpy as np
-from scipy.linalg import qr_multiply, solve_triangular
+from scipy.linalg import qr, qr_multiply, solve_triangular
 
 from mlcourse_lib.models.validation import Array
 
@@ -34,7 +34,9 @@ def solve_triangle(R: Array, projected: Array, order: Array) -> Array:
     if rank == d:
         w[order] = solve_triangular(R, projected)
     elif rank > 0:
-        # The shortest solution is a combination of the rows of R.
-        basis, T = np.linalg.qr(R.T)
-        w[order] = basis @ solve_triangular(T.T, projected, lower=True)
+        # The shortest solution is a combination of the rows of R. Taking the largest columns first
+        # keeps the small ones from being lost to rounding.
+        largest = np.argsort(-np.abs(R).max(axis=0))
+        basis, T, rows = qr(R.T[largest], mode="economic", pivoting=True)
+        w[order[largest]] = basis @ solve_triangular(T.T, projected[rows], lower=True)
     return w

@@ -62,6 +62,14 @@ def test_dependent_columns_give_the_shortest_least_squares_fit(seed, n):
     np.testing.assert_allclose(least_squares(X, y), np.linalg.pinv(X, rcond=1e-10) @ y, atol=1e-8)
 
 
+def test_a_spare_column_among_columns_of_very_different_sizes_changes_no_prediction():
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(2, 60, size=100), rng.normal(size=100)
+    X = x[:, None] ** np.arange(13)
+    expected = np.polynomial.Legendre.fit(x, y, 12)(x)
+    np.testing.assert_allclose(LinearRegression().fit(X, y).predict(X), expected, atol=1e-5)
+
+
 def test_only_constant_features_predict_the_mean():
     assert LinearRegression().fit([[0.1]] * 3, [1, 2, 6]).predict([[5]]) == pytest.approx([3])
 
