@@ -1,0 +1,20 @@
+name: mlcourse
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget
+  - ipywidgets
+  - jupyterlab>=4.2,<5
+  - matplotlib-base
+  - nbgrader>=0.9.5,<0.10
+  - numpy>=2
+  - pandas
+  - pillow
+  - rich
+  - scipy
+  - typer
+  - pip
+  - pip:
+      - --editable .
