@@ -73,7 +73,7 @@ class SoftmaxRisk:
         return np.exp(log_softmax(W @ self.X.T))
 
     def value(self, W: Array) -> float:
-        log_likelihood = np.vdot(self.Y, log_softmax(W @ self.X.T))
+        log_likelihood = np.sum(self.Y * log_softmax(W @ self.X.T))
         return float(-log_likelihood / len(self.X) + np.sum(W**2 @ self.lams))
 
     def gradient(self, W: Array) -> Array:

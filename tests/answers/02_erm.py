@@ -1,0 +1,452 @@
+"""Made-up answers to assignment 02."""
+
+import numpy as np
+
+from mlcourse_lib.grading.standard.answers import right, wrong
+
+
+@right("log_loss")
+def log_loss_by_cases(scores, y):
+    total = 0.0
+    for s, label in zip(scores, y, strict=True):
+        m = s if label == 1 else -s
+        total += np.log(1 + np.exp(-m)) if m > 0 else -m + np.log(1 + np.exp(m))
+    return total / len(y)
+
+
+@right("log_loss")
+def log_loss_from_scores(scores, y):
+    return np.mean(np.maximum(scores, 0) - scores * y + np.log1p(np.exp(-np.abs(scores))))
+
+
+@right("log_loss")
+def log_loss_that_warns(scores, y):
+    m = np.where(y == 1, scores, -scores)
+    return np.where(m < -30, -m, np.log(1 + np.exp(-m))).mean()
+
+
+@wrong("log_loss", "overflow")
+def log_loss_unrepaired(scores, y):
+    p = 1 / (1 + np.exp(-scores))
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@wrong("log_loss", "Clipping")
+def log_loss_clipped(scores, y):
+    p = np.clip(1 / (1 + np.exp(-scores)), 1e-15, 1 - 1e-15)
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@wrong("log_loss", "labels are 0 and 1")
+def log_loss_with_zero_labels(scores, y):
+    return np.logaddexp(0, -y * scores).mean()
+
+
+@wrong("log_loss", "sum instead of average")
+def log_loss_summed(scores, y):
+    return np.logaddexp(0, (1 - 2 * y) * scores).sum()
+
+
+@wrong("log_loss", "rewards wrong answers")
+def log_loss_flipped(scores, y):
+    return np.logaddexp(0, (2 * y - 1) * scores).mean()
+
+
+@right("newton_step")
+def newton_by_rows(X, y, w, lam):
+    penalty = 2 * lam * np.eye(len(w))
+    penalty[0, 0] = 0
+    g, H = penalty @ w, penalty.copy()
+    for row, label in zip(X, y, strict=True):
+        p = 1 / (1 + np.exp(-row @ w))
+        g += (p - (label + 1) / 2) * row / len(y)
+        H += p * (1 - p) * np.outer(row, row) / len(y)
+    return w - np.linalg.inv(H) @ g
+
+
+@right("newton_step")
+def newton_by_reweighted_least_squares(X, y, w, lam):
+    p = 1 / (1 + np.exp(-X @ w))
+    C = np.diag(p * (1 - p))
+    penalty = np.diag([0] + [2 * len(y) * lam] * (len(w) - 1))
+    return list(np.linalg.solve(X.T @ C @ X + penalty, X.T @ (C @ X @ w + (y > 0) - p)))
+
+
+@wrong("newton_step", "intercept")
+def newton_penalises_all(X, y, w, lam):
+    q = 1 / (1 + np.exp(y * (X @ w)))
+    H = (X.T * q * (1 - q)) @ X / len(y) + 2 * lam * np.eye(len(w))
+    return w - np.linalg.solve(H, -X.T @ (q * y) / len(y) + 2 * lam * w)
+
+
+@wrong("newton_step", "factor 2")
+def newton_half_penalty(X, y, w, lam):
+    q, P = 1 / (1 + np.exp(y * (X @ w))), lam * np.diag(np.arange(len(w)) > 0)
+    return w - np.linalg.solve((X.T * q * (1 - q)) @ X / len(y) + P, P @ w - X.T @ (q * y) / len(y))
+
+
+@wrong("newton_step", "not in the Hessian")
+def newton_plain_hessian(X, y, w, lam):
+    q, P = 1 / (1 + np.exp(y * (X @ w))), 2 * lam * np.diag(np.arange(len(w)) > 0)
+    return w - np.linalg.solve((X.T * q * (1 - q)) @ X / len(y), P @ w - X.T @ (q * y) / len(y))
+
+
+@wrong("newton_step", "not in the gradient")
+def newton_plain_gradient(X, y, w, lam):
+    q, P = 1 / (1 + np.exp(y * (X @ w))), 2 * lam * np.diag(np.arange(len(w)) > 0)
+    return w + np.linalg.solve((X.T * q * (1 - q)) @ X / len(y) + P, X.T @ (q * y) / len(y))
+
+
+@wrong("newton_step", "only the step")
+def newton_step_alone(X, y, w, lam):
+    q, P = 1 / (1 + np.exp(y * (X @ w))), 2 * lam * np.diag(np.arange(len(w)) > 0)
+    return np.linalg.solve((X.T * q * (1 - q)) @ X / len(y) + P, X.T @ (q * y) / len(y) - P @ w)
+
+
+@wrong("newton_step", "divide both by n")
+def newton_summed(X, y, w, lam):
+    q, P = 1 / (1 + np.exp(y * (X @ w))), 2 * lam * np.diag(np.arange(len(w)) > 0)
+    return w - np.linalg.solve((X.T * q * (1 - q)) @ X + P, P @ w - X.T @ (q * y))
+
+
+@right("squared_hinge")
+def hinge_by_loop(X, y, w, b, lam):
+    value, grad_w, grad_b = lam * sum(w**2), 2 * lam * w, 0
+    for row, label in zip(X, y, strict=True):
+        if (short := 1 - label * (row @ w + b)) > 0:
+            value += short**2 / len(y)
+            grad_w = grad_w - 2 * short * label * row / len(y)
+            grad_b -= 2 * short * label / len(y)
+    return [value, grad_w, grad_b]
+
+
+@right("squared_hinge")
+def hinge_as_least_squares(X, y, w, b, lam):
+    inside = y * (X @ w + b) < 1
+    r, n = (X @ w + b - y)[inside], len(y)
+    return r @ r / n + lam * w @ w, 2 * r @ X[inside] / n + 2 * lam * w, 2 * r.sum() / n
+
+
+@wrong("squared_hinge", "beyond the margin")
+def hinge_without_max(X, y, w, b, lam):
+    s = 1 - y * (X @ w + b)
+    return np.mean(s**2) + lam * w @ w, 2 * lam * w - 2 * (s * y) @ X / len(y), -2 * np.mean(s * y)
+
+
+@wrong("squared_hinge", "penalty's gradient")
+def hinge_forgets_penalty(X, y, w, b, lam):
+    s = np.maximum(0, 1 - y * (X @ w + b))
+    return np.mean(s**2) + lam * w @ w, -2 * (s * y) @ X / len(y), -2 * np.mean(s * y)
+
+
+@wrong("squared_hinge", "factor y")
+def hinge_forgets_labels(X, y, w, b, lam):
+    s = np.maximum(0, 1 - y * (X @ w + b))
+    return np.mean(s**2) + lam * w @ w, 2 * lam * w - 2 * s @ X / len(y), -2 * np.mean(s)
+
+
+@wrong("squared_hinge", "factor 2")
+def hinge_forgets_two(X, y, w, b, lam):
+    s = np.maximum(0, 1 - y * (X @ w + b))
+    return np.mean(s**2) + lam * w @ w, 2 * lam * w - (s * y) @ X / len(y), -np.mean(s * y)
+
+
+@right("cheapest_threshold")
+def threshold_by_midpoints(scores, y, false_alarm, miss):
+    levels = np.unique(scores)
+    options = [levels[0] - 1, *(levels[1:] + levels[:-1]) / 2, levels[-1] + 1]
+    costs = [
+        false_alarm * sum((scores > t) & (y < 0)) + miss * sum((scores <= t) & (y > 0))
+        for t in options
+    ]
+    return options[::-1][np.argmin(costs[::-1])]
+
+
+@right("cheapest_threshold")
+def threshold_by_running_total(scores, y, false_alarm, miss):
+    levels, place = np.unique(scores, return_inverse=True)
+    changes = np.cumsum(np.bincount(place, np.where(y > 0, miss, -false_alarm)))
+    return levels[changes.argmin()] if changes.min() < 0 else -np.inf
+
+
+@wrong("cheapest_threshold", "swapped")
+def threshold_swaps_costs(scores, y, false_alarm, miss):
+    prices = np.where(y > 0, false_alarm, miss)
+    return min([min(scores) - 1, *scores], key=lambda t: prices @ ((scores > t) != (y > 0)))
+
+
+@wrong("cheapest_threshold", "below the lowest score")
+def threshold_only_at_scores(scores, y, false_alarm, miss):
+    prices = np.where(y > 0, miss, false_alarm)
+    return min(scores, key=lambda t: prices @ ((scores > t) != (y > 0)))
+
+
+@wrong("cheapest_threshold", "strictly above")
+def threshold_inclusive(scores, y, false_alarm, miss):
+    prices = np.where(y > 0, miss, false_alarm)
+    return min([max(scores) + 1, *scores], key=lambda t: prices @ ((scores >= t) != (y > 0)))
+
+
+@wrong("cheapest_threshold", "Equal scores")
+def threshold_splits_ties(scores, y, false_alarm, miss):
+    order = np.argsort(scores, kind="stable")
+    changes = np.cumsum(np.where(y > 0, miss, -false_alarm)[order])
+    return scores[order][changes.argmin()] if changes.min() < 0 else min(scores) - 1
+
+
+@right("spline_basis")
+def basis_by_rows(x, knots, degree):
+    return [
+        [v**p for p in range(1, degree + 1)] + [(v - k) ** degree if v > k else 0 for k in knots]
+        for v in x
+    ]
+
+
+@right("spline_basis")
+def basis_by_vandermonde(x, knots, degree):
+    powers = np.vander(x, degree + 1, increasing=True)[:, 1:]
+    return np.c_[powers, np.subtract.outer(x, knots).clip(0) ** degree]
+
+
+@wrong("spline_basis", "before you raise")
+def basis_cut_late(x, knots, degree):
+    x = x[:, None]
+    return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, (x - knots) ** degree)])
+
+
+@wrong("spline_basis", "column of ones")
+def basis_with_ones(x, knots, degree):
+    x = x[:, None]
+    return np.hstack([x ** np.arange(degree + 1), np.maximum(0, x - knots) ** degree])
+
+
+@wrong("spline_basis", "power `degree` too")
+def basis_with_kinks(x, knots, degree):
+    x = x[:, None]
+    return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, x - knots)])
+
+
+@wrong("spline_basis", "right of its knot")
+def basis_mirrored(x, knots, degree):
+    x = x[:, None]
+    return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, knots - x) ** degree])
+
+
+@right("ridge")
+def ridge_with_ones(X, y, lam):
+    n, d = X.shape
+    A = np.column_stack([X, np.ones(n)])
+    v = np.linalg.inv(A.T @ A + n * lam * np.diag([1] * d + [0])) @ A.T @ y
+    return v[:-1], v[-1]
+
+
+@right("ridge")
+def ridge_by_extra_rows(X, y, lam):
+    n, d = X.shape
+    A = np.vstack([X - X.mean(axis=0), np.sqrt(n * lam) * np.eye(d)])
+    w = np.linalg.lstsq(A, np.append(y, np.zeros(d)))[0]
+    return [list(w), float(np.mean(y - X @ w))]
+
+
+@wrong("ridge", "n times lam")
+def ridge_forgets_n(X, y, lam):
+    C = X - X.mean(axis=0)
+    w = np.linalg.solve(C.T @ C + lam * np.eye(X.shape[1]), C.T @ y)
+    return w, np.mean(y - X @ w)
+
+
+@wrong("ridge", "penalises the intercept")
+def ridge_penalises_all(X, y, lam):
+    A = np.column_stack([X, np.ones(len(y))])
+    v = np.linalg.solve(A.T @ A + len(y) * lam * np.eye(A.shape[1]), A.T @ y)
+    return v[:-1], v[-1]
+
+
+@wrong("ridge", "uncentred")
+def ridge_mean_intercept(X, y, lam):
+    C = X - X.mean(axis=0)
+    return np.linalg.solve(C.T @ C + len(y) * lam * np.eye(X.shape[1]), C.T @ y), y.mean()
+
+
+@wrong("ridge", "diagonal")
+def ridge_adds_everywhere(X, y, lam):
+    C = X - X.mean(axis=0)
+    w = np.linalg.solve(C.T @ C + len(y) * lam, C.T @ y)
+    return w, np.mean(y - X @ w)
+
+
+@right("soft_threshold")
+def threshold_by_clip(z, t):
+    return z - np.clip(z, -t, t)
+
+
+@right("soft_threshold")
+def threshold_by_cases(z, t):
+    return [v - t if v > t else v + t if v < -t else 0 for v in z]
+
+
+@wrong("soft_threshold", "hard threshold")
+def threshold_hard(z, t):
+    return np.where(abs(z) > t, z, 0)
+
+
+@wrong("soft_threshold", "Negative entries")
+def threshold_one_sided(z, t):
+    return np.maximum(z - t, 0)
+
+
+@wrong("soft_threshold", "past zero")
+def threshold_overshoots(z, t):
+    return z - t * np.sign(z)
+
+
+@right("proximal_lasso")
+def proximal_with_gram(X, y, lam, eta, steps, shrink):
+    G, c, w = X.T @ X / len(y), X.T @ y / len(y), np.zeros(len(X.T))
+    for _ in range(steps):
+        w = shrink(w + 2 * eta * (c - G @ w), lam * eta)
+    return w
+
+
+@right("proximal_lasso")
+def proximal_in_place(X, y, lam, eta, steps, shrink):
+    w = np.zeros(X.shape[1])
+    while steps:
+        w -= eta * np.mean(2 * (X @ w - y)[:, None] * X, axis=0)
+        w[:], steps = shrink(z=w, t=eta * lam), steps - 1
+    return w.tolist()
+
+
+@wrong("proximal_lasso", "eta * lam")
+def proximal_threshold_lam(X, y, lam, eta, steps, shrink):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = shrink(w - eta * 2 * X.T @ (X @ w - y) / len(y), lam)
+    return w
+
+
+@wrong("proximal_lasso", "factor 2")
+def proximal_half_gradient(X, y, lam, eta, steps, shrink):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = shrink(w - eta * X.T @ (X @ w - y) / len(y), eta * lam)
+    return w
+
+
+@wrong("proximal_lasso", "after every step")
+def proximal_shrinks_once(X, y, lam, eta, steps, shrink):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = w - eta * 2 * X.T @ (X @ w - y) / len(y)
+    return shrink(w, eta * lam)
+
+
+@wrong("proximal_lasso", "that you are given")
+def proximal_ignores_shrink(X, y, lam, eta, steps, shrink):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = w - eta * 2 * X.T @ (X @ w - y) / len(y)
+        w = w - np.clip(w, -eta * lam, eta * lam)
+    return w
+
+
+@right("nonnegative_sweep")
+def sweep_with_running_residual(X, y, w, lam):
+    residual, new = y - X @ w, []
+    for column, old in zip(X.T, w, strict=True):
+        residual = residual + old * column
+        pull = 2 * np.mean(column * residual) - lam
+        new.append(pull / (2 * np.mean(column**2)) if pull > 0 else 0)
+        residual = residual - new[-1] * column
+    return new
+
+
+@right("nonnegative_sweep")
+def sweep_by_newton(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        slope = 2 * X[:, j] @ (X @ w - y) + len(y) * lam
+        w[j] = max(0, w[j] - slope / (2 * X[:, j] @ X[:, j]))
+    return w
+
+
+@wrong("nonnegative_sweep", "not standardised")
+def sweep_assumes_unit_columns(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = 0
+        w[j] = max(0, np.mean(X[:, j] * (y - X @ w)) - lam / 2)
+    return w
+
+
+@wrong("nonnegative_sweep", "old weights")
+def sweep_all_at_once(X, y, w, lam):
+    return np.maximum(0, w + (X.T @ (y - X @ w) / len(y) - lam / 2) / np.mean(X**2, axis=0))
+
+
+@wrong("nonnegative_sweep", "lam / 2")
+def sweep_whole_lam(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = 0
+        w[j] = max(0, np.mean(X[:, j] * (y - X @ w)) - lam) / np.mean(X[:, j] ** 2)
+    return w
+
+
+@wrong("nonnegative_sweep", "before you divide")
+def sweep_divides_first(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = 0
+        w[j] = max(0, X[:, j] @ (y - X @ w) / (X[:, j] @ X[:, j]) - lam / 2)
+    return w
+
+
+@wrong("nonnegative_sweep", "negative")
+def sweep_of_the_plain_lasso(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = 0
+        z = np.mean(X[:, j] * (y - X @ w))
+        w[j] = np.sign(z) * max(0, abs(z) - lam / 2) / np.mean(X[:, j] ** 2)
+    return w
+
+
+@wrong("nonnegative_sweep", "own share")
+def sweep_keeps_own_share(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = max(0, np.mean(X[:, j] * (y - X @ w)) - lam / 2) / np.mean(X[:, j] ** 2)
+    return w
+
+
+@right("pinball_risks")
+def pinball_by_columns(y, predictions, taus):
+    return [
+        np.mean(np.where(y > a, tau * (y - a), (1 - tau) * (a - y)))
+        for a, tau in zip(predictions.T, taus, strict=True)
+    ]
+
+
+@right("pinball_risks")
+def pinball_by_maximum(y, predictions, taus):
+    r = y.reshape(-1, 1) - predictions
+    return np.maximum(taus * r, (taus - 1) * r).sum(axis=0) / len(y)
+
+
+@wrong("pinball_risks", "opposite quantile")
+def pinball_reversed(y, predictions, taus):
+    r = predictions - y[:, None]
+    return np.mean(r * (taus - (r < 0)), axis=0)
+
+
+@wrong("pinball_risks", "sum instead of average")
+def pinball_summed(y, predictions, taus):
+    r = y[:, None] - predictions
+    return np.sum(r * (taus - (r < 0)), axis=0)
+
+
+@wrong("pinball_risks", "each example")
+def pinball_across_columns(y, predictions, taus):
+    r = y[:, None] - predictions
+    return np.mean(r * (taus - (r < 0)), axis=1)
