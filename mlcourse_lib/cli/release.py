@@ -1,0 +1,31 @@
+from typing import Annotated
+
+import typer
+
+
+def release(
+    name: Annotated[str | None, typer.Argument(help="The assignment. All, if left out.")] = None,
+) -> None:
+    """Make the students' notebook in exercises/ from solutions/, and update the gradebook."""
+    from mlcourse_lib import layout
+    from mlcourse_lib.errors import CourseError
+    from mlcourse_lib.grading.course import open_course
+    from mlcourse_lib.grading.term.releasing import release as releasing
+
+    root = layout.find_root("solutions")
+    names = layout.assignment_names(root)
+    if not names:
+        raise CourseError("There is no assignment to release: each is solutions/NAME/NAME.ipynb.")
+    chosen = [layout.resolve_name(name, names)] if name else names
+    results, backup = releasing.release(open_course(root), chosen)
+    for result in results:
+        typer.echo(f"Released exercises/{result.name}/, worth {result.points:g} points.")
+        if result.graded_before:
+            typer.echo(
+                f"  {result.graded_before} were graded before, and keep their manual marks. "
+                f"If a test has changed, run `mlcourse grade {result.name}` again."
+            )
+        for cell, count in result.marks_removed.items():
+            typer.secho(f"  {cell} is gone, and with it {count} manual marks.", fg="yellow")
+    if backup:
+        typer.echo(f"The gradebook as it was: {backup.relative_to(root.resolve())}")

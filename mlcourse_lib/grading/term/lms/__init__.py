@@ -1,0 +1,1 @@
+"""The files that Moodle, Canvas and Blackboard give out and take back."""

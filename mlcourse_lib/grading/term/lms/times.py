@@ -1,0 +1,54 @@
+"""Reads the times in Moodle's worksheet, which are spelled in the instructor's own language."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.term.lms.sheets import Sheet
+
+DAY_AND_MONTH_IN_DIGITS = re.compile(r"(?<!\d)(?<!\d[./-])(\d\d?)([./-])(\d\d?)\2\d\d")
+
+
+def submission_times(sheet: Sheet) -> dict[str, datetime]:
+    """Each student's time of submission by LMS id, on the clock that the LMS showed."""
+    return dict(_parse(sheet)) if sheet.time_column is not None else {}
+
+
+def _parse(sheet: Sheet) -> Iterator[tuple[str, datetime]]:
+    from dateparser import DateDataParser  # slow to import, and only Moodle needs it
+
+    cells = [
+        (row.line, person.key, row[sheet.time_column])
+        for row, person in sheet.students
+        if re.search(r"\d", row[sheet.time_column])
+    ]
+    numeric = [
+        (line, text, int(match[1]), int(match[3]))
+        for line, _, text in cells
+        if (match := DAY_AND_MONTH_IN_DIGITS.search(text))
+    ]
+    day_first = any(first > 12 for _, _, first, _ in numeric)
+    month_first = any(second > 12 for _, _, _, second in numeric)
+    advice = "Use the worksheet as it was downloaded, or write the times as 2027-02-01 23:59."
+    for line, text, first, second in numeric:
+        if day_first == month_first and first != second:
+            raise CourseError(
+                f"{sheet.table.path}, line {line}: '{text}' may have the day or the month first. "
+                + advice
+            )
+    parser = DateDataParser(
+        settings={
+            "STRICT_PARSING": True,
+            "PARSERS": ["absolute-time"],
+            "RETURN_TIME_AS_PERIOD": True,
+            "DATE_ORDER": "DMY" if day_first else "MDY",
+        }
+    )
+    for line, key, text in cells:
+        parsed = parser.get_date_data(text)
+        if parsed.date_obj is None or parsed.period != "time":
+            raise CourseError(
+                f"{sheet.table.path}, line {line}: '{text}' is not a date and time. {advice}"
+            )
+        yield key, parsed.date_obj
