@@ -104,7 +104,8 @@ class SpectralClustering(Clusterer):
     """k-means on the K smoothest vectors of a graph: a relaxation of the least normalised cut.
 
     `affinity` is "rbf" (set by `gamma`; at most 5,000 rows) or "nearest_neighbors" (set by
-    `n_neighbors`). A graph in more than K pieces is refused. Learns `labels_`, `affinity_matrix_`,
+    `n_neighbors`). By default gamma is 1 over the columns' mean variance, so 1 on standardised
+    data. A graph in more than K pieces is refused. Learns `labels_`, `affinity_matrix_`,
     `embedding_` (n by K) and `eigenvalues_`, the least K + 1.
 
     >>> SpectralClustering(n_clusters=2, random_state=0).fit_predict([[0], [1], [4], [5]])
@@ -113,7 +114,7 @@ class SpectralClustering(Clusterer):
 
     n_clusters: int = 8
     affinity: str = "rbf"
-    gamma: float = 1.0
+    gamma: float | None = None
     n_neighbors: int = 10
     n_init: int = 10
     random_state: Seed = None
@@ -137,7 +138,8 @@ class SpectralClustering(Clusterer):
     def _graph(self, X: Array) -> Graph:
         require_choice("affinity", self.affinity, ("rbf", "nearest_neighbors"))
         if self.affinity == "rbf":
-            require_number("gamma", self.gamma, strict=True)
-            return rbf_graph(X, self.gamma)
+            gamma = 1 / (X.var(axis=0).mean() or 1) if self.gamma is None else self.gamma
+            require_number("gamma", gamma, strict=True)
+            return rbf_graph(X, gamma)
         require_count("n_neighbors", self.n_neighbors, low=2, high=len(X))
         return neighbour_graph(X, self.n_neighbors)

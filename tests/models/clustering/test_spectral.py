@@ -48,8 +48,17 @@ def test_a_disconnected_graph(graph):
 
 
 def test_a_row_with_no_links_is_a_cluster():
-    labels = SpectralClustering(3).fit_predict([[0], [1], [4], [5], [1000]])
+    labels = SpectralClustering(3, gamma=1).fit_predict([[0], [1], [4], [5], [1000]])
     assert_same_partition(labels, [0, 0, 1, 1, 2])
+
+
+def test_the_default_graph_does_not_depend_on_a_common_unit():
+    X, _ = clumps(0)
+    X = X / X.std(axis=0)
+    expected = cluster.SpectralClustering(4, random_state=0).fit(X)
+    model = SpectralClustering(4, random_state=0).fit(1000 * X)
+    assert_allclose(model.affinity_matrix_ + np.eye(len(X)), expected.affinity_matrix_)
+    assert_same_partition(model.labels_, expected.labels_)
 
 
 def test_too_many_rows_for_a_dense_graph():
