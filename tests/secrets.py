@@ -12,7 +12,7 @@ from tests.course import ASSIGNMENTS, ROOT
 
 @cache
 def all_secrets():
-    """Lines of any solution, hidden test or rubric, less the code that the course itself teaches."""
+    """Lines of any solution, hidden test or rubric, less the code that the course teaches."""
     sources = [nbformat.read(layout.source_notebook(ROOT, name), 4) for name in ASSIGNMENTS]
     taught = [*ROOT.glob("course/*.ipynb"), *ROOT.glob("mlcourse_lib/models/**/*.py")]
     code = "\n".join(text_of(path.name, path.read_bytes()) for path in taught)
