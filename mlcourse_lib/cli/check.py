@@ -27,9 +27,9 @@ def check(
         name = layout.resolve_name(notebook, layout.assignment_names(root, "exercises"))
         path = layout.released_notebook(root, name)
 
-    results = check_notebook(path, Limits(cell_seconds=seconds or Limits.cell_seconds))
+    checked = check_notebook(path, Limits(cell_seconds=seconds or Limits.cell_seconds))
     verdicts = []
-    for cell, result in results.items():
+    for cell, result in checked.results.items():
         if result.verdict:
             verdicts.append(verdict := Verdict.from_json(result.verdict))
             headline, _, rest = str(verdict).partition("\n")
@@ -42,8 +42,11 @@ def check(
             typer.echo("\n".join(f"  {line}" for line in errors[-1]["traceback"]))
         for note in result.notes:
             typer.echo(f"  {note}")
+    for exercise in checked.unchecked:
+        typer.secho(f"· {exercise} has no check: its cell was deleted. Grading puts it back.")
+    total = len(verdicts) + len(checked.unchecked)
     passed = sum(verdict.state is State.PASSED for verdict in verdicts)
-    typer.secho(f"\n{passed} of {len(verdicts)} checks pass.", bold=True)
-    if passed == len(verdicts):
+    typer.secho(f"\n{passed} of {total} checks pass.", bold=True)
+    if passed == total:
         typer.echo("Grading will also try your functions on new inputs.")
-    raise typer.Exit(0 if passed == len(verdicts) else 1)
+    raise typer.Exit(0 if passed == total else 1)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,26 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.execution.job import Cell, CellResult, Limits, Role
 from mlcourse_lib.grading.execution.notebook_run import NotebookRun, imports_of
 from mlcourse_lib.grading.execution.process import SpawnedKernel
+from mlcourse_lib.grading.rebuilding.code import functions_in
 
 
-def check_notebook(path: Path, limits: Limits) -> dict[Cell, CellResult]:
+@dataclass(frozen=True)
+class SelfCheck:
+    results: dict[Cell, CellResult]
+    unchecked: list[str]
+    """The exercises whose check is no longer in the notebook."""
+
+
+def check_notebook(path: Path, limits: Limits) -> SelfCheck:
     """Cells run as they do in grading, but with the student's own files and settings."""
     cells = _cells(path)
-    if not any(cell.role is Role.TEST for cell in cells):
+    checked = {cell.exercise for cell in cells if cell.role is Role.TEST}
+    if not checked:
         raise CourseError(f"{path} has no checks. Give an assignment from exercises/.")
     start = partial(SpawnedKernel, path.parent, limits, imports_of(cells), dict(os.environ))
     results = NotebookRun(start, limits).run(cells)
-    return {cell: results[cell.id] for cell in cells}
+    unchecked = [cell.exercise for cell in cells if cell.exercise and cell.exercise not in checked]
+    return SelfCheck({cell: results[cell.id] for cell in cells}, unchecked)
 
 
 def _cells(path: Path) -> list[Cell]:
@@ -40,4 +51,6 @@ def _cell(number: int, cell: dict[str, Any]) -> Cell:
         return Cell(f"cell {number}", Role.TEST, source, checked[1] if checked else None)
     if "payoff" in metadata.get("tags", []):
         return Cell(f"cell {number}", Role.PAYOFF, source)
+    if marks.get("solution") and (name := marks.get("grade_id")) in functions_in(source):
+        return Cell(f"cell {number}", Role.STUDENT, source, None if marks.get("grade") else name)
     return Cell(f"cell {number}", Role.GIVEN if marks.get("locked") else Role.STUDENT, source)

@@ -40,7 +40,7 @@ class Cell:
     role: Role
     source: str
     exercise: str | None = None
-    """For a test, the name of the function that it tries."""
+    """The name of the function that a test tries, or that an answer defines."""
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,16 @@ from mlcourse_lib.grading.execution.kernel.channel import Channel
 from mlcourse_lib.grading.execution.kernel.serve import Kernel, preload
 
 SET_CHILD_SUBREAPER = 36
-FIRST_PICTURE = """
+# Drawing fills matplotlib's caches. A tight box around a picture would have it drawn twice.
+REHEARSAL = """
 import matplotlib.pyplot as plt
-plt.subplots(layout="constrained")[1].plot([1, 2], "o-", label="$x^2$")
-plt.legend();
+plt.close(plt.figure())
+%config InlineBackend.print_figure_kwargs = dict(bbox_inches=None, pil_kwargs={"compress_level": 2})
+for _ in range(2):
+    plt.subplots(layout="constrained")[1].plot([1, 2], "o-", label="$x^2$")
+    plt.legend()
+    plt.show()
+del plt
 """
 
 
@@ -79,8 +85,8 @@ class Warm:
             self.greeting["cannot_confine"] = str(error)
         shell = self.kernel.shell
         shell.channel = Channel(io.BytesIO(), io.BytesIO(), Limits())
-        shell.run_notebook_cell(FIRST_PICTURE, None)
-        shell.user_ns.pop("plt", None)
+        shell.run_notebook_cell(REHEARSAL, None)
+        gc.set_threshold(20_000)
 
     def serve(self, control: socket.socket) -> None:
         control.send(json.dumps(self.greeting).encode())
