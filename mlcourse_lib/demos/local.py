@@ -61,6 +61,7 @@ def bandwidth() -> LiveFigure:
     )
     ax = live.axes
     crash_readings(ax, crash.X, crash.y)
+    ax.set_ylim(-180, 90)
     halos = ax.scatter(crash.X[:, 0], crash.y, color=plots.TRAIN, alpha=0.3, lw=0)
     (curve,) = ax.plot([], [], color=plots.MODEL)
     (bump,) = ax.plot([], [], color=plots.MUTED, label="the kernel")
@@ -75,7 +76,7 @@ def bandwidth() -> LiveFigure:
         weights = models.kernel_weights(crash.X, np.array([[query.value]]), h.value)[0]
         curve.set_data(CRASH_TIMES[:, 0], model.predict(CRASH_TIMES))
         height = np.exp(-((CRASH_TIMES[:, 0] - query.value) ** 2) / (2 * h.value**2))
-        bump.set_data(CRASH_TIMES[:, 0], -150 + 30 * height)
+        bump.set_data(CRASH_TIMES[:, 0], -180 + 35 * height)
         halos.set_sizes(260 * weights / weights.max())
         answer.set_data([query.value], [weights @ crash.y])
         ax.title.set_text(f"h = {h.value:.2g} ms predicts {weights @ crash.y:.0f} g at the diamond")
@@ -131,19 +132,19 @@ def tree_depth() -> LiveFigure:
     plots.scatter_classes(ax, X[:200], y[:200], SPECIES, size=14)
     ax.legend(loc="upper left", handletextpad=0, borderaxespad=0)
     cuts = ax.add_collection(LineCollection([], color=plots.INK, lw=0.8))
-    diagram.set(xlim=(-0.06, 1.06), ylim=(8.4, -0.9), xticks=[], ylabel="depth")
+    diagram.set(xlim=(-0.06, 1.06), ylim=(8.4, -1.2), xticks=[], ylabel="depth")
     diagram.spines["bottom"].set_visible(False)
     branches = diagram.add_collection(LineCollection([], color=plots.MUTED, lw=1, zorder=0.9))
     nodes = diagram.scatter([], [], lw=0)
     questions = [diagram.text(0, 0, "", ha="center", size=9) for _ in range(3)]
-    depth = live.slider("Greatest depth", 1, 8, value=2)
+    depth = live.slider("Greatest depth", 1, 8, value=4)
 
     @cache
     def fitted(max_depth: int) -> tuple[Tree, np.ndarray, str]:
         model = models.DecisionTreeClassifier(max_depth).fit(X[:200], y[:200])
         train, validation = model.score(X[:200], y[:200]), model.score(X[200:], y[200:])
         tints = plots.class_colours(model.predict(grid).reshape(150, 150), 0.25)
-        return model.tree_, tints, f"Right: train {train:.0%}, validation {validation:.0%}"
+        return model.tree_, tints, f"Train {train:.0%}, validation {validation:.0%} right"
 
     @live.on_update
     def update() -> None:
@@ -207,7 +208,7 @@ def forest() -> LiveFigure:
     shades = LinearSegmentedColormap.from_list("", [plots.PALETTE[0], "white", plots.PALETTE[1]])
     maps = [_blank_map(ax, (-1.8, 2.8, -1.4, 1.9)) for ax in (newest, together)]
     for image in maps:
-        image.set(cmap=shades, clim=(0, 1), alpha=0.4)
+        image.set(cmap=shades, clim=(0, 1), alpha=0.3)
         image.axes.set(xticks=[], yticks=[])
     plots.scatter_classes(together, X, y, size=12)
     drawn = newest.scatter(*X.T, color=plots.class_colours(y), lw=0)

@@ -1,0 +1,431 @@
+"""Made-up answers to assignment 04."""
+
+import numpy as np
+
+from mlcourse_lib.grading.standard.answers import right, wrong
+
+
+@right("squared_distances")
+def distances_by_broadcasting(A, B):
+    return ((A[:, None] - B) ** 2).sum(axis=2)
+
+
+@right("squared_distances")
+def distances_by_norm(A, B):
+    return np.linalg.norm(B[None] - A[:, None], axis=-1) ** 2
+
+
+@wrong("squared_distances", "square root")
+def distances_rooted(A, B):
+    return np.linalg.norm(A[:, None] - B, axis=2)
+
+
+@wrong("squared_distances", "factor of 2")
+def distances_without_the_two(A, B):
+    return (A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - A @ B.T
+
+
+@wrong("squared_distances", "below zero")
+def distances_unclipped(A, B):
+    return (A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - 2 * A @ B.T
+
+
+@wrong("squared_distances", "array operations")
+def distances_by_loop(A, B):
+    return np.array([((a - B) ** 2).sum(axis=1) for a in A])
+
+
+@right("weighted_knn")
+def knn_by_sorting_pairs(D, y, k):
+    predictions = []
+    for row in D:
+        pairs = sorted(zip(row, y, strict=True))[:k]
+        exact = [target for distance, target in pairs if distance == 0]
+        if exact:
+            predictions.append(sum(exact) / len(exact))
+        else:
+            predictions.append(sum(t / d for d, t in pairs) / sum(1 / d for d, _ in pairs))
+    return predictions
+
+
+@right("weighted_knn")
+def knn_vectorised(D, y, k):
+    rows = np.argpartition(D, k - 1)[:, :k]
+    near = np.take_along_axis(D, rows, axis=1)
+    weights = np.where((near == 0).any(axis=1, keepdims=True), near == 0, 1 / near)
+    return np.average(y[rows], weights=weights, axis=1)
+
+
+@wrong("weighted_knn", "plain mean")
+def knn_unweighted(D, y, k):
+    return y[np.argsort(D)[:, :k]].mean(axis=1)
+
+
+@wrong("weighted_knn", "sum of the weights")
+def knn_divided_by_k(D, y, k):
+    return (y[np.argsort(D)[:, :k]] / np.sort(D)[:, :k]).mean(axis=1)
+
+
+@wrong("weighted_knn", "distance 0")
+def knn_dividing_by_zero(D, y, k):
+    weights = 1 / np.sort(D)[:, :k]
+    return (weights * y[np.argsort(D)[:, :k]]).sum(axis=1) / weights.sum(axis=1)
+
+
+@right("local_linear")
+def local_by_normal_equation(x, y, queries, h):
+    fits = []
+    for q in queries:
+        A = np.column_stack([np.ones(len(x)), x - q])
+        K = np.exp(-0.5 * ((x - q) / h) ** 2)
+        fits.append(np.linalg.solve(A.T * K @ A, A.T * K @ y)[0])
+    return fits
+
+
+@right("local_linear")
+def local_by_polyfit(x, y, queries, h):
+    roots = np.exp(-((x - queries[:, None]) ** 2) / (4 * h**2))
+    return [np.polyfit(x - q, y, 1, w=w)[1] for q, w in zip(queries, roots, strict=True)]
+
+
+@wrong("local_linear", "Nadaraya")
+def local_constant(x, y, queries, h):
+    K = np.exp(-((x - queries[:, None]) ** 2) / (2 * h**2))
+    return K @ y / K.sum(axis=1)
+
+
+@wrong("local_linear", "weights are squared")
+def local_with_squared_weights(x, y, queries, h):
+    return [np.polyfit(x - q, y, 1, w=np.exp(-((x - q) ** 2) / (2 * h**2)))[1] for q in queries]
+
+
+@wrong("local_linear", "height at x = 0")
+def local_intercept_at_zero(x, y, queries, h):
+    return [np.polyfit(x, y, 1, w=np.exp(-((x - q) ** 2) / (4 * h**2)))[1] for q in queries]
+
+
+@wrong("local_linear", "Square h")
+def local_with_h_unsquared(x, y, queries, h):
+    return [np.polyfit(x - q, y, 1, w=np.exp(-((x - q) ** 2) / (4 * h)))[1] for q in queries]
+
+
+@wrong("local_linear", "same line")
+def local_unweighted(x, y, queries, h):
+    return np.polyval(np.polyfit(x, y, 1), queries)
+
+
+@right("entropy_gain")
+def gain_label_by_label(y, left):
+    def bits(labels):
+        return sum(np.log2(len(labels) / list(labels).count(label)) for label in labels)
+
+    return (bits(y) - bits(y[left]) - bits(y[~left])) / len(y)
+
+
+@right("entropy_gain")
+def gain_as_mutual_information(y, left):
+    total = 0.0
+    for label, side in set(zip(y, left, strict=True)):
+        joint = np.mean((y == label) & (left == side))
+        total += joint * np.log2(joint / np.mean(y == label) / np.mean(left == side))
+    return total
+
+
+@wrong("entropy_gain", "base 2")
+def gain_in_nats(y, left):
+    def nats(labels):
+        return sum(np.log(len(labels) / list(labels).count(label)) for label in labels)
+
+    return (nats(y) - nats(y[left]) - nats(y[~left])) / len(y)
+
+
+@wrong("entropy_gain", "share of the rows")
+def gain_with_sides_counted_equally(y, left):
+    def entropy(labels):
+        p = np.unique(labels, return_counts=True)[1] / len(labels)
+        return -p @ np.log2(p)
+
+    return entropy(y) - (entropy(y[left]) + entropy(y[~left])) / 2
+
+
+@wrong("entropy_gain", "log of 0")
+def gain_with_absent_classes(y, left):
+    def entropy(labels):
+        p = np.array([np.mean(labels == label) for label in np.unique(y)])
+        return -np.sum(p * np.log2(p))
+
+    return entropy(y) - left.mean() * entropy(y[left]) - (~left).mean() * entropy(y[~left])
+
+
+@right("best_split")
+def split_by_max(X, y, gain, min_leaf):
+    import itertools
+
+    cuts = [
+        (j, (low + high) / 2)
+        for j in range(X.shape[1])
+        for low, high in itertools.pairwise(sorted(set(X[:, j])))
+        if min_leaf <= np.sum(X[:, j] <= low) <= len(y) - min_leaf
+    ]
+    return max(cuts, key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
+
+
+@right("best_split")
+def split_by_sorting(X, y, gain, min_leaf):
+    found = []
+    for j, column in enumerate(X.T):
+        x = np.sort(column)
+        for size in range(min_leaf, len(y) - min_leaf + 1):
+            if x[size - 1] < x[size]:
+                found.append([-gain(y, column < x[size]), j, x[size - 1 : size + 1].mean()])
+    return min(found)[1:]
+
+
+@wrong("best_split", "halfway")
+def split_at_a_value(X, y, gain, min_leaf):
+    cuts = [(j, t) for j, x in enumerate(X.T) for t in np.unique(x)[:-1]]
+    return max(cuts, key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
+
+
+@wrong("best_split", "min_leaf")
+def split_of_any_size(X, y, gain, min_leaf):
+    cuts = [(j, t) for j, x in enumerate(X.T) for t in np.convolve(np.unique(x), [0.5, 0.5])[1:-1]]
+    return max(cuts, key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
+
+
+@wrong("best_split", "equally good")
+def split_keeping_the_last(X, y, gain, min_leaf):
+    cuts = [(j, t) for j, x in enumerate(X.T) for t in np.convolve(np.unique(x), [0.5, 0.5])[1:-1]]
+    cuts = [(j, t) for j, t in cuts if min_leaf <= np.sum(X[:, j] <= t) <= len(y) - min_leaf]
+    return max(cuts[::-1], key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
+
+
+@right("tree_predict")
+def predict_by_recursion(tree, X):
+    def walk(node, x):
+        if "value" in node:
+            return node["value"]
+        return walk(node["right" if x[node["feature"]] > node["threshold"] else "left"], x)
+
+    return [walk(tree, x) for x in X]
+
+
+@right("tree_predict")
+def predict_by_masks(tree, X):
+    predictions, waiting = np.zeros(len(X)), [(tree, np.ones(len(X), dtype=bool))]
+    while waiting:
+        node, here = waiting.pop()
+        if "left" in node:
+            left = X[:, node["feature"]] <= node["threshold"]
+            waiting += [(node["left"], here & left), (node["right"], here & ~left)]
+        else:
+            predictions[here] = node["value"]
+    return predictions
+
+
+@wrong("tree_predict", "equal to the threshold")
+def predict_strictly(tree, X):
+    def walk(node, x):
+        while "value" not in node:
+            node = node["left" if x[node["feature"]] < node["threshold"] else "right"]
+        return node["value"]
+
+    return [walk(tree, x) for x in X]
+
+
+@wrong("tree_predict", "swapped")
+def predict_mirrored(tree, X):
+    def walk(node, x):
+        while "value" not in node:
+            node = node["right" if x[node["feature"]] <= node["threshold"] else "left"]
+        return node["value"]
+
+    return [walk(tree, x) for x in X]
+
+
+@wrong("tree_predict", "from the root")
+def predict_without_restarting(tree, X):
+    predictions = []
+    for x in X:
+        while "value" not in tree:
+            tree = tree["left" if x[tree["feature"]] <= tree["threshold"] else "right"]
+        predictions.append(tree["value"])
+    return predictions
+
+
+@right("predict_with_gaps")
+def gaps_by_stack(tree, x):
+    total, waiting = 0, [(tree, 1)]
+    while waiting:
+        node, share = waiting.pop()
+        if "value" in node:
+            total += share * node["value"]
+        elif np.isnan(x[node["feature"]]):
+            waiting += [(node[s], share * node[s]["n"] / node["n"]) for s in ("left", "right")]
+        else:
+            side = "left" if x[node["feature"]] <= node["threshold"] else "right"
+            waiting.append((node[side], share))
+    return total
+
+
+@right("predict_with_gaps")
+def gaps_by_weights(tree, x):
+    def walk(node):
+        if "value" in node:
+            return node["value"]
+        value = x[node["feature"]]
+        left = node["left"]["n"] / node["n"] if np.isnan(value) else value <= node["threshold"]
+        return left * walk(node["left"]) + (1 - left) * walk(node["right"])
+
+    return walk(tree)
+
+
+@wrong("predict_with_gaps", "np.isnan")
+def gaps_unnoticed(tree, x):
+    while "value" not in tree:
+        tree = tree["left" if x[tree["feature"]] <= tree["threshold"] else "right"]
+    return tree["value"]
+
+
+@wrong("predict_with_gaps", "count equally")
+def gaps_halved(tree, x):
+    def walk(node):
+        if "value" in node:
+            return node["value"]
+        value = x[node["feature"]]
+        left = 0.5 if np.isnan(value) else value <= node["threshold"]
+        return left * walk(node["left"]) + (1 - left) * walk(node["right"])
+
+    return walk(tree)
+
+
+@wrong("predict_with_gaps", "larger child")
+def gaps_by_majority(tree, x):
+    while "value" not in tree:
+        value = x[tree["feature"]]
+        left = 2 * tree["left"]["n"] > tree["n"] if np.isnan(value) else value <= tree["threshold"]
+        tree = tree["left" if left else "right"]
+    return tree["value"]
+
+
+@right("majority_error")
+def majority_by_table(errors):
+    chances = [1.0] + [0.0] * len(errors)
+    for error in errors:
+        for count in range(len(errors), 0, -1):
+            chances[count] = chances[count] * (1 - error) + chances[count - 1] * error
+        chances[0] *= 1 - error
+    return sum(p * (np.sign(2 * count - len(errors)) + 1) / 2 for count, p in enumerate(chances))
+
+
+@right("majority_error")
+def majority_by_enumeration(errors):
+    import itertools
+
+    mistaken = np.array(list(itertools.product([0, 1], repeat=len(errors))))
+    chances = np.where(mistaken, errors, 1 - errors).prod(axis=1)
+    return chances @ np.heaviside(2 * mistaken.sum(axis=1) - len(errors), 0.5)
+
+
+@wrong("majority_error", "all the voters")
+def majority_unanimous(errors):
+    return np.prod(errors)
+
+
+@wrong("majority_error", "own error")
+def majority_of_average_voters(errors):
+    import math
+
+    B, p = len(errors), np.mean(errors)
+    return sum(math.comb(B, k) * p**k * (1 - p) ** (B - k) for k in range(B // 2 + 1, B + 1))
+
+
+@wrong("majority_error", "tied vote")
+def majority_ignoring_ties(errors):
+    chances = [1.0]
+    for error in errors:
+        chances = np.convolve(chances, [1 - error, error])
+    return chances[len(errors) // 2 + 1 :].sum()
+
+
+@right("oob_average")
+def oob_row_by_row(predictions, samples, fallback):
+    averages = []
+    for i, column in enumerate(predictions.T):
+        unseen = [value for value, rows in zip(column, samples, strict=True) if i not in rows]
+        averages.append(np.mean(unseen) if unseen else fallback)
+    return averages
+
+
+@right("oob_average")
+def oob_by_masking(predictions, samples, fallback):
+    seen = np.zeros(predictions.shape, dtype=bool)
+    np.put_along_axis(seen, samples, True, axis=1)
+    return np.ma.array(predictions, mask=seen).mean(axis=0).filled(fallback)
+
+
+@wrong("oob_average", "did see")
+def oob_in_the_bag(predictions, samples, fallback):
+    seen = np.array([np.isin(np.arange(predictions.shape[1]), rows) for rows in samples])
+    return (predictions * seen).sum(axis=0) / seen.sum(axis=0)
+
+
+@wrong("oob_average", "number of trees that voted")
+def oob_divided_by_all_trees(predictions, samples, fallback):
+    seen = np.array([np.isin(np.arange(predictions.shape[1]), rows) for rows in samples])
+    return (predictions * ~seen).mean(axis=0)
+
+
+@wrong("oob_average", "prediction of 0")
+def oob_mistaking_zero_for_no_vote(predictions, samples, fallback):
+    seen = np.array([np.isin(np.arange(predictions.shape[1]), rows) for rows in samples])
+    total = (predictions * ~seen).sum(axis=0)
+    return np.where(total == 0, fallback, total / np.maximum((~seen).sum(axis=0), 1))
+
+
+@right("group_importance")
+def importance_by_where(predict, X, y, columns, orders):
+    chosen = np.isin(np.arange(X.shape[1]), columns)
+    errors = [(predict(np.where(chosen, X[order], X)) - y) ** 2 for order in orders]
+    return np.mean(errors) - np.mean((predict(X) - y) ** 2)
+
+
+@right("group_importance")
+def importance_column_by_column(predict, X, y, columns, orders):
+    rise = 0
+    for order in orders:
+        shuffled = np.array(X)
+        for j in columns:
+            shuffled[:, j] = X[order, j]
+        rise += np.sum((y - predict(shuffled)) ** 2 - (y - predict(X)) ** 2)
+    return rise / orders.size
+
+
+@wrong("group_importance", "Subtract")
+def importance_without_baseline(predict, X, y, columns, orders):
+    chosen = np.isin(np.arange(X.shape[1]), columns)
+    return np.mean([(predict(np.where(chosen, X[order], X)) - y) ** 2 for order in orders])
+
+
+@wrong("group_importance", "every column")
+def importance_of_everything(predict, X, y, columns, orders):
+    errors = [(predict(X[order]) - y) ** 2 for order in orders]
+    return np.mean(errors) - np.mean((predict(X) - y) ** 2)
+
+
+@wrong("group_importance", "fresh copy")
+def importance_shuffling_again(predict, X, y, columns, orders):
+    shuffled, errors = X.copy(), []
+    for order in orders:
+        shuffled[:, columns] = shuffled[order][:, columns]
+        errors.append(np.mean((predict(shuffled) - y) ** 2))
+    return np.mean(errors) - np.mean((predict(X) - y) ** 2)
+
+
+@wrong("group_importance", "one at a time")
+def importance_summed_over_columns(predict, X, y, columns, orders):
+    total = 0
+    for chosen in np.eye(X.shape[1], dtype=bool)[columns]:
+        errors = [(predict(np.where(chosen, X[order], X)) - y) ** 2 for order in orders]
+        total += np.mean(errors) - np.mean((predict(X) - y) ** 2)
+    return total
