@@ -16,7 +16,7 @@ from mlcourse_lib.grading.term.marks import class_marks
 def apply_deadlines(
     root: Path, gradebook: Gradebook, name: str, student: str | None = None
 ) -> list[str]:
-    """Recomputes penalties from the present marks. Returns the lines that name no one student."""
+    """Recomputes penalties from the present marks. Returns what could not be applied."""
     course, term = open_course(root), read_term(root)
     assignment = gradebook.db.query(Assignment).filter_by(name=name).one_or_none()
     if assignment is None:
@@ -56,7 +56,11 @@ def apply_deadlines(
             submission.timestamp = term.utc(datetime.fromisoformat(record.time))
         else:
             folder = str(course.submitted(owner, name))
-            submission.timestamp = course.directory.get_existing_timestamp(folder)
+            try:
+                submission.timestamp = course.directory.get_existing_timestamp(folder)
+            except (AttributeError, ValueError, OverflowError):  # as nbgrader fails on a bad one
+                submission.timestamp = None
+                problems.append(f"{folder}: timestamp.txt holds no time, and is passed over.")
         share = 0.0
         if due:
             submission.extension = max(extended.get(owner, due) - due, timedelta()) or None

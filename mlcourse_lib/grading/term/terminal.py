@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 import typer
+from rich.console import Console
+from rich.table import Column, Table
 
 from mlcourse_lib.grading.term.collecting.filing import Collected
 from mlcourse_lib.grading.term.exporting.grades import Exported
 from mlcourse_lib.grading.term.exporting.into import Filled
-from mlcourse_lib.grading.term.standings import Status
+from mlcourse_lib.grading.term.exporting.plain import spell
+from mlcourse_lib.grading.term.standings import Standings, Status
 
 
 def show_list(heading: str, lines: Sequence[str], colour: str = "yellow") -> None:
@@ -51,3 +54,11 @@ def show_exported(exported: Exported) -> None:
     show_list("Late", [f"{s.record.person}: {s.lateness}." for s in graded if s.lateness], "cyan")
     show_list("Not applied", standings.deadline_problems, "red")
     typer.echo(f"Wrote {' and '.join(map(str, exported.files))}.")
+
+
+def show_scores(standings: Standings) -> None:
+    titles = ("Points", "Penalty", f"Final, of {standings.max_score:g}")
+    table = Table("Student", *(Column(t, justify="right") for t in titles), "Status", box=None)
+    for s in standings.students:
+        table.add_row(s.name, spell(s.points), spell(s.penalty or None), spell(s.score), s.status)
+    Console(markup=False).print(table)

@@ -87,12 +87,12 @@ def _by_lms_id(
 
 def enrol(ledger: Ledger, records: list[Record]) -> dict[Person, str]:
     """Adds students to the ledger. One who is there already keeps their id and their history."""
-    by_key = {(record.lms, record.person.key.casefold()): record.person for record in records}
+    by_key = {(record.lms, record.person.key): record.person for record in records}
     directory = Directory(dict.fromkeys(record.person for record in records))
     ids: dict[Person, str] = {}
     unmatched = {}
     for student, old in ledger.students.items():
-        if (person := by_key.get((old.lms, old.person.key.casefold()))) and person not in ids:
+        if (person := by_key.get((old.lms, old.person.key))) and person not in ids:
             ids[person] = student
         else:
             unmatched[student] = old

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from nbgrader.utils import parse_utc
@@ -115,15 +116,13 @@ def _label(parts: tuple[str, ...], name: str) -> str:
 
 def _wrapping_depth(paths: list[tuple[str, ...]], roster: Directory, name: str) -> int:
     """How many folders enclose the whole class."""
-    depth = 0
-    while len({path[depth] for path in paths}) == 1 and all(len(p) > depth + 1 for p in paths):
-        folder = paths[0][depth]
-        within = {re.sub(r" ?\(\d+\)$", "", _label(path[depth + 1 :], name)) for path in paths}
-        holds_a_class = len(within - {"", name, "course", "exercises"}) > 1
-        if roster.find(folder) or not (holds_a_class or folder.casefold() in {name, *WRAPPERS}):
-            break
-        depth += 1
-    return depth
+    shared = os.path.commonprefix([path[:-1] for path in paths])
+    folders = list(takewhile(lambda folder: not roster.find(folder), shared))
+    within = {re.sub(r" ?\(\d+\)$", "", _label(path[len(shared) :], name)) for path in paths}
+    if len(within - {"", name, "course", "exercises"}) > 1:
+        return len(folders)
+    # With a single student, their own folder is among the shared ones.
+    return len(list(takewhile(lambda folder: folder.casefold() in {name, *WRAPPERS}, folders)))
 
 
 def _plain(uploads: list[Upload], roster: Directory, name: str) -> Senders:

@@ -170,6 +170,9 @@ def _checked(sheet: Sheet, width: int) -> Sheet:
         raise CourseError(f"{path} has a header but no students.")
     first_line: dict[str, int] = {}
     for row, person in sheet.students:
+        record = sheet.table.text[row.start : row.end].strip()
+        if record.count('"') % 2 and len(record.splitlines()) > 1:
+            raise CourseError(f"{path}, line {row.line} opens a quote that it does not close.")
         if any(row.cells[width:]):
             raise CourseError(
                 f"{path}, line {row.line} has more cells than the header. "

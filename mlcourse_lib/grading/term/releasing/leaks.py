@@ -8,6 +8,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from mlcourse_lib.grading.standard.secrets import leaks
+
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKERS = [f"{edge} {region}" for edge in ("BEGIN", "END") for region in REGIONS]
 LOOSE_MARKER = re.compile(
@@ -18,7 +20,6 @@ MARKERS_NOTE = re.compile(r"[\W_]*(rubric|model answer|mark(ing)? scheme)[*_ ]*(
 DATA_SUFFIXES = {".csv", ".tsv", ".npy", ".npz", ".parquet", ".png", ".jpg", ".jpeg", ".svg"}
 SHARED_FOLDER = "files"
 SUSPECT_NAME = re.compile(r"solution|answer|rubric|hidden|mark.?scheme|\.ipynb", re.IGNORECASE)
-SECRET_LENGTH = 25
 
 
 def _where(number: int, cell: NotebookNode) -> str:
@@ -28,8 +29,10 @@ def _where(number: int, cell: NotebookNode) -> str:
 def _resembles_marker(line: str) -> bool:
     letters = re.sub(r"[^a-z]", "", line.casefold())
     decorated = line.strip().startswith(("#", "=", "<!--")) or line.isupper()
-    if not decorated or len(letters) > 30:
-        return decorated and bool(LOOSE_MARKER.match(letters)) and line.strip().startswith("###")
+    if not decorated:
+        return False
+    if len(letters) > 30:
+        return line.strip().startswith("###") and bool(LOOSE_MARKER.match(letters))
     similarity = max(
         SequenceMatcher(None, letters, marker.replace(" ", "").lower()).ratio()
         for marker in MARKERS
@@ -100,20 +103,13 @@ def companions(notebook: Path) -> list[Path]:
     ]
 
 
-def stray_files(notebook: Path, source: NotebookNode, released: NotebookNode) -> Iterator[str]:
+def stray_files(notebook: Path, source: NotebookNode) -> Iterator[str]:
     """nbgrader copies every companion to students, so each must plainly be meant for them."""
-    public = "\n".join(cell.source for cell in released.cells)
-    lines = {line.strip() for cell in source.cells for line in cell.source.splitlines()}
-    secrets = [line for line in lines if len(line) >= SECRET_LENGTH and line not in public]
+    move = f"Move it out of {notebook.parent.name}/"
     for path in companions(notebook):
-        relative = path.relative_to(notebook.parent)
-        content = path.read_bytes()
-        if SUSPECT_NAME.search(relative.as_posix()) or any(
-            secret.encode() in content for secret in (*MARKERS, *secrets)
-        ):
-            yield f"{relative} may give away answers. Move it out of {notebook.parent.name}/."
+        relative, text = path.relative_to(notebook.parent), path.read_text("utf-8", "replace")
+        marked = any(marker in text for marker in MARKERS)
+        if marked or SUSPECT_NAME.search(relative.as_posix()) or leaks(source, text):
+            yield f"{relative} may give away answers. {move}."
         elif path.suffix.lower() not in DATA_SUFFIXES and relative.parts[0] != SHARED_FOLDER:
-            yield (
-                f"{relative} would go to students. Move it out of {notebook.parent.name}/, "
-                f"or into {notebook.parent.name}/{SHARED_FOLDER}/ if it is meant for them."
-            )
+            yield f"{relative} would go to students. {move}, or into {SHARED_FOLDER}/ if it should."

@@ -81,6 +81,6 @@ def stage(course: Course, name: str, scratch: Path) -> Staged:
 
     folder = scratch / "release" / name
     released = nbformat.read(folder / path.name, as_version=4)
-    if faults := [*leaks.remnants(source, released), *leaks.stray_files(path, source, released)]:
+    if faults := [*leaks.remnants(source, released), *leaks.stray_files(path, source)]:
         refuse(faults)
     return Staged(name, folder, kept[0])

@@ -1,0 +1,1 @@
+"""A week of teaching, played through with a made-up class."""

@@ -1,0 +1,121 @@
+"""A made-up class's Moodle download and grading worksheet, with the mess that real ones have."""
+
+import copy
+import csv
+import io
+import random
+import zipfile
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import nbformat
+
+from mlcourse_lib import layout
+from mlcourse_lib.grading.standard.answers import Answer
+from mlcourse_lib.grading.standard.source import role
+
+CLASS_SIZE = 24
+DUE = datetime(2027, 2, 1, 23, 59)
+HOURS_LATE = {11: 5, 12: 30, 13: 40}
+TERM = """\
+timezone = "Europe/London"
+
+[due]
+{name} = "{due:%Y-%m-%d %H:%M}"
+
+[late]
+percent_per_day = 10
+
+[extensions.{name}]
+"student13@example.edu" = "2 days"
+"""
+WORKSHEET_HEADER = (
+    *("Identifier", "Full name", "Email address", "Status", "Grade", "Maximum Grade"),
+    *("Grade can be changed", "Last modified (submission)", "Last modified (grade)"),
+    "Feedback comments",
+)
+
+
+class MadeUpClass:
+    """Student 1 gets all right, student 2 hands in the blank, and the others fall between."""
+
+    def __init__(self, root: Path, name: str, answers: list[Answer]) -> None:
+        self.root, self.name, self.answers = root, name, answers
+        self.blank = nbformat.read(layout.released_notebook(root, name), 4)
+        self.solved = nbformat.read(layout.source_notebook(root, name), 4)
+
+    def notebook(self, number: int) -> bytes:
+        rng = random.Random(number)
+        skill = 1.0 if number == 1 else rng.uniform(0.45, 1.0)
+        notebook = copy.deepcopy(self.blank)
+        for cell, solved in zip(notebook.cells, self.solved.cells, strict=True):
+            if number == 2 or rng.random() > skill**0.2:
+                continue
+            if role(cell) == "written":
+                cell.source = f"A made-up answer by made-up student {number}."
+            elif role(cell) == "answer":
+                exercise = cell.metadata.nbgrader.grade_id
+                right = rng.random() < skill
+                known = [a for a in self.answers if (a.exercise, a.is_right) == (exercise, right)]
+                if known:  # some mistakes are far more popular than others
+                    weights = [4.0**-rank for rank in range(len(known))]
+                    cell.source = rng.choices(known, weights)[0].source
+                elif right:
+                    cell.source = solved.source
+                else:
+                    cell.source = cell.source.replace("raise NotImplementedError()", "return 0")
+        if number == 7:  # an editor has dropped nbgrader's metadata
+            for cell in notebook.cells:
+                cell.metadata = {}
+        return nbformat.writes(notebook).encode()
+
+    def files(self, number: int) -> dict[str, bytes]:
+        """What a student uploads."""
+        file, work = f"{self.name}.ipynb", self.notebook(number)
+        match number:
+            case 3:
+                return {"homework FINAL (2).ipynb": work}
+            case 4:
+                inside = {f"week 1/{file}": work, f"__MACOSX/week 1/._{file}": b"\0"}
+                checkpoint = f"week 1/.ipynb_checkpoints/{self.name}-checkpoint.ipynb"
+                return {"week 1.zip": zipped(inside | {checkpoint: self.notebook(2)})}
+            case 5:
+                return {file: self.notebook(2), f"{self.name} (1).ipynb": work}
+            case 6:
+                return {file: work[: len(work) // 2]}
+            case 8:
+                lesson = self.root / "course" / file
+                return {file: lesson.read_bytes()} if lesson.exists() else {"photo.jpg": b""}
+            case 9:
+                return {}
+        return {file: work}
+
+    def write(self, download: Path, worksheet: Path, size: int = CLASS_SIZE) -> None:
+        files = {}
+        with worksheet.open("w", encoding="utf-8-sig", newline="") as stream:
+            writer = csv.writer(stream)
+            writer.writerow(WORKSHEET_HEADER)
+            for number in range(1, size + 1):
+                name = {14: "Démo Twin", 15: "Démo Twin"}.get(number, f"Demo Student {number:02}")
+                folder, uploaded = (
+                    f"{name}_{7000 + number}_assignsubmission_file",
+                    self.files(number),
+                )
+                files |= {f"{folder}/{file}": data for file, data in uploaded.items()}
+                time = DUE + timedelta(
+                    hours=HOURS_LATE.get(number, 0), minutes=-13 * (number % 500)
+                )
+                status, when = "No submission", "-"
+                if uploaded:
+                    status, when = "Submitted for grading", f"{time:%A, %d %B %Y, %I:%M %p}"
+                person = (f"Participant {7000 + number}", name, f"student{number:02}@example.edu")
+                writer.writerow([*person, status, "", "100.00", "Yes", when, "-", ""])
+        download.write_bytes(zipped(files))
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
