@@ -1,7 +1,6 @@
 """Demos for lesson 06: k-means, mixtures, trees and graphs."""
 
 from collections.abc import Iterator
-from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -63,7 +62,9 @@ def place_centres() -> LiveFigure:
         width_ratios=(3, 2),
     )
     ax, curve = live.axes
-    ax.set(xlim=(-6, 6), ylim=(-4, 4), xticks=[], yticks=[], title="Drag the crosses, then play")
+    ax.set(
+        xlim=(-6, 6), ylim=(-4, 4), xticks=[], yticks=[], title="Drag the rings to start elsewhere"
+    )
     grid = plots.grid_points(ax, 120)
     regions = ax.imshow(np.zeros((120, 120, 4)), extent=(-6, 6, -4, 4), origin="lower")
     dots = ax.scatter(*X.T, s=14, lw=0)
@@ -72,6 +73,7 @@ def place_centres() -> LiveFigure:
     crosses = ax.scatter(
         *start.xy.T, s=170, c=plots.PALETTE[:5], marker="X", ec=plots.INK, zorder=3
     )
+    rings = ax.scatter(*start.xy.T, s=420, fc="none", ec=plots.PALETTE[:5], lw=2)
     curve.set(xlim=(-0.5, 15), ylim=(100, 2e4), yscale="log", xlabel="step", ylabel="inertia J")
     curve.set_xticks(range(0, 16, 5))
     best = models.KMeans(5, init=means).fit(X).inertia_
@@ -86,6 +88,7 @@ def place_centres() -> LiveFigure:
 
     @live.playback(interval=0.5)
     def run() -> Iterator[None]:
+        rings.set_offsets(start.xy)
         labels, costs = models.nearest_centre(X, start.xy)
         steps = [(start.xy, labels, costs.sum()), *models.lloyd(X, start.xy)]
         if np.array_equal(steps[0][0], steps[1][0]):  # otherwise an empty cluster's centre jumped
@@ -157,12 +160,13 @@ def em_ellipses() -> LiveFigure:
     )
     ax, curve = live.axes
     ax.set(xlim=(0.5, 6), ylim=(30, 110), xlabel="eruption (min)", ylabel="wait (min)")
-    ax.set_title("Drag the crosses, then play")
+    ax.set_title("Drag the rings to start elsewhere")
     colours = plots.class_colours([0, 1])
     dots = ax.scatter(*X.T, s=18, lw=0)
     outlines = ax.add_collection(LineCollection([], colors=colours))
     start = live.drag_points(ax, np.array([[2, 85], [4.4, 58]]))
     crosses = ax.scatter(*start.xy.T, s=170, c=colours, marker="X", ec=plots.INK, zorder=3)
+    rings = ax.scatter(*start.xy.T, s=420, fc="none", ec=colours, lw=2)
     curve.set(xlim=(-1, 45), ylim=(-5, -4), xlabel="step", ylabel="mean log-likelihood")
     best = models.GaussianMixture(2, random_state=0).fit(X).score(X)
     curve.axhline(best, color=plots.TRUTH, ls="--", lw=1, label=f"best: {best:.3f}")
@@ -172,6 +176,7 @@ def em_ellipses() -> LiveFigure:
     @live.playback(interval=0.2)
     def run() -> Iterator[None]:
         first = models.Mixture(np.full(2, 0.5), start.xy, np.array([np.diag([0.5, 60])] * 2))
+        rings.set_offsets(start.xy)
         history = []
         try:
             for mixture, r, log_likelihood in models.expectation_maximisation(X, first, tol=1e-6):
@@ -243,9 +248,9 @@ def graph_cut() -> LiveFigure:
         xlim=(-1.3, 2.3), ylim=(-1.1, 1.1), xlabel="horizontal position", ylabel="f (scaled)"
     )
     values = vector.scatter([], [], s=20, lw=0)
-    neighbours = live.list_slider("Neighbours", [2, 3, 4, 6, 8, 10, 12, 15, 20, 30, 40], 12)
+    counts = [2, 3, 4, 6, 8, 10, 12, 15, 20, 30, 40]
+    neighbours = live.list_slider("Neighbours", counts, 12)
 
-    @cache
     def solve(k: int) -> tuple[np.ndarray, int, np.ndarray, float, np.ndarray]:
         W = models.neighbour_graph(X, k)
         pieces, labels = connected_components(W)
@@ -259,9 +264,11 @@ def graph_cut() -> LiveFigure:
         f = F[:, 1] / np.copysign(np.abs(F[:, 1]).max(), F[labels == 1, 1].sum())
         return strokes, pieces, labels, abs(eigenvalues[1]), f
 
+    solved = {k: solve(k) for k in counts}
+
     @live.on_update
     def update() -> None:
-        strokes, pieces, labels, eigenvalue, f = solve(neighbours.value)
+        strokes, pieces, labels, eigenvalue, f = solved[neighbours.value]
         edges.set_data(*strokes.T)
         values.set_offsets(np.column_stack([X[:, 0], f]))
         for points in (dots, values):

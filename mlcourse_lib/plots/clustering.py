@@ -1,4 +1,4 @@
-"""Figures for lesson 06: palettes, Gaussian ellipses and dendrograms."""
+"""Figures for lesson 06: photos, Gaussian ellipses and dendrograms."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -7,9 +7,9 @@ from matplotlib.collections import LineCollection
 from mlcourse_lib.plots.general import class_colours
 
 
-def show_photo(ax: Axes, photo: np.ndarray, title: str) -> None:
+def photo(ax: Axes, image: np.ndarray, title: str) -> None:
     """An RGB image with values from 0 to 1."""
-    ax.imshow(photo.clip(0, 1))
+    ax.imshow(image.clip(0, 1))
     ax.set_title(title)
     ax.set_axis_off()
 
@@ -21,7 +21,7 @@ def ellipses(means: np.ndarray, covariances: np.ndarray, radius: float = 2) -> n
     return means[:, None] + circle @ np.linalg.cholesky(covariances).swapaxes(1, 2)
 
 
-def draw_mixture(ax: Axes, X: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> None:
+def mixture(ax: Axes, X: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> None:
     """Points, and an ellipse at two standard deviations for each component."""
     colours = class_colours(np.arange(len(means)))
     ax.scatter(X[:, 0], X[:, 1], s=10, color="0.55", lw=0)
