@@ -13,6 +13,8 @@ from bs4.dammit import UnicodeDammit
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.term.lms.columns import read_number
+from mlcourse_lib.grading.term.lms.times import DAY_AND_MONTH_IN_DIGITS, read_date
 
 TERM_FILE = Path("grading", "term.toml")
 TEMPLATE = """\
@@ -84,7 +86,7 @@ def read_term(root: Path) -> Term:
         return Term()
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     try:
-        settings = tomllib.loads(text or "")
+        settings = tomllib.loads((text or "").replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
         raise term_error(f"{error}. Put times and students in straight double quotes.") from None
     _only(settings, ("timezone", "due", "late", "extensions", "submitted"), "the file")
@@ -157,20 +159,28 @@ def _zone(typed: object, needed: bool) -> tzinfo | None:
 
 def _policy(table: dict[str, Any]) -> LatePolicy:
     _only(table, ("percent_per_day", "grace_minutes", "zero_after_days"), "[late]")
+    numbers = {}
     for key, value in table.items():
-        if type(value) not in (int, float) or not 0 <= value <= 10**6:
-            raise term_error(f"[late] {key} must be a number, 0 or more, without quotes.")
-    return LatePolicy(**table)
+        number = read_number(str(value).removesuffix("%"))
+        if number is None or number > 10**6:
+            raise term_error(f"[late] {key} must be a number, 0 or more.")
+        numbers[key] = number
+    return LatePolicy(**numbers)
 
 
 def _moment(value: object, where: str, end_of_minute: bool = False) -> datetime:
     """Work due at 23:59 is on time at 23:59:30, and work due on a day is on time all that day."""
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
     try:
-        moment = datetime.fromisoformat(text)
+        moment, has_time = datetime.fromisoformat(text), ":" in text
     except ValueError:
-        raise term_error(f"{where}: write '{value}' in the form \"2027-02-01 23:59\".") from None
-    if ":" not in text:
+        spelled, has_time = read_date(text)
+        if spelled is None or DAY_AND_MONTH_IN_DIGITS.search(text):
+            raise term_error(
+                f"{where}: write '{value}' in the form \"2027-02-01 23:59\", with the year first."
+            ) from None
+        moment = spelled
+    if not has_time:
         if not end_of_minute:
             raise term_error(f'{where}: give the time as well, as in "2027-02-01 23:59".')
         moment = datetime.combine(moment, time(23, 59))

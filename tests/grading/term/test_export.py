@@ -49,8 +49,9 @@ def test_marks_extensions_and_policy_reach_the_export_with_no_regrade(graded):
     mark(graded, "ada", 4)
     for term, score in [
         (TERM, "8"),
-        (TERM.replace("= 10", "= 25"), "5"),
+        (TERM.replace("= 10", '= "25%"'), "5"),
         (TERM + 'ada = "1 day"', "9"),
+        (TERM + 'ada = "27 March 2027, 6 pm"', "9"),
         (TERM + '"King, Jr." = 2027-03-27', "10"),
         (TERM + f'[submitted.{NAME}]\nada = "2027-03-26 17:00"', "10"),
         (TERM.replace('18:00"', '18:00-08:00"'), "9"),
@@ -93,7 +94,7 @@ def test_late_policy(minutes, share):
         ('timezone = "Europe/London"', "", "time zone"),
         ("2027-03-26", "03/04/2027", "in the form"),
         ("percent_per_day", "percent", "'percent' is unknown"),
-        ("= 10", '= "10%"', "must be a number"),
+        ("= 10", "= -10", "must be a number"),
         (f"{NAME} =", "01_dubling =", "'01_dubling' is unknown"),
         ('18:00"', "18:00", "line 3"),
     ],

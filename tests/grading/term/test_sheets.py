@@ -98,6 +98,13 @@ def test_a_faulty_file_is_refused_with_its_cause(read, data, cause):
         read(data)
 
 
+def test_cells_as_a_spreadsheet_rewrites_them(read):
+    (person,) = read("id,name\n101.0,Zoe\u0308\n").people
+    assert (person.key, person.name) == ("101", "Zoë")
+    sheet = read("Identifier,Grade,Maximum Grade\nParticipant 1,,1.00E+02\n")
+    assert read_maximum(sheet, sheet.columns[0]) == 100
+
+
 def test_a_column_is_not_guessed(read):
     sheet = read("Student,ID,Assignment 1 (5),Logistic regression (6)\nAda,1,,\n")
     with pytest.raises(CourseError, match="--column with one of: 'Assignment 1', 'Logistic"):

@@ -43,8 +43,10 @@ def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
 
 def read_number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma; None for anything else."""
-    match = re.fullmatch(r"(\d[\d., ]*?)(?:[.,](\d+))?", text.strip())
-    return float(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0")) if match else None
+    match = re.fullmatch(r"(\d[\d., ]*?)(?:[.,](\d+))?([eE][+-]?\d+)?", text.strip())
+    if not match:
+        return None
+    return float(re.sub(r"\D", "", match[1]) + f".{match[2] or 0}{match[3] or ''}")
 
 
 def read_maximum(sheet: Sheet, column: GradeColumn) -> float | None:
@@ -54,6 +56,8 @@ def read_maximum(sheet: Sheet, column: GradeColumn) -> float | None:
             f"{sheet.table.path}: the maximum grade '{spelled}' may or may not be in thousands. "
             "Write it as a whole number."
         )
+    if spelled and read_number(spelled) is None:
+        raise CourseError(f"{sheet.table.path}: the maximum grade '{spelled}' is not a number.")
     return read_number(spelled) or None
 
 

@@ -60,7 +60,10 @@ class Header:
         def read(row: Row) -> Person:
             name = f"{row[first]} {row[last]}".strip() if first is not None else ""
             name = name if last is not None and name else row[full] or name or row[last]
-            return Person(row[key], name, row[email], row[login], row[number])
+            # A spreadsheet may have written the id 101 as 101.0.
+            return Person(
+                re.sub(r"^(\d+)[.,]0+$", r"\1", row[key]), name, row[email], row[login], row[number]
+            )
 
         return read
 
@@ -102,7 +105,7 @@ def _moodle(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
 
 def _canvas(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
     key, login = header.find("id"), header.find("sis login id")
-    assignments = header.matching(r"(.+?) ?\(\d+\)")
+    assignments = header.matching(r"(.+?) ?[(（]\d+[)）]")
     if key is None or (login is None and not assignments):
         return None
     # The "Points Possible" row is the one with numbers and no student.

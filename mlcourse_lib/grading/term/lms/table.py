@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,7 @@ class Table:
         line, start = 1, 0
         try:
             for raw in reader:
-                cells = [" ".join(cell.split()) for cell in raw]
+                cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in raw]
                 if any(cells):
                     yield Row(line, cells, start, stream.tell())
                 line, start = reader.line_num + 1, stream.tell()

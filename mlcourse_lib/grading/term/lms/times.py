@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
+from typing import Any
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.term.lms.sheets import Sheet
@@ -16,8 +18,6 @@ def submission_times(sheet: Sheet) -> dict[str, datetime]:
 
 
 def _parse(sheet: Sheet) -> Iterator[tuple[str, datetime]]:
-    from dateparser import DateDataParser  # slow to import, and only Moodle needs it
-
     cells = [
         (row.line, person.key, row[sheet.time_column])
         for row, person in sheet.students
@@ -37,7 +37,26 @@ def _parse(sheet: Sheet) -> Iterator[tuple[str, datetime]]:
                 f"{sheet.table.path}, line {line}: '{text}' may have the day or the month first. "
                 + advice
             )
-    parser = DateDataParser(
+    for line, key, text in cells:
+        moment, has_time = read_date(text, day_first)
+        if moment is None or not has_time:
+            raise CourseError(
+                f"{sheet.table.path}, line {line}: '{text}' is not a date and time. {advice}"
+            )
+        yield key, moment
+
+
+def read_date(text: str, day_first: bool = False) -> tuple[datetime | None, bool]:
+    """A date in any language, and whether a time of day came with it."""
+    parsed = _parser(day_first).get_date_data(text)
+    return parsed.date_obj, parsed.period == "time"
+
+
+@cache
+def _parser(day_first: bool) -> Any:
+    from dateparser import DateDataParser  # slow to import, and most runs do without
+
+    return DateDataParser(
         settings={
             "STRICT_PARSING": True,
             "PARSERS": ["absolute-time"],
@@ -45,10 +64,3 @@ def _parse(sheet: Sheet) -> Iterator[tuple[str, datetime]]:
             "DATE_ORDER": "DMY" if day_first else "MDY",
         }
     )
-    for line, key, text in cells:
-        parsed = parser.get_date_data(text)
-        if parsed.date_obj is None or parsed.period != "time":
-            raise CourseError(
-                f"{sheet.table.path}, line {line}: '{text}' is not a date and time. {advice}"
-            )
-        yield key, parsed.date_obj
