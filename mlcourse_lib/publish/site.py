@@ -19,9 +19,14 @@ from mlcourse_lib.publish.lessons import TEMPLATES, read_lesson
 def run_lesson(path: Path) -> NotebookNode:
     lesson = read_lesson(path)
     lesson.metadata.pop("widgets", None)
-    resources = {"metadata": {"path": path.parent}}
+    client = NotebookClient(
+        lesson,
+        store_widget_state=False,
+        resources={"metadata": {"path": path.parent}},
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+    )
     try:
-        return NotebookClient(lesson, store_widget_state=False, resources=resources).execute()
+        return client.execute()
     except CellExecutionError as error:
         raise CourseError(f"{path.name} stopped with {error.ename}: {error.evalue}") from None
     except DeadKernelError:

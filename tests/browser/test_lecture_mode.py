@@ -29,6 +29,7 @@ def test_slides_turn_fit_and_keep_a_demo_live(page, tmp_path):
         assert page.request.get(f"http://127.0.0.1:{server.port}/", max_redirects=0).status != 200
         page.goto(server.url())
         expect(slide.locator("mjx-container")).to_be_in_viewport()
+        assert "sans" in slide.locator("h1").evaluate("h => getComputedStyle(h).fontFamily")
         expect(page.get_by_text("Prose for the reader")).to_have_count(0)
 
         page.keyboard.press("ArrowRight")

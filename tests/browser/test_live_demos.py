@@ -154,7 +154,9 @@ def test_lesson_01_runs_and_a_slider_changes_its_picture(page, student_lab):
     harness.wait_until_idle(page)
     page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollTo(0, 0)")
     slider = page.get_by_role("slider", name="Slope")
-    while not slider.is_visible():
+    for _ in range(40):  # JupyterLab draws a cell only as it comes into view.
+        if slider.is_visible():
+            break
         page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollBy(0, 400)")
         page.wait_for_timeout(200)
     canvas = page.get_by_role("img", name="its residuals")
@@ -163,4 +165,5 @@ def test_lesson_01_runs_and_a_slider_changes_its_picture(page, student_lab):
     slider.press("PageUp")
     expect(canvas).not_to_have_attribute("data-frames", "1")
     assert pixels(canvas) != before
-    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    stderr = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    assert stderr.all_text_contents() == []

@@ -56,4 +56,5 @@ def test_the_site_reads_offline(pages, page):
     expect(page.locator(":target")).to_contain_text("1. More")
     page.locator("a[rel=prev]").click()
     assert page.url.endswith("01_first.html")
-    assert missing == []
+    # MathJax tests for fonts by asking for some that it does not need.
+    assert [url for url in missing if not url.endswith(("about:blank", ".otf"))] == []

@@ -9,7 +9,7 @@
     }
     slides.at(-1).firstChild.append(cell);
   }
-  const [back, counter, forward] = document.querySelector(".lecture-nav").children;
+  const [section, back, counter, forward] = document.querySelector(".lecture-nav").children;
   let current = 0;
 
   // Shrinks a full slide until it fits. Past the least legible size it scrolls.
@@ -24,6 +24,8 @@
   function show(index) {
     current = Math.max(0, Math.min(slides.length - 1, index));
     slides.forEach((slide, k) => (slide.inert = k !== current));
+    const headings = slides.slice(0, current + 1).map((slide) => slide.querySelector("h1, h2"));
+    section.textContent = headings.findLast(Boolean)?.textContent.replace("¶", "") ?? "";
     counter.value = `${current + 1} / ${slides.length}`;
     history.replaceState(null, "", `#${current + 1}`);
     fit();
