@@ -30,7 +30,7 @@ def neighbours() -> LiveFigure:
     regions, grid = _penguin_map(ax), plots.grid_points(ax, 72)
     dots = [ax.plot([], [], plots.MARKERS[c], color=plots.PALETTE[c], ms=6)[0] for c in range(3)]
     ax.legend(dots, SPECIES, loc="upper left")
-    k = live.slider("Neighbours k", 1, 25, value=1)
+    k = live.slider("Neighbours k", 1, 20, value=1)
     species = live.choice("A click adds", {name: c for c, name in enumerate(SPECIES)})
     standardise = live.checkbox("Standardise the features", value=True)
     birds = live.drag_points(ax, X, add=True)
@@ -95,7 +95,7 @@ def distances() -> LiveFigure:
         ncols=2,
     )
     spread, ratios = live.axes
-    spread.set(xlim=(0, 1), ylim=(0, 420), xlabel="distance / farthest distance", ylabel="points")
+    spread.set(xlim=(0, 1), ylim=(0, 460), xlabel="distance / farthest distance", ylabel="points")
     edges = np.linspace(0, 1, 51)
     (outline,) = spread.plot([], [], color=plots.TRAIN)
     (closest,) = spread.plot([], [], "--", color=plots.MODEL, label="nearest")
@@ -111,7 +111,7 @@ def distances() -> LiveFigure:
         column, share = table[:, d.value - 1], ratio[d.value - 1]
         counts = np.histogram(column / column.max(), edges)[0]
         outline.set_data(np.repeat(edges, 2), np.pad(np.repeat(counts, 2), 1))
-        closest.set_data([share, share], [0, 340])
+        closest.set_data([share, share], [0, 400])
         here.set_data([d.value], [share])
         spread.title.set_text(f"1,000 points in a cube, d = {d.value}")
         ratios.title.set_text(f"Nearest is {share:.0%} as far as farthest")

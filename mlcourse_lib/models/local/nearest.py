@@ -83,6 +83,9 @@ def nearest(X: Array, queries: Array, k: int) -> Array:
     squared, rows = search(X - centre, centred, k + 1)
     rounding = 1e-12 * (np.sum(centred**2, axis=1) + squared[:, k])
     close_calls = np.flatnonzero(squared[:, k] - squared[:, k - 1] <= rounding)
-    for block in blocks(len(close_calls), len(X)):
-        rows[close_calls[block], :k] = nearest_exactly(X, queries[close_calls[block]], k)
+    if len(close_calls):
+        # Data that ties a lot, such as whole numbers, also repeats its queries.
+        distinct, which = np.unique(queries[close_calls], axis=0, return_inverse=True)
+        exact = [nearest_exactly(X, distinct[block], k) for block in blocks(len(distinct), len(X))]
+        rows[close_calls, :k] = np.vstack(exact)[which.ravel()]
     return rows[:, :k]
