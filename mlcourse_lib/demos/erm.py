@@ -20,7 +20,7 @@ def surrogates() -> LiveFigure:
         "hinge": models.hinge_loss,
         "logistic": models.logistic_loss,
     }
-    intercepts = np.linspace(-6, 6, 481)
+    intercepts = np.linspace(-4, 3, 281)
     margins = (2 * y - 1) * (X @ [3, 1] + intercepts[:, None])
     live = LiveFigure(
         "Forty tumours with a boundary that slides across them, beside the empirical risk at each "
@@ -32,10 +32,10 @@ def surrogates() -> LiveFigure:
     plots.scatter_classes(plane, X, y, ["benign", "malignant"], size=36)
     plane.legend(loc="lower right")
     (boundary,) = plane.plot([], [], color=plots.MODEL)
-    risks.set(xlim=(-6, 6), ylim=(0, 1.2), xlabel="intercept b", ylabel="empirical risk")
+    risks.set(xlim=(-4, 3), ylim=(0, 1.3), xlabel="intercept b", ylabel="empirical risk")
     (curve,) = risks.plot([], [], color=plots.TRAIN)
     (here,) = risks.plot([], [], "o", color=plots.MODEL, ms=9)
-    b = live.slider("Intercept b", -6.0, 6.0, value=2.0, step=0.05)
+    b = live.slider("Intercept b", -4.0, 3.0, value=2.0, step=0.05)
     loss = live.choice("Loss", losses)
 
     @live.on_update

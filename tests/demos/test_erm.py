@@ -17,7 +17,7 @@ def numbers(ax):
 def test_the_zero_one_risk_is_a_staircase_and_the_surrogates_are_convex():
     live = erm.surrogates()
     curve, loss = live.axes[1].lines[0], live.controls[1]
-    assert np.mean(np.diff(curve.get_ydata()) == 0) > 0.9
+    assert np.mean(np.diff(curve.get_ydata()) == 0) > 0.85
     for loss.label in ("hinge", "logistic"):
         assert np.diff(curve.get_ydata(), 2).min() > -1e-12
 

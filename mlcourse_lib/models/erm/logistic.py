@@ -58,7 +58,7 @@ def newton(risk: Risk, w: Array, max_iter: int) -> History:
             step = risk.newton_step(w, risk.gradient(w))
             w, value = backtrack(risk, *history[-1], step)
             history.append((w, value))
-            if is_settled(risk, w, step):
+            if history[-2][1] - value < 1e-9 and is_settled(risk, w, step):
                 return history
             refuse_if_separating(risk, w)
             refuse_if_separating(risk, step)

@@ -7,34 +7,54 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.erm.coordinates import centre, column_scales
+from mlcourse_lib.models.erm.coordinates import centre, column_scales, whitening_basis
 from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.validation import Array, ConvergenceError, as_targets, require_number
 
 
-def pinball_weights(X: Array, y: Array, quantile: float, lams: Array) -> Array:
-    """The w that minimises mean pinball(y - X w) + sum_j lams[j] |w[j]|.
+def solve_program(A: Array, y: Array, slopes: Array) -> tuple[Array, Array]:
+    """Minimise over w the sum of losses max(low r, high r), for the residuals r = y - A w.
 
-    The loss of a residual r is the largest a r over slopes a from quantile - 1 to quantile.
-    Swapping that maximum with the minimum over w leaves a program with only d constraints:
-    maximise y'a subject to X'a = s, where |s| <= n lams. Their multipliers are the weights.
+    `slopes` has a row (low, high) for each residual. Each loss is the largest a r with a between
+    them. Swapping that maximum with the minimum over w leaves a program with only d constraints:
+    maximise y'a subject to A'a = 0. Their multipliers are the weights. Returns w and a.
     """
-    n, d = X.shape
-    slopes = np.tile([quantile - 1, quantile], (n, 1))
+    basis = whitening_basis(A, 0.0)
     result = scipy.optimize.linprog(
-        np.concatenate([-y, np.zeros(d)]),
-        A_eq=scipy.sparse.hstack([scipy.sparse.csc_array(X.T), -scipy.sparse.eye_array(d)]),
-        b_eq=np.zeros(d),
-        bounds=np.vstack([slopes, np.outer(n * lams, [-1, 1])]),
-        method="highs-ds" if n < 5000 else "highs-ipm",
+        -y,
+        A_eq=(A @ basis).T,
+        b_eq=np.zeros(basis.shape[1]),
+        bounds=slopes,
+        method="highs-ds" if len(A) < 5000 else "highs-ipm",
         options={"presolve": False},
     )
     if not result.success:
         raise ConvergenceError(
             f"Quantile regression found no answer ({result.message}). "
-            "Columns may be nearly dependent: drop some, or raise lam."
+            "Look for extreme values in y, or raise lam."
         )
-    return np.asarray(0.0 - result.eqlin.marginals)
+    return basis @ -result.eqlin.marginals, result.x
+
+
+def pinball_weights(X: Array, y: Array, quantile: float, lam: float) -> Array:
+    """The weights w, then b, that minimise mean pinball(y - X w - b) + lam |w|_1."""
+    (n, d), scales = X.shape, column_scales(X)
+    # With a penalty most weights may stay at 0, so bring in columns only as they are needed.
+    used = np.arange(0 if lam > 0 else d)
+    while True:
+        # The penalty on w[j] is the absolute loss of one more example, whose y is 0.
+        extra = len(used) if lam > 0 else 0
+        A = np.vstack([np.c_[X[:, used], np.ones(n)], n * lam * np.eye(extra, len(used) + 1)])
+        slopes = np.repeat([[quantile - 1, quantile], [-1, 1]], [n, extra], axis=0)
+        v, a = solve_program(A, np.append(y, np.zeros(extra)), slopes)
+        w = np.zeros(d)
+        w[used] = np.where(np.abs(v[:-1]) * scales[used] > 1e-12, v[:-1], 0.0)
+        excess = (np.abs(X.T @ a[:n]) / n - lam) / scales
+        excess[used] = 0
+        wanted = np.argsort(-excess)[: min(np.count_nonzero(w) + 20, np.sum(excess > 1e-12))]
+        if not wanted.size:
+            return np.append(w, v[-1])
+        used = np.append(used, wanted)
 
 
 @dataclass(eq=False)
@@ -61,13 +81,7 @@ class QuantileRegressor(LinearRegressor):
         y_middle = np.median(y)
         distances = np.abs(y - y_middle)
         y_scale = np.median(distances[distances > 0]) if distances.any() else 1.0
-        x_scales = column_scales(X)
-        v = y_scale * pinball_weights(
-            np.column_stack([X / x_scales, np.ones(len(X))]),
-            (y - y_middle) / y_scale,
-            self.quantile,
-            np.append(self.lam / x_scales, 0.0),
-        )
-        self.coef_ = v[:-1] / x_scales
+        v = y_scale * pinball_weights(X, (y - y_middle) / y_scale, self.quantile, self.lam)
+        self.coef_ = v[:-1]
         self.intercept_ = float(y_middle + v[-1] - x_mean @ self.coef_)
         return self

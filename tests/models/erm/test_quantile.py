@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn import linear_model
 
 from mlcourse_lib.models import QuantileRegressor, pinball_loss
-from tests.models.erm.problems import messy, real
+from tests.models.erm.problems import messy, real, wide
 
 
 def oracle(X, y, quantile, lam):
@@ -36,6 +36,23 @@ def test_the_stated_fraction_lies_below_the_fit(n):
     X, y = rng.normal(size=(n, 2)), rng.exponential(size=n)
     residuals = y - QuantileRegressor(0.9).fit(X, y).predict(X)
     assert np.mean(residuals < -1e-9) <= 0.9 <= np.mean(residuals <= 1e-9)
+
+
+def test_wide_data_matches_scikit_learn_with_exact_zeros():
+    ours, theirs = QuantileRegressor(lam=0.1).fit(*wide()), oracle(*wide(), 0.5, 0.1)
+    assert_allclose(ours.coef_, theirs.coef_, atol=1e-9)
+    assert np.count_nonzero(ours.coef_) < 25
+
+
+def test_raw_powers_fit_as_well_as_an_orthogonal_basis():
+    X, y = real("motorcycle")
+    powers, orthogonal = (
+        X ** np.arange(15),
+        np.polynomial.chebyshev.chebvander(X[:, 0] / 30 - 1, 14),
+    )
+    ours = np.abs(y - QuantileRegressor().fit(powers, y).predict(powers)).mean()
+    theirs = np.abs(y - oracle(orthogonal, y, 0.5, 0).predict(orthogonal)).mean()
+    assert ours == pytest.approx(theirs, rel=1e-6)
 
 
 def test_units_and_a_wild_outlier_change_nothing():
