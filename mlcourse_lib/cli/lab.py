@@ -10,19 +10,21 @@ def lab(
         list[str] | None, typer.Argument(help="For JupyterLab, such as --port=9000.")
     ] = None,
 ) -> None:
-    """Open the course in JupyterLab, at the welcome lesson."""
+    """Open the course in JupyterLab, at the first lesson."""
     import os
+    from urllib.parse import quote
 
     from jupyterlab.labapp import LabApp
 
-    from mlcourse_lib.layout import find_root
+    from mlcourse_lib.layout import find_root, lesson_names
 
     root = find_root("course")
+    first = "".join(f"{name}.ipynb" for name in lesson_names(root)[:1])
     os.chdir(root)  # nbgrader's extensions look for their configuration here.
     server = LabApp.initialize_server(
         [
             f"--ServerApp.root_dir={root}",
-            "--LabApp.default_url=/lab/tree/course/00_welcome.ipynb",
+            f"--LabApp.default_url=/lab/tree/course/{quote(first)}",
             "--LabApp.extension_manager=readonly",  # The usual one searches the internet.
             *(options or []),
         ]

@@ -32,7 +32,9 @@ def scatter_classes(
     labels = [str(value) for value in classes] if names is None else names
     looks = cycle(zip(PALETTE, MARKERS, strict=True))
     return [
-        ax.scatter(*X[y == value, :2].T, s=size, color=colour, marker=marker, lw=0, label=label)
+        ax.scatter(
+            X[y == value, 0], X[y == value, 1], size, color=colour, marker=marker, lw=0, label=label
+        )
         for (value, label), (colour, marker) in zip(
             zip(classes, labels, strict=True), looks, strict=False
         )

@@ -1,12 +1,10 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
 from tests.browser.harness import find_chromium, launch_chromium, new_page, serve
-
-CHECKOUT = Path(__file__).parents[2]
+from tests.course import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +38,8 @@ def course_copy(tmp_path_factory):
     """An instructor's course folder that tests may write in."""
     root = tmp_path_factory.mktemp("course")
     for folder in ("course", "exercises", "solutions"):
-        shutil.copytree(CHECKOUT / folder, root / folder)
-    shutil.copy(CHECKOUT / "nbgrader_config.py", root)
+        shutil.copytree(ROOT / folder, root / folder)
+    shutil.copy(ROOT / "nbgrader_config.py", root)
     return root
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import harness
-from tests.browser.conftest import CHECKOUT
+from tests.course import ROOT
 
 PROBE = """
 import time
@@ -34,8 +34,7 @@ BATCHES = "from mlcourse_lib.demos import regression; regression.batches()"
 def student_lab(chromium, tmp_path_factory):
     root = tmp_path_factory.mktemp("student")
     harness.write_notebook(root / "course" / "00_welcome.ipynb", [PROBE, BATCHES])
-    for lesson in CHECKOUT.glob("course/01_*.ipynb"):
-        shutil.copy(lesson, root / "course")
+    shutil.copy(ROOT / "course" / "01_regression.ipynb", root / "course")
     with harness.serve(root / "course", "lab") as server:
         yield server
 

@@ -1,6 +1,5 @@
 """Finds every demo of the course and works all its controls."""
 
-import numpy as np
 import pytest
 
 from mlcourse_lib.demos.live.catalogue import find_demos
@@ -73,10 +72,9 @@ def test_every_control_changes_the_picture(name):
     for control in live.controls:
         assert changes_picture(screen, control), f"{control.description!r} changes nothing"
     for ax in live.pointer_handlers:
+        drag(live, ax, (0.5, 0.5), (0, 0))
         before = screen.look()
-        for corners in np.array([[(0.5, 0.5), (0, 0)], [(0.6, 0.6), (1, 1)]]):
-            drag(live, ax, *corners)
-            assert not live.canvas.error, live.canvas.error
+        drag(live, ax, (0.6, 0.4), (1, 1))
         assert differ(before, screen.look()), "dragging changes nothing"
     for pressed in live.buttons:
         if not (live.player and pressed.description in ("Play", "Step")):

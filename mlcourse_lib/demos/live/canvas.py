@@ -20,7 +20,7 @@ class Canvas(anywidget.AnyWidget):
     width = traitlets.Float(help="In CSS pixels, where there is room.").tag(sync=True)
     stills = traitlets.Dict(help="PNG layers by name.").tag(sync=True)
     frame = traitlets.Dict(help="What to draw, in order: see `Scene.frame`.").tag(sync=True)
-    targets = traitlets.List(help="Boxes that take the pointer.").tag(sync=True)
+    targets: traitlets.List = traitlets.List(help="Boxes that take the pointer.").tag(sync=True)
     playing = traitlets.Bool().tag(sync=True)
     interval = traitlets.Float(help="Seconds between steps.").tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)

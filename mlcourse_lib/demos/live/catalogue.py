@@ -11,7 +11,7 @@ from mlcourse_lib.demos import LiveFigure
 
 def find_demos() -> dict[str, Callable[[], LiveFigure]]:
     """Each public function of a lesson's module that returns a LiveFigure, as `topic.name`."""
-    found = {}
+    found: dict[str, Callable[[], LiveFigure]] = {}
     for topic in pkgutil.iter_modules(demos.__path__):
         module = importlib.import_module(f"{demos.__name__}.{topic.name}")
         for name, function in inspect.getmembers(module, inspect.isfunction):

@@ -122,8 +122,10 @@ class LiveFigure(Controls):
 
     def receive(self, events: list[dict[str, Any]]) -> None:
         """Handle all that happened in the browser since the last batch, and draw once."""
-        self._respond(*(partial(self._handle, event) for event in events))
-        self.canvas.send("ready")
+        try:
+            self._respond(*(partial(self._handle, event) for event in events))
+        finally:
+            self.canvas.send("ready")
 
     def picture(self) -> bytes:
         """The present state as a PNG, drawn wholly by matplotlib."""
@@ -137,7 +139,7 @@ class LiveFigure(Controls):
         if self._box is None:
             self._scene.settle()
             self.canvas.targets = [
-                ax.get_position().extents.tolist() for ax in self.pointer_handlers
+                list(map(float, ax.get_position().extents)) for ax in self.pointer_handlers
             ]
             bar = widgets.Box([*self.controls, *self.buttons]).add_class("live-controls")
             self._box = widgets.VBox([bar, self.canvas]).add_class("live-figure")

@@ -172,7 +172,9 @@ class Recorder(RendererBase):
         interpolation, alpha = image.get_interpolation(), image.get_alpha()
         if values is None or not image.get_visible():
             return True
-        if not transform.is_affine or np.ndim(alpha) or type(image) is not AxesImage:
+        if image.get_clip_path() is not None:
+            return False
+        if not transform.is_affine or isinstance(alpha, np.ndarray) or type(image) is not AxesImage:
             return False
         left, right, bottom, top = image.get_extent()
         first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
@@ -185,7 +187,6 @@ class Recorder(RendererBase):
             smooth = interpolation not in ("nearest", "none")
         gc = self.new_gc()
         gc.set_clip_rectangle(image.get_clip_box() if image.get_clip_on() else None)
-        gc.set_clip_path(image.get_clip_path() if image.get_clip_on() else None)
         pixels = image.to_rgba(values, bytes=True)
         if alpha is not None:
             pixels = pixels * [1, 1, 1, alpha]
