@@ -133,7 +133,7 @@ def _by_assignment(settings: dict[str, Any], heading: str, names: list[str]) -> 
 
 def _students(value: object, heading: str) -> dict[str, Any]:
     """TOML reads an unquoted `ada.lovelace` as two nested keys; here it is one student."""
-    students = {}
+    students: dict[str, Any] = {}
     for key, entry in _table(value, heading).items():
         if isinstance(entry, dict):
             students |= {f"{key}.{rest}": v for rest, v in _students(entry, heading).items()}

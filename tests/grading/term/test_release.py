@@ -3,7 +3,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -15,9 +14,8 @@ from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.term.releasing.release import release
 from mlcourse_lib.grading.term.releasing.staging import stage
 from mlcourse_lib.grading.term.standings import read_standings
+from tests.course import ROOT
 from tests.grading.term.tiny import NAME, OTHER, exercise_cells, mark, write_notebook
-
-CHECKOUT = Path(__file__).parents[3]
 
 
 def contents(folder):
@@ -40,7 +38,7 @@ def test_a_release_has_the_bytes_of_nbgraders_own(course, tmp_path):
 
 
 def test_the_courses_own_assignments_pass_the_guards(tmp_path):
-    shutil.copytree(CHECKOUT / "solutions", tmp_path / "solutions")
+    shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
     for name in layout.assignment_names(tmp_path):
         staged = stage(open_course(tmp_path), name, tmp_path / "scratch")
         assert b"BEGIN" not in (staged.folder / f"{name}.ipynb").read_bytes()

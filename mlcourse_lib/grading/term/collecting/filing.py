@@ -1,5 +1,6 @@
 """Files a download's notebooks under grading/submitted/, keeping every version that came in."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -125,7 +126,7 @@ class _Filing:
             result.unplaced.append(f"{record.person}: {why}{kept}")
             return
         for upload in notebooks:
-            self._keep(student, (self.spool / upload.digest).read_bytes())
+            self._keep(student, upload.parts[-1], (self.spool / upload.digest).read_bytes())
         chosen, sender = notebooks[0], sent[notebooks[0]]
         time = sender.time or time
         target = self.course.submitted(student, self.name) / f"{self.name}.ipynb"
@@ -139,7 +140,7 @@ class _Filing:
             return
         else:
             if target.exists():
-                self._keep(student, target.read_bytes())
+                self._keep(student, target.name, target.read_bytes())
                 result.replaced += 1
             else:
                 result.new += 1
@@ -187,9 +188,12 @@ class _Filing:
         if remarks:
             self.result.notes.append(f"{record.person}: {'; '.join(remarks)}.")
 
-    def _keep(self, student: str, data: bytes) -> None:
+    def _keep(self, student: str, file: str, data: bytes) -> None:
         folder = received_folder(self.course.root, self.name) / student
-        write_whole(folder / f"{digest_of(data)}.ipynb", data)
+        ending = f"-{digest_of(data)}.ipynb"
+        if not any(folder.glob(f"*{ending}")):
+            stem = re.sub(r"\W+", "-", file.rpartition(".")[0])[-60:].strip("-")
+            write_whole(folder / f"{stem}{ending}", data)
 
     def _register(self) -> None:
         """Names for Formgrader to show."""

@@ -91,7 +91,7 @@ class MadeUpClass:
         return {file: work}
 
     def write(self, download: Path, worksheet: Path, size: int = CLASS_SIZE) -> None:
-        files = {}
+        files: dict[str, bytes] = {}
         with worksheet.open("w", encoding="utf-8-sig", newline="") as stream:
             writer = csv.writer(stream)
             writer.writerow(WORKSHEET_HEADER)

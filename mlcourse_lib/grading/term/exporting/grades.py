@@ -5,7 +5,6 @@ from pathlib import Path
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.term.exporting.feedback import feedback_zip
 from mlcourse_lib.grading.term.exporting.into import Filled, fill_in
 from mlcourse_lib.grading.term.exporting.plain import final_standings, plain_csv
@@ -35,8 +34,8 @@ def export_grades(
                 f"Nothing of {name} is graded with its present tests. Run `mlcourse grade {name}`."
             )
         filled = fill_in(standings, into, column) if into else None
-        write_whole(output, filled.content if filled else plain_csv([standings]))
+        output.write_bytes(filled.content if filled else plain_csv([standings]))
         if feedback:
-            write_whole(feedback, feedback_zip(course, standings))
+            feedback.write_bytes(feedback_zip(course, standings))
         write_page(course, standings)
     return Exported(standings, filled, [output, feedback] if feedback else [output])

@@ -10,7 +10,6 @@ from nbgrader.plugins import ExportPlugin
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.term.standings import Standings, read_standings
 
 HEADER = (
@@ -71,4 +70,4 @@ class GradesPlugin(ExportPlugin):
                 standings.students[:] = [s for s in standings.students if s.student in wanted]
         path = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", path)
-        write_whole(path, plain_csv(assignments))
+        path.write_bytes(plain_csv(assignments))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.term.lms.sheets import Sheet
 
 DAY_AND_MONTH_IN_DIGITS = re.compile(r"(?<!\d)(?<!\d[./-])(\d\d?)([./-])(\d\d?)\2\d\d")
+MINUTES = re.compile(r"(?<=\d):([0-5]\d)(?::([0-5]\d))?")
 
 
 def submission_times(sheet: Sheet) -> dict[str, datetime]:
@@ -48,6 +49,16 @@ def _parse(sheet: Sheet) -> Iterator[tuple[str, datetime]]:
 
 def read_date(text: str, day_first: bool = False) -> tuple[datetime | None, bool]:
     """A date in any language, and whether a time of day came with it."""
+    # Parsing is slow, and a class hands in within few distinct hours: each is parsed once.
+    clock = MINUTES.search(text)
+    hour, has_time = _read_hour(MINUTES.sub(":00", text, count=1), day_first)
+    if hour and clock:
+        return hour.replace(minute=int(clock[1]), second=int(clock[2] or 0)), has_time
+    return hour, has_time
+
+
+@lru_cache(maxsize=4096)
+def _read_hour(text: str, day_first: bool) -> tuple[datetime | None, bool]:
     parsed = _parser(day_first).get_date_data(text)
     return parsed.date_obj, parsed.period == "time"
 

@@ -38,7 +38,7 @@ def write_page(course: Course, standings: Standings) -> Path:
     )
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
     environment.filters["prose"] = lambda text: Markup(inline_code(text))
-    page = environment.get_template("report.html.j2").render(
+    html = environment.get_template("report.html.j2").render(
         standings=standings,
         Status=Status,
         links=links,
@@ -53,5 +53,5 @@ def write_page(course: Course, standings: Standings) -> Path:
         untimed=[s for s in scored if s.due and not s.submitted and not s.lateness],
         repaired=[s for s in scored if s.outcome and s.outcome.repairs],
     )
-    write_whole(path, page.encode())
+    write_whole(path, html.encode())
     return path

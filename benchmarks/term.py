@@ -1,0 +1,80 @@
+"""Times `mlcourse collect` and `mlcourse export` on a made-up class's Moodle download.
+
+python benchmarks/term.py [--students 1000]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.api import Grade
+
+from mlcourse_lib.grading.batch import grade_class
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.gradebook import Scores
+from mlcourse_lib.grading.outcomes import Fingerprints, write_outcome
+from mlcourse_lib.grading.scoring import Scored
+from mlcourse_lib.grading.standard.answers import load_answers
+from mlcourse_lib.grading.term.demo.made_up import MadeUpClass
+from mlcourse_lib.grading.term.demo.week import scratch_course
+from mlcourse_lib.grading.term.releasing.release import release
+
+CHECKOUT = Path(__file__).parents[1]
+NAME = "01_regression"
+GOAL_SECONDS = 10
+
+
+def timed(folder: Path, command: str) -> float:
+    """Seconds for a whole command, from the start of Python."""
+    start, before = time.perf_counter(), os.times()
+    arguments = [sys.executable, "-m", "mlcourse_lib", *command.split()]
+    done = subprocess.run(arguments, cwd=folder, check=True, capture_output=True, encoding="utf-8")
+    seconds, after = time.perf_counter() - start, os.times()
+    cpu = sum(after[2:4]) - sum(before[2:4])
+    print(f"{seconds:5.1f} s ({cpu:.1f} s of CPU)  mlcourse {command}")
+    print(f"        {done.stdout.splitlines()[0]}")
+    return seconds
+
+
+def fill_gradebook(course: Course) -> None:
+    """Grades one student and gives everyone that result: benchmarks/grading.py times grading."""
+    students = course.students(NAME)
+    model = grade_class(course, NAME, students=["student10@example.edu"]).outcomes.popitem()[1]
+    fingerprints = Fingerprints(course, NAME)
+    outcomes = [replace(model, student=s, fingerprint=fingerprints.of(s)) for s in students]
+    points: dict[str, float | None] = {e.cell: e.points for e in model.exercises}
+    with course.gradebook() as gradebook:
+        batch = [Scored(outcome, scores=points) for outcome in outcomes]
+        Scores(gradebook, NAME).save(batch, dict.fromkeys(students))
+        marked = {Grade.manual_score: 3, Grade.needs_manual_grade: False}
+        gradebook.db.query(Grade).filter(Grade.needs_manual_grade).update(marked)
+        gradebook.db.commit()
+    for outcome in outcomes:
+        write_outcome(course, NAME, outcome)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=1000)
+    size = parser.parse_args().students
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        course = scratch_course(CHECKOUT, NAME, folder)
+        release(course, [NAME])
+        students = MadeUpClass(folder, NAME, load_answers(CHECKOUT, NAME))
+        students.write(folder / "moodle.zip", folder / "worksheet.csv", size)
+        print(f"{size} students. The goal is under {GOAL_SECONDS} s for each command.")
+        times = [timed(folder, f"collect {NAME} moodle.zip --roster worksheet.csv")]
+        fill_gradebook(course)
+        times.append(timed(folder, f"export {NAME} -o grades.csv"))
+        times.append(timed(folder, f"export {NAME} --into worksheet.csv -o filled.csv"))
+    sys.exit(max(times) >= GOAL_SECONDS)
+
+
+if __name__ == "__main__":
+    main()
