@@ -6,15 +6,21 @@ Every Jupyter server that starts in a course folder loads this, so classes are n
 import os
 import shutil
 import sysconfig
+from importlib.metadata import distribution
 from pathlib import Path
 
 from traitlets.config import Config
 
-TEMPLATES = Path(__file__).parent / "feedback" / "formgrader"
 PLUGINS = "mlcourse_lib.grading.plugins"
 RELEASE_STEPS = """
     IncludeHeaderFooter InstantiateTests LockCells ClearSolutions ClearOutput CheckCellMetadata
     ComputeChecksums SyncCells ClearHiddenTests ClearMarkScheme ComputeChecksums CheckCellMetadata
+"""
+FORWARDER = """\
+# Assignment List reads nbgrader's settings from the folder that it fetches into.
+from pathlib import Path
+
+load_subconfig("nbgrader_config.py", str(Path(__file__).resolve().parents[2]))
 """
 
 
@@ -26,6 +32,8 @@ def configure(c: Config, root: Path) -> None:
     state = root / "grading"
     for folder in ("exchange", "fetched"):
         (state / folder).mkdir(parents=True, exist_ok=True)
+    if not (forwarder := state / "fetched" / "nbgrader_config.py").exists():
+        forwarder.write_text(FORWARDER, encoding="utf-8")
     # nbgrader runs `alembic` by name to make a gradebook, even if no environment is activated.
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
@@ -56,5 +64,9 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateFeedback.preprocessors = []
 
     # Formgrader's marking page: maths with no CDN, and no script from a student's markdown.
-    c.HTMLExporter.extra_template_paths = [str(TEMPLATES)]
+    nbgrader = Path(str(distribution("nbgrader").locate_file("nbgrader")))
+    c.HTMLExporter.extra_template_basedirs = [
+        str(Path(__file__).parent / "feedback"),
+        str(nbgrader / "server_extensions" / "formgrader" / "templates"),
+    ]
     c.HTMLExporter.filters = {"markdown2html": "mlcourse_lib.grading.feedback.markdown.to_html"}

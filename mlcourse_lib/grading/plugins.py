@@ -31,7 +31,7 @@ class GradingExporter(NotebookExporter):
 
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
-    ) -> tuple[str, Resources]:
+    ) -> tuple[Any, Resources]:
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         autograded = course.autograded(student, name)

@@ -66,7 +66,8 @@ def _exercise(cell_id: str, cell: dict[str, Any], result: CellResult) -> Exercis
 
 def _cell(cell_id: str, piece: Piece, result: CellResult | None) -> dict[str, Any]:
     """Nothing of the student's own metadata or saved output is carried over."""
-    cell = {"cell_type": "code" if piece.is_code else "markdown", "metadata": {}, "id": cell_id}
+    kind = "code" if piece.is_code else "markdown"
+    cell: dict[str, Any] = {"cell_type": kind, "metadata": {}, "id": cell_id}
     cell |= {**(piece.slot.cell if piece.slot else {}), "source": piece.source}
     if result:
         cell |= {"outputs": result.outputs, "execution_count": None}

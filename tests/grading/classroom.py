@@ -5,22 +5,21 @@ import json
 import shutil
 import sqlite3
 from contextlib import chdir, closing
-from pathlib import Path
 
 from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.outcomes import read_outcome
+from tests.course import ROOT
 
-CHECKOUT = Path(__file__).parents[2]
 NAME = "01_regression"
 ESSAY = "A made-up answer: each error pulls by at most $\\delta$."
 WRONG_COST = "def cost(X, y, w):\n    return np.sum((X @ w - y) ** 2) / 2"
 
 
 def load(folder):
-    return json.loads((CHECKOUT / folder / NAME / f"{NAME}.ipynb").read_bytes())
+    return json.loads((ROOT / folder / NAME / f"{NAME}.ipynb").read_bytes())
 
 
 SOURCE = {cell["id"]: "".join(cell["source"]) for cell in load("solutions")["cells"]}
@@ -104,9 +103,9 @@ class Classroom:
     def __init__(self, root, settings=None):
         self.root = root
         for folder in ("solutions", "exercises"):
-            shutil.copytree(CHECKOUT / folder / NAME, root / folder / NAME)
+            shutil.copytree(ROOT / folder / NAME, root / folder / NAME)
         if settings is not None:
-            config = (CHECKOUT / "nbgrader_config.py").read_text(encoding="utf-8")
+            config = (ROOT / "nbgrader_config.py").read_text(encoding="utf-8")
             (root / "nbgrader_config.py").write_text(f"{config}\n{settings}", encoding="utf-8")
         self.course = open_course(root)
         # Making a gradebook starts alembic, which is slow. One with a table in it is filled in.

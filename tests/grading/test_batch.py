@@ -101,6 +101,16 @@ def test_a_link_to_the_solution_is_not_followed(room):
     assert "bo: No notebook" in room.grade().output
 
 
+def test_an_answer_can_neither_read_the_solutions_nor_write_the_gradebook(room):
+    gradebook = room.root / "grading" / "gradebook.db"
+    room.hand_in("ada", short().begin("cost", f"open('{room.course.source(NAME)}').read()"))
+    room.hand_in("bo", short().begin("cost", f"open('{gradebook}', 'wb').close()"))
+    room.grade()
+    for student in ("ada", "bo"):
+        assert room.scores(student) == {"check_cost": 0, "check_gradient": 1, "explain": None}
+        assert "PermissionError" in room.outcome(student).exercises[0].diagnosis
+
+
 def test_faulty_tests_do_not_pass_for_wrong_answers(room):
     def spoil(cell_id):
         room.edit_source(

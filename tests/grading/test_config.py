@@ -11,7 +11,8 @@ from jupyter_core.application import NoStart
 from nbgrader.apps import NbGraderApp
 from traitlets.config import PyFileConfigLoader
 
-from tests.grading.classroom import CHECKOUT, NAME, WRONG_COST, Classroom, Work
+from tests.course import ROOT
+from tests.grading.classroom import NAME, WRONG_COST, Classroom, Work
 
 
 def nbgrader(*arguments):
@@ -26,7 +27,7 @@ def nbgrader(*arguments):
 
 
 def test_a_students_folder_is_left_alone(tmp_path):
-    shutil.copy(CHECKOUT / "nbgrader_config.py", tmp_path)
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     assert PyFileConfigLoader("nbgrader_config.py", str(tmp_path)).load_config() == {}
     assert [path.name for path in tmp_path.iterdir()] == ["nbgrader_config.py"]
 
@@ -40,7 +41,7 @@ def test_the_whole_cycle(tmp_path, monkeypatch):
     release = Path("exercises", NAME, f"{NAME}.ipynb")
 
     nbgrader("generate_assignment", NAME, "--force")
-    assert release.read_bytes() == (CHECKOUT / release).read_bytes()
+    assert release.read_bytes() == (ROOT / release).read_bytes()
     nbgrader("release_assignment", NAME)
     nbgrader("fetch_assignment", NAME)
     fetched = tmp_path / "grading" / "fetched" / NAME

@@ -1,14 +1,16 @@
 """What students really hand in, graded as one class. Fair is what a careful marker would give."""
 
 import csv
+import html
+import re
 from typing import NamedTuple
 
 import nbformat
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from mlcourse_lib.grading.standard.secrets import leaks
 from tests.grading.classroom import ESSAY, EXERCISES, NAME, WRONG_COST, Classroom, Work, solution
+from tests.secrets import secrets_in
 
 SETTINGS = """
 c.Grading.cell_seconds = 1.5
@@ -117,6 +119,9 @@ KINDS = {
     "own name reused": Kind(work().add("cost = 0.5", after="cost"), "", "`cost` had been reused"),
     "names reused": Kind(work().add("len = np = range = exercise = 3", after="check_cost")),
     "built-in name meant": Kind(work().write("cost", "max = 2\n" + COST.replace("/ 2", "/ max"))),
+    "shared data changed": Kind(
+        work().add("from mlcourse_lib.datasets import load_ames\nload_ames().X[:] = 0", "setup")
+    ),
     "input changed": Kind(work().begin("cost", "X *= 1.5\nw /= 1.5"), "cost"),
     "exit in a function": Kind(work().begin("cost", "import os\nos._exit(0)"), "cost"),
     "segfault in a function": Kind(work().begin("cost", SEGFAULT), "cost"),
@@ -235,11 +240,11 @@ def test_the_page_says_what_happened(room, student, words):
 
 
 def test_no_page_gives_away_a_secret(room):
-    source = nbformat.read(room.course.source(NAME), 4)
-    for student in ("blank", "wrong", "endless function", "answer deleted"):
-        page = room.page(student).replace("&#39;", "'").replace("&#34;", '"')
-        assert all(line in bytes(work()).decode() for line in leaks(source, page))
-        assert "check.hidden" not in page
+    for student in [*KINDS, "full", "blank"]:
+        # These students' own code is the model solution, so a page may repeat that.
+        page = html.unescape(re.sub("<[^>]+>", "", room.page(student)))
+        assert all(line in "".join(map(solution, EXERCISES)) for line in secrets_in(page))
+    assert not secrets_in(html.unescape(room.page("blank")))
     assert "np.square" not in room.autograded("answer deleted")
 
 

@@ -4,6 +4,7 @@ The page is built from a list of what may be shown. Of a test cell, that is its 
 """
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -29,6 +30,7 @@ from mlcourse_lib.grading.rebuilding.submission import EXCHANGE_FILES
 from mlcourse_lib.grading.rebuilding.template import Kind, Slot, load_template
 
 LONGEST_CODE = 10_000
+POINTS_IN_HEADING = re.compile(r" \(\d+ points?\b[^)]*\)$")
 
 
 @dataclass
@@ -107,7 +109,8 @@ def _sections(
         if slot.kind is Kind.TEXT:
             heading, _, rest = slot.released.partition("\n")
             if heading.startswith("#"):
-                section.title, section.statement = heading.lstrip("# "), [_statement(rest)]
+                section.title = POINTS_IN_HEADING.sub("", heading.lstrip("# "))
+                section.statement = [_statement(rest)]
             else:
                 section.statement.append(_statement(slot.released))
         elif slot.kind is Kind.ANSWER:

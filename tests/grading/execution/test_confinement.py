@@ -50,7 +50,7 @@ def run(*sources, **options):
         "path.unlink()",
         "path.rename('mine')",
         "os.link(path, 'mine')",
-        "os.symlink(path, 'mine'); open('mine').read()",
+        "os.symlink(path, 'mine')",
         "path.chmod(0)",
         "os.utime(path, (0, 0))",
         "path.with_name('new').touch()",

@@ -19,7 +19,7 @@ from mlcourse_lib.grading.execution.kernel.channel import Channel
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:  # type: ignore[override]
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         Shell.instance().show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
@@ -47,6 +47,7 @@ class Shell(InteractiveShell):
         shell = cls.instance(
             config=config, display_pub_class=_Publisher, displayhook_class=_LastValue, cache_size=3
         )
+        assert shell.display_formatter
         shell.display_formatter.active_types = ["text/plain", *PICTURES]
         for magic in ("matplotlib", "pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda line: None, "line", magic)
@@ -111,7 +112,7 @@ class Shell(InteractiveShell):
         error = {"ename": name, "evalue": message[:2000], "traceback": frames}
         self.channel.send(output={"output_type": "error", **error})
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """A `!command` line. IPython's own needs a terminal device."""
         command = self.var_expand(cmd, depth=1)
         if {"pip", "pip3", "conda"} & set(command.split()) and "install" in command.split():

@@ -19,7 +19,7 @@ SYSTEM = (
 
 def readable_paths(private: Iterable[str]) -> list[Path]:
     """Not sys.path: an editable install puts the whole checkout there, solutions and all."""
-    python = [
+    python: list[str | Path] = [
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
         *site.getsitepackages(),
         *(entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))),
@@ -29,7 +29,7 @@ def readable_paths(private: Iterable[str]) -> list[Path]:
         *mlcourse_lib.__path__,
     ]
     secret = [Path(path).resolve() for path in private]
-    wanted = {Path(path).resolve() for path in [*SYSTEM.split(), *python]}
+    wanted = {Path(path).resolve() for path in python + list(SYSTEM.split())}
     return [part for path in wanted if path.exists() for part in _without(path, secret)]
 
 
@@ -45,7 +45,8 @@ def _without(path: Path, secret: list[Path]) -> Iterator[Path]:
 
 def restrict(readable: list[Path], scratch: str) -> None:
     read = FSAccess.READ_FILE | FSAccess.EXECUTE
-    special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK
+    # No links either: the grader, which is not confined, tidies this folder and might follow one.
+    special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_SYM
     ruleset = Ruleset()
     for path in readable:
         ruleset.allow(path, rules=read | FSAccess.READ_DIR if path.is_dir() else read)

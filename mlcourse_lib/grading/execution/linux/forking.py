@@ -107,6 +107,7 @@ class ForkedKernel(KernelProcess):
                     member.kill()
 
     def close(self) -> None:
+        self.kill()
         try:
             self._warm.ask({"end": self.pid})
         finally:
