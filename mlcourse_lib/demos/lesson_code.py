@@ -1,0 +1,25 @@
+"""The functions that a lesson defines, for demos and tests of algorithms that live only there."""
+
+import ast
+import json
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def lesson_functions(name: str) -> dict[str, Callable[..., Any]]:
+    """Run the imports and `def`s of the lesson that came with the package, and nothing else."""
+    # A wheel carries the lessons inside the package. In a checkout they lie beside it.
+    root = PACKAGE / "materials" if (PACKAGE / "materials").is_dir() else PACKAGE.parent
+    path = root / "course" / f"{name}.ipynb"
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef)
+    nodes: list[ast.stmt] = [node for node in ast.parse(code).body if isinstance(node, kinds)]
+    names: dict[str, Any] = {}
+    exec(compile(ast.Module(nodes, type_ignores=[]), f"<{path.name}>", "exec"), names)
+    return {node.name: names[node.name] for node in nodes if isinstance(node, ast.FunctionDef)}
