@@ -18,7 +18,7 @@ def species_at(ax, point):
 
 
 def test_one_added_penguin_claims_an_island_until_it_is_outvoted_or_removed():
-    live, spot = local.neighbours(), (48.5, 5700)
+    live, spot = local.neighbours(), (53, 5700)
     ax, k = live.axes, live.controls[0]
     live.point(ax, Pointer("down", *spot), Pointer("up", *spot))
     assert species_at(ax, spot) == "Adelie"
