@@ -112,7 +112,7 @@ def _status(
     if outcome is None or not marks:
         return Status.NOT_GRADED, "The notebook or the tests are new. Run `mlcourse grade`."
     if awaited := sorted(mark.cell for mark in marks if mark.awaited):
-        return Status.AWAITING_MARKS, f"Mark {', '.join(awaited)} in Formgrader."
+        return Status.AWAITING_MARKS, f"To mark in Formgrader: {', '.join(awaited)}."
     for mark in marks:
         if (mark.by_hand or 0) > maxima[mark.cell]:
             return Status.AWAITING_MARKS, (

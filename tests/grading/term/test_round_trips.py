@@ -138,6 +138,8 @@ def test_the_demo_needs_only_solutions(course, mlcourse, tmp_path):
         "",
         "",
     ]
+    report = tmp_path / "demo/grading/reports" / f"{NAME}.html"
+    assert "Repaired before grading" in report.read_text(encoding="utf-8")
     for label in ("Class report:", "Feedback:"):
         assert Path(said.split(label)[1].splitlines()[0].strip()).is_file()
     assert course.students(NAME) == []

@@ -64,7 +64,8 @@ class MadeUpClass:
                     cell.source = solved.source
                 else:
                     cell.source = cell.source.replace("raise NotImplementedError()", "return 0")
-        if number == 7:  # an editor has dropped nbgrader's metadata
+        if number == 7:  # the checks are deleted, and an editor has dropped nbgrader's metadata
+            notebook.cells = [cell for cell in notebook.cells if role(cell) != "test"]
             for cell in notebook.cells:
                 cell.metadata = {}
         return nbformat.writes(notebook).encode()
