@@ -103,7 +103,7 @@ def folds() -> LiveFigure:
     )
     live = LiveFigure(
         "A spline fitted to the crash readings with one fold held out, beside a bar for the error "
-        "on each fold. Without shuffling, a fold is a whole stretch of time and the fit misses it.",
+        "on each fold. Without shuffling, a fold is a stretch of time, and the errors are uneven.",
         ncols=2,
         width_ratios=[3, 2],
     )
@@ -113,7 +113,7 @@ def folds() -> LiveFigure:
     (unseen,) = data.plot([], [], "D", color=plots.VALIDATION, label="held out")
     (curve,) = data.plot([], [], color=plots.MODEL)
     data.legend(loc="lower right")
-    errors.set(xlim=(0.4, 5.6), ylim=(10, 30_000), yscale="log", xlabel="fold", ylabel="MSE (g²)")
+    errors.set(xlim=(0.4, 5.6), ylim=(0, 1800), xlabel="fold", ylabel="MSE (g²)")
     bars = errors.bar(range(1, 6), 1)
     fold = live.slider("Held-out fold", 1, 5, value=1)
     shuffled = live.checkbox("Shuffle first", True)
