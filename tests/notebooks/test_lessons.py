@@ -12,6 +12,9 @@ FOLDERS = ("course", "solutions", "exercises")
 NOTEBOOKS = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("[!.]*.ipynb"))
 NOTEBOOKS = [path for path in NOTEBOOKS if ".ipynb_checkpoints" not in path.parts]
 
+# Results that a lesson promises, as the text before a printed number, and its least value.
+PROMISES = {"05_deep_learning": {"Test accuracy: ": 95}}
+
 
 def prose(notebook):
     return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
@@ -33,6 +36,10 @@ def test_a_lesson_runs_quietly_and_its_page_gives_nothing_away(name, tmp_path):
     lesson = run_lesson(ROOT / "course" / f"{name}.ipynb")
     outputs = [output for cell in lesson.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+    printed = "".join(output.get("text", "") for output in outputs)
+    for label, least in PROMISES.get(name, {}).items():
+        assert float(re.search(rf"{label}([\d.]+)", printed)[1]) >= least
 
     widget = "application/vnd.jupyter.widget-view+json"
     demos = [output for output in outputs if {widget, "image/png"} <= set(output.get("data", {}))]
