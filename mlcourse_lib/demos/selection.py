@@ -261,7 +261,10 @@ def _contests(correct: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, n
 
 def _best_columns(X: np.ndarray, y: np.ndarray, widths: list[int]) -> np.ndarray:
     """The 20 columns most like y, best first: widths by (leaky, honest) by folds by rows by 20."""
-    views = [[slice(None)] * 5, [train for train, _ in models.KFold(5).split(X)]]
+    views: list[list[slice | np.ndarray]] = [
+        [slice(None)] * 5,
+        [train for train, _ in models.KFold(5).split(X)],
+    ]
     strength = np.array([[abs(y[rows] @ X[rows]) for rows in view] for view in views])
     best = np.array([np.argsort(-strength[..., :width])[..., :20] for width in widths])
     return X.T[best].mT
