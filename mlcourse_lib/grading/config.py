@@ -55,7 +55,7 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateAssignment.preprocessors = [
         f"{PLUGINS if step == 'SyncCells' else 'nbgrader.preprocessors'}.{step}"
         for step in RELEASE_STEPS.split()
-    ]
+    ] + ["mlcourse_lib.grading.term.releasing.guard.RefuseLeaks"]
     c.ExportApp.plugin_class = "mlcourse_lib.grading.term.exporting.plain.GradesPlugin"
     c.Autograde.exporter_class = f"{PLUGINS}.GradingExporter"
     c.Autograde.sanitize_preprocessors = []

@@ -52,6 +52,23 @@ def test_students_are_told_from_paths_with_no_roster(course, paths, students):
     assert take(course, files).unchanged == len(students)
 
 
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "ada/",
+        "testada_12_345_",
+        "A B_1_assignsubmission_file_",
+        "HW_ada_attempt_2027-01-01-10-00-00_",
+    ],
+)
+def test_a_module_that_the_notebook_imports_is_filed_with_it(course, prefix):
+    notebook = work(course, "from my_tools import double")
+    files = {"hw.ipynb": notebook, "my_tools.py": b"double = abs", "unused.py": b""}
+    take(course, {prefix + name: content for name, content in files.items()})
+    folder = course.submitted(course.students(NAME)[0], NAME)
+    assert {p.name: p.read_bytes() for p in folder.glob("*.py")} == {"my_tools.py": b"double = abs"}
+
+
 def test_a_name_that_two_students_share_is_never_guessed(course):
     decomposed = unicodedata.normalize("NFD", "hw1_Sample_José_final.ipynb")
     files = dict.fromkeys(["Alex Test.ipynb", decomposed, "nobody.ipynb"], work(course))

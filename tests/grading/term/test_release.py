@@ -94,6 +94,16 @@ def test_a_stray_file_is_not_released(course, file, content):
     assert_refused(course, path.name)
 
 
+def test_nbgraders_own_command_releases_no_mistyped_hidden_test(course):
+    source = course.source(NAME)
+    source.write_bytes(source.read_bytes().replace(b"HIDDEN TESTS", b"hidden tests"))
+    shutil.copy(ROOT / "nbgrader_config.py", course.root)
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", NAME, "--force"]
+    run = subprocess.run(command, cwd=course.root, capture_output=True)
+    assert run.returncode == 1 and b"mistyped" in run.stderr
+    assert not layout.released_notebook(course.root, NAME).exists()
+
+
 def test_tests_change_after_grading_and_manual_marks_stay(graded):
     mark(graded, "ada", 3, "Say why.")
     source = graded.source(NAME)

@@ -19,7 +19,7 @@ MAX_DOWNLOAD_MB = 4000
 MAX_FILE_MB = 200
 MAX_FILES = 200_000
 MAX_NESTING = 3
-WORTH_READING = {".ipynb", ".json", ".txt", ".zip", ""}
+WORTH_READING = {".ipynb", ".json", ".py", ".txt", ".zip", ""}
 CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 UTF8_NAMES = 0x800
@@ -29,7 +29,7 @@ UTF8_NAMES = 0x800
 class File:
     parts: tuple[str, ...]
     modified: datetime
-    data: bytes | None = None  # only of files that may be a notebook or a receipt
+    data: bytes | None = None  # only of files that may be a notebook, a module or a receipt
     problem: str = ""
 
 

@@ -1,5 +1,6 @@
 """Which of one student's files counts."""
 
+import re
 from datetime import datetime
 
 from mlcourse_lib.grading.term.collecting.senders import BLACKBOARD, Sender
@@ -27,6 +28,25 @@ def candidates(sent: dict[Upload, Sender], term: Term) -> list[Upload]:
 
     notebooks = [upload for upload in sent if upload.digest and not upload.content.instead]
     return sorted(notebooks, key=rank, reverse=True)
+
+
+def imported_modules(
+    notebook: Upload, text: bytes, sent: dict[Upload, Sender], term: Term
+) -> dict[str, Upload]:
+    """The student's own Python files that a notebook imports, by their names without the LMS's."""
+
+    def rank(upload: Upload) -> tuple[object, ...]:
+        sender = sent[upload]
+        time = term.utc(sender.time) if sender.time else datetime.min
+        return time, upload.parts[:-1] == notebook.parts[:-1], sender.attachment
+
+    names = {name.decode() for name in re.findall(rb"(?:import|from) (\w+)", text)}
+    return {
+        f"{name}.py": upload
+        for upload in sorted((upload for upload in sent if upload.module_digest), key=rank)
+        for name in names
+        if re.fullmatch(rf"(.*(\d|file)_)?{name}(-\d+)?\.py", upload.parts[-1])
+    }
 
 
 def why_none(uploads: list[Upload]) -> str:

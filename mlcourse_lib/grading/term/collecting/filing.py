@@ -14,7 +14,7 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.term.collecting import archive
-from mlcourse_lib.grading.term.collecting.choice import candidates, why_none
+from mlcourse_lib.grading.term.collecting.choice import candidates, imported_modules, why_none
 from mlcourse_lib.grading.term.collecting.identities import enrol, identify
 from mlcourse_lib.grading.term.collecting.notebooks import Recogniser
 from mlcourse_lib.grading.term.collecting.senders import Sender, find_senders
@@ -146,6 +146,8 @@ class _Filing:
                 result.new += 1
             write_whole(target, (self.spool / chosen.digest).read_bytes())
             record.time = ""
+        for file, module in imported_modules(chosen, target.read_bytes(), sent, self.term).items():
+            write_whole(target.with_name(file), (self.spool / module.module_digest).read_bytes())
         seen = {*record.earlier, record.digest, *(upload.digest for upload in notebooks)}
         record.digest, record.earlier = chosen.digest, sorted(seen - {"", chosen.digest})
         record.problem, record.marked_late = "", sender.marked_late

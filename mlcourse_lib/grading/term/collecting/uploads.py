@@ -18,6 +18,7 @@ class Upload:
     problem: str = ""
     digest: str = ""  # of a notebook, whose bytes are in the spool under this name
     content: Content = Content()
+    module_digest: str = ""  # likewise, of a Python file
     first_line: str = ""  # of a text file: Blackboard's receipt, or nbgrader's timestamp
 
     @property
@@ -45,6 +46,9 @@ def read_uploads(files: Iterable[File], recognise: Recogniser, spool: Path) -> l
             digest = digest_of(data)
             (spool / digest).write_bytes(data)
             uploads.append(Upload(file.parts, file.modified, digest=digest, content=content))
+        elif file.data is not None and file.parts[-1].endswith(".py"):
+            (spool / digest_of(data)).write_bytes(data)
+            uploads.append(Upload(file.parts, file.modified, module_digest=digest_of(data)))
         else:
             line = data[:300].decode("utf-8-sig", "replace").partition("\n")[0].strip()
             uploads.append(Upload(file.parts, file.modified, file.problem, first_line=line))
