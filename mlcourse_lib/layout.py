@@ -4,6 +4,16 @@ from pathlib import Path
 
 from mlcourse_lib.errors import CourseError
 
+PACKAGE = Path(__file__).parent
+
+
+def materials_root() -> Path:
+    """Where the package's own lessons are: inside it in a wheel, beside it anywhere else."""
+    for root in (PACKAGE / "materials", PACKAGE.parent):
+        if (root / "course").is_dir():
+            return root
+    raise CourseError("This copy of mlcourse came without its lessons. Install it again.")
+
 
 def find_root(folder: str) -> Path:
     """The nearest directory, from the current one upwards, that holds `folder`."""

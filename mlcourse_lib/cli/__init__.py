@@ -5,6 +5,7 @@ A command imports what it needs inside its body, so that starting any of them st
 
 import importlib
 import pkgutil
+import sys
 
 import typer
 
@@ -27,6 +28,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # jsonschema would spend seconds building this optional parser, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         build_app()(prog_name="mlcourse")
     except (CourseError, OSError) as error:

@@ -3,19 +3,6 @@
 import shutil
 from pathlib import Path
 
-import mlcourse_lib
-from mlcourse_lib.errors import CourseError
-
-PACKAGE = Path(mlcourse_lib.__file__).parent
-
-
-def materials_root() -> Path:
-    """A wheel carries them inside the package. In a checkout or a handout they lie beside it."""
-    for root in (PACKAGE / "materials", PACKAGE.parent):
-        if (root / "course").is_dir():
-            return root
-    raise CourseError("This copy of mlcourse came without its lessons. Install it again.")
-
 
 def visible_files(folder: Path) -> list[Path]:
     """Relative paths, less checkpoints, caches and other hidden files."""
