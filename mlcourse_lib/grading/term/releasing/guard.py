@@ -20,7 +20,7 @@ class RefuseLeaks(NbGraderPreprocessor):
         if faults := [
             *leaks.marker_faults(source),
             *leaks.remnants(source, nb),
-            *leaks.stray_files(path, source, nb),
+            *leaks.stray_files(path, source),
         ]:
             raise NbGraderException("\n".join(faults))
         return nb, resources
