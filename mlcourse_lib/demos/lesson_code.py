@@ -4,18 +4,15 @@ import ast
 import json
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
+from mlcourse_lib.layout import materials_root
 
 
 @cache
 def lesson_functions(name: str) -> dict[str, Callable[..., Any]]:
     """Run the imports and `def`s of the lesson that came with the package, and nothing else."""
-    # A wheel carries the lessons inside the package. In a checkout they lie beside it.
-    root = PACKAGE / "materials" if (PACKAGE / "materials").is_dir() else PACKAGE.parent
-    path = root / "course" / f"{name}.ipynb"
+    path = materials_root() / "course" / f"{name}.ipynb"
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef)

@@ -19,8 +19,9 @@ def nile(ax: Axes, years: np.ndarray, flow: np.ndarray) -> None:
 
 def odd_houses(ax: Axes, houses: np.ndarray, odd: np.ndarray) -> None:
     """Rows of area and price, with a ring round those that `odd` indexes."""
-    ax.scatter(*houses.T, s=8, color=TRAIN, alpha=0.5, lw=0)
-    ax.scatter(*houses[odd].T, s=130, fc="none", ec=MODEL, lw=1.5, label="highest scores")
+    area, price = houses.T
+    ax.scatter(area, price, s=8, color=TRAIN, alpha=0.5, lw=0)
+    ax.scatter(area[odd], price[odd], s=130, fc="none", ec=MODEL, lw=1.5, label="highest scores")
     ax.set(xlabel="area (square feet)", ylabel="price (thousand dollars)")
     ax.legend(loc="upper left")
 
