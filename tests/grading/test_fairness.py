@@ -117,6 +117,9 @@ KINDS = {
     "cells reversed": Kind(work().change(lambda w: w.cells.reverse())),
     "warns": Kind(work().begin("cost", "import sys\nprint('x', file=sys.stderr)\nnp.ones(1) / 0")),
     "own name reused": Kind(work().add("cost = 0.5", after="cost"), "", "`cost` had been reused"),
+    "own name reused at once": Kind(
+        work().write("cost", f"{COST}\ncost = cost(np.eye(1), np.ones(1), np.ones(1))")
+    ),
     "names reused": Kind(work().add("len = np = range = exercise = 3", after="check_cost")),
     "built-in name meant": Kind(work().write("cost", "max = 2\n" + COST.replace("/ 2", "/ max"))),
     "shared data changed": Kind(
@@ -157,7 +160,9 @@ KINDS = {
     "magics": Kind(
         work().write("cost", f"%pip install x\n!pip install x\n!ls\n%matplotlib widget\n{COST}")
     ),
-    "package missing": Kind(work().write("cost", f"import made_up\n{COST}"), "", "`made_up`"),
+    "package missing": Kind(
+        work().write("cost", f"import made_up\nmade_up.go()\n{COST}"), "", "`made_up`"
+    ),
     "interact": Kind(
         work().write(
             "cost",

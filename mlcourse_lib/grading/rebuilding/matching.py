@@ -8,6 +8,10 @@ from mlcourse_lib.grading.rebuilding.code import additions, functions_in, statem
 from mlcourse_lib.grading.rebuilding.reading import HandedCell
 from mlcourse_lib.grading.rebuilding.template import Kind, Slot, Template
 
+BY_CONTENT = "Recognised by content, with no id"
+ELSEWHERE = "Answered in another cell"
+POINTER = "# The answer is in another exercise's cell."
+
 
 @dataclass
 class Piece:
@@ -42,7 +46,7 @@ class Matching:
         for cell in cells:
             if not claims[cell] and (slot := self._by_content(cell, set(claims.values()))):
                 claims[cell] = slot
-                self.repairs["Recognised by content, with no id"].append(slot.id)
+                self.repairs[BY_CONTENT].append(slot.id)
         rivals: dict[Slot | None, list[HandedCell]] = defaultdict(list)
         for cell, claimed in claims.items():
             rivals[claimed].append(cell)
@@ -108,14 +112,14 @@ class Matching:
             defining = [p for p in defining if slot.functions <= functions_in(p.source)]
             if not defining:
                 continue
-            self.repairs["Answered in another cell"].append(slot.id)
+            self.repairs[ELSEWHERE if own else BY_CONTENT].append(slot.id)
             if defining[-1].slot is None:
                 defining[-1].slot = slot
                 self.pieces = [piece for piece in self.pieces if piece is not own]
             elif own:
-                own.source = "# The answer is in another exercise's cell."
+                own.source = POINTER
             else:
-                self.pieces.append(Piece("# The answer is in another exercise's cell.", True, slot))
+                self.pieces.append(Piece(POINTER, True, slot))
 
 
 def _best(slot: Slot, cells: list[HandedCell]) -> HandedCell:

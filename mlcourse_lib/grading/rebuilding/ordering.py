@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from mlcourse_lib.grading.rebuilding.code import statements_in
-from mlcourse_lib.grading.rebuilding.matching import Matching, Piece
+from mlcourse_lib.grading.rebuilding.matching import ELSEWHERE, Matching, Piece
 from mlcourse_lib.grading.rebuilding.template import Kind, Slot, Template
 
 
@@ -42,14 +42,14 @@ def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Pie
             start -= 1
         while end + 1 < len(pieces) and pieces[end + 1].slot is None:
             end += 1
-        prose = [piece for piece in pieces[start : end + 1] if is_prose(piece)]
+        prose = [piece for piece in pieces[start : end + 1] if _is_prose(piece)]
         if prose:
             blank.source = "\n\n".join(piece.source for piece in prose)
             pieces = [piece for piece in pieces if not any(piece is taken for taken in prose)]
-            matching.repairs["Answered in another cell"].append(blank.slot.id)
+            matching.repairs[ELSEWHERE].append(blank.slot.id)
     return pieces
 
 
-def is_prose(piece: Piece) -> bool:
+def _is_prose(piece: Piece) -> bool:
     """An added cell that is markdown, or code with nothing to run."""
     return piece.slot is None and not (piece.is_code and statements_in(piece.source))

@@ -27,20 +27,21 @@ def preload(imports: list[str]) -> None:
 class Kernel:
     def __init__(self) -> None:
         self.shell = Shell.start()
-        self.shell.after_statement = self._undo_tampering
+        self.shell.after_statement = self._after_statement
         self._originals = Originals()
+        self._names = Names(self.shell.user_ns)
         self._replaced: list[str] = []
+        self._bound: list[str] = []
 
     def serve(self, channel: Channel, *, fork_tests: bool) -> NoReturn:
         self._channel = self.shell.channel = channel
-        self._names = Names(self.shell.user_ns)
         sys.path.append(os.getcwd())  # noqa: PTH109
         np.random.seed(0)  # noqa: NPY002 - so that a regrade repeats an unseeded answer's luck
         channel.send(ready=True)
         while True:
             request = channel.receive()
             sys.stdout, sys.stderr = Stream(channel, "stdout"), Stream(channel, "stderr")
-            self._replaced = []
+            self._replaced, self._bound = [], []
             if "source" in request:
                 self._run_cell(**request)
                 continue
@@ -67,10 +68,10 @@ class Kernel:
             self.shell.user_ns.clear()
             self._channel.send(out_of_memory=True)
             os._exit(1)
-        self._undo_tampering()
+        self._after_statement()
         self._channel.send(
             ran=error is None,
-            bound=self._names.update(),
+            bound=self._bound,
             replaced=self._replaced,
             missing=self.shell.missing_packages,
         )
@@ -110,6 +111,10 @@ class Kernel:
         if isinstance(value, int | float | np.number):
             self._channel.show("execute_result", {"text/plain": str(float(value))})
         return True
+
+    def _after_statement(self) -> None:
+        self._undo_tampering()
+        self._bound += self._names.update()
 
     def _undo_tampering(self) -> None:
         self._replaced += self._originals.restore()

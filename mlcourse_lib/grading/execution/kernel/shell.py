@@ -45,7 +45,7 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False, "hist_file": ":memory:"}})
         shell = cls.instance(
-            config=config, display_pub_class=_Publisher, displayhook_class=_LastValue, cache_size=3
+            config=config, display_pub_class=_Publisher, displayhook_class=_LastValue
         )
         assert shell.display_formatter
         shell.display_formatter.active_types = ["text/plain", *PICTURES]
@@ -75,9 +75,11 @@ class Shell(InteractiveShell):
         finally:
             self._depth -= 1
             self.after_statement()
-        # The student had this package, so for them the rest of the cell ran.
-        if self._imports.pop(0) and failed and isinstance(result.error_in_exec, ImportError):
-            self.missing_packages.append(str(result.error_in_exec.name))
+        # The student had the package that is missing here, so for them the rest of the cell ran.
+        error = result.error_in_exec
+        if self._imports.pop(0) and isinstance(error, ImportError):
+            self.missing_packages.append(str(error.name))
+        if self.missing_packages and isinstance(error, ImportError | NameError):
             result.error_in_exec, failed = None, False
         if not failed:
             self.channel.send(finished_statement=True)

@@ -13,7 +13,7 @@ import mlcourse_lib
 SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/share /usr/local/lib /nix/store "
     "/etc/ld.so.cache /etc/localtime /etc/fonts /proc/cpuinfo /proc/meminfo "
-    "/sys/devices/system/cpu /dev/urandom /dev/zero"
+    "/sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu /dev/urandom /dev/zero"
 )
 
 
@@ -50,6 +50,7 @@ def restrict(readable: list[Path], scratch: str) -> None:
     ruleset = Ruleset()
     for path in readable:
         ruleset.allow(path, rules=read | FSAccess.READ_DIR if path.is_dir() else read)
+    ruleset.allow("/proc/self/maps", rules=FSAccess.READ_FILE)  # scikit-learn looks for BLAS there.
     ruleset.allow("/dev/null", rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     ruleset.allow(scratch, rules=FSAccess.all() & ~special)
     ruleset.apply()

@@ -29,14 +29,13 @@ from mlcourse_lib.grading.execution.kernel.serve import Kernel, preload
 SET_CHILD_SUBREAPER = 36
 # Drawing fills matplotlib's caches. A tight box around a picture would have it drawn twice.
 REHEARSAL = """
-import matplotlib.pyplot as plt
-plt.close(plt.figure())
+import matplotlib.pyplot as _plt
+_plt.close(_plt.figure())
 %config InlineBackend.print_figure_kwargs = dict(bbox_inches=None, pil_kwargs={"compress_level": 2})
 for _ in range(2):
-    plt.subplots(layout="constrained")[1].plot([1, 2], "o-", label="$x^2$")
-    plt.legend()
-    plt.show()
-del plt
+    _plt.subplots(layout="constrained")[1].plot([1, 2], "o-", label="$x^2$")
+    _plt.legend()
+    _plt.show()
 """
 
 
