@@ -109,6 +109,27 @@ def newton_summed(X, y, w, lam):
     return w - np.linalg.solve((X.T * q * (1 - q)) @ X + P, P @ w - X.T @ (q * y))
 
 
+@wrong("newton_step", "whole columns")
+def newton_adds_a_row(X, y, w, lam):
+    p = 1 / (1 + np.exp(y * (X @ w)))
+    D = np.ones(len(w))
+    D[0] = 0
+    return w - np.linalg.solve(
+        (X.T * p * (1 - p)) @ X / len(X) + 2 * lam * D, -X.T @ (p * y) / len(X) + 2 * lam * D * w
+    )
+
+
+@wrong("newton_step", "H[0, 0]")
+def newton_intercept_in_hessian(X, y, w, lam):
+    p = 1 / (1 + np.exp(y * (X @ w)))
+    D = np.ones(len(w))
+    D[0] = 0
+    return w - np.linalg.solve(
+        (X.T * p * (1 - p)) @ X / len(X) + 2 * lam * np.eye(len(w)),
+        -X.T @ (p * y) / len(X) + 2 * lam * D * w,
+    )
+
+
 @right("squared_hinge")
 def hinge_by_loop(X, y, w, b, lam):
     value, grad_w, grad_b = lam * sum(w**2), 2 * lam * w, 0
@@ -149,6 +170,37 @@ def hinge_forgets_labels(X, y, w, b, lam):
 def hinge_forgets_two(X, y, w, b, lam):
     s = np.maximum(0, 1 - y * (X @ w + b))
     return np.mean(s**2) + lam * w @ w, 2 * lam * w - (s * y) @ X / len(y), -np.mean(s * y)
+
+
+@wrong("squared_hinge", "all n examples")
+def hinge_averages_the_active(X, y, w, b, lam):
+    s = 1 - y * (X @ w + b)
+    a = s > 0
+    return (
+        np.mean(s[a] ** 2) + lam * w @ w,
+        -2 * X[a].T @ (s[a] * y[a]) / a.sum() + 2 * lam * w,
+        -2 * np.mean(s[a] * y[a]),
+    )
+
+
+@wrong("squared_hinge", "part of the score")
+def hinge_adds_b_late(X, y, w, b, lam):
+    s = np.maximum(0, 1 - y * (X @ w) + b)
+    return (
+        np.mean(s**2) + lam * w @ w,
+        -2 * X.T @ (s * y) / len(y) + 2 * lam * w,
+        -2 * np.mean(s * y),
+    )
+
+
+@wrong("squared_hinge", "no square root")
+def hinge_with_plain_norm(X, y, w, b, lam):
+    s = np.maximum(0, 1 - y * (X @ w + b))
+    return (
+        np.mean(s**2) + lam * np.linalg.norm(w),
+        -2 * X.T @ (s * y) / len(y) + 2 * lam * w,
+        -2 * np.mean(s * y),
+    )
 
 
 @right("cheapest_threshold")
@@ -192,6 +244,47 @@ def threshold_splits_ties(scores, y, false_alarm, miss):
     order = np.argsort(scores, kind="stable")
     changes = np.cumsum(np.where(y > 0, miss, -false_alarm)[order])
     return scores[order][changes.argmin()] if changes.min() < 0 else min(scores) - 1
+
+
+@wrong("cheapest_threshold", "very narrow")
+def threshold_on_a_grid(scores, y, false_alarm, miss):
+    ts = np.linspace(scores.min() - 1, scores.max() + 1, 1000)
+    return ts[
+        np.argmin(
+            [
+                false_alarm * np.sum((scores > t) & (y < 0))
+                + miss * np.sum((scores <= t) & (y > 0))
+                for t in ts
+            ]
+        )
+    ]
+
+
+@wrong("cheapest_threshold", "not 0")
+def threshold_with_zero_labels(scores, y, false_alarm, miss):
+    ts = np.append(scores, scores.min() - 1)
+    return ts[
+        np.argmin(
+            [
+                false_alarm * np.sum((scores > t) & (y == 0))
+                + miss * np.sum((scores <= t) & (y > 0))
+                for t in ts
+            ]
+        )
+    ]
+
+
+@wrong("cheapest_threshold", "equals t is a miss")
+def threshold_forgives_equality(scores, y, false_alarm, miss):
+    ts = np.append(scores, scores.min() - 1)
+    return ts[
+        np.argmin(
+            [
+                false_alarm * np.sum((scores > t) & (y < 0)) + miss * np.sum((scores < t) & (y > 0))
+                for t in ts
+            ]
+        )
+    ]
 
 
 @right("spline_basis")
@@ -275,6 +368,21 @@ def ridge_adds_everywhere(X, y, lam):
     return w, np.mean(y - X @ w)
 
 
+@wrong("ridge", "b is 0")
+def ridge_loses_the_means(X, y, lam):
+    X = X - X.mean(0)
+    y = y - y.mean()
+    w = np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
+    return w, y.mean() - X.mean(0) @ w
+
+
+@wrong("ridge", "axis=0")
+def ridge_about_the_grand_mean(X, y, lam):
+    Z = X - X.mean()
+    w = np.linalg.solve(Z.T @ Z + len(y) * lam * np.eye(X.shape[1]), Z.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(0) @ w
+
+
 @right("soft_threshold")
 def threshold_by_clip(z, t):
     return z - np.clip(z, -t, t)
@@ -298,6 +406,11 @@ def threshold_one_sided(z, t):
 @wrong("soft_threshold", "past zero")
 def threshold_overshoots(z, t):
     return z - t * np.sign(z)
+
+
+@wrong("soft_threshold", "np.maximum")
+def threshold_by_np_max(z, t):
+    return np.sign(z) * np.max(abs(z) - t, 0)
 
 
 @right("proximal_lasso")
@@ -417,6 +530,15 @@ def sweep_keeps_own_share(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
         w[j] = max(0, np.mean(X[:, j] * (y - X @ w)) - lam / 2) / np.mean(X[:, j] ** 2)
+    return w
+
+
+@wrong("nonnegative_sweep", "not the variance")
+def sweep_divides_by_variance(X, y, w, lam):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] = 0
+        w[j] = max(0, (X[:, j] @ (y - X @ w) / len(y) - lam / 2) / X[:, j].var())
     return w
 
 

@@ -90,6 +90,18 @@ def deflate_by_svd(C, k, leading):
     return variances[:k], P[:k]
 
 
+@wrong("deflate", "do not square it again")
+def deflate_squares_the_variance(C, k, leading):
+    vs, P = [], []
+    for _ in range(k):
+        u = leading(C)
+        v = u @ C @ u
+        vs.append(v)
+        P.append(u)
+        C = C - v**2 * np.outer(u, u)
+    return np.array(vs), np.array(P)
+
+
 @right("choose_k")
 def choose_k_by_loop(variances, share):
     explained = 0
@@ -119,6 +131,12 @@ def choose_k_strictly(variances, share):
     return 1 + np.argmax(np.cumsum(np.sort(variances)[::-1]) / variances.sum() > share)
 
 
+@wrong("choose_k", "any order")
+def choose_k_only_reversed(variances, share):
+    v = variances[::-1]
+    return np.argmax(np.cumsum(v) / v.sum() >= share) + 1
+
+
 @right("rebuild")
 def rebuild_row_by_row(X, mean, P):
     return [mean + P.T @ P @ (x - mean) for x in X]
@@ -142,6 +160,11 @@ def rebuild_about_own_mean(X, mean, P):
 @wrong("rebuild", "before you project")
 def rebuild_uncentred(X, mean, P):
     return mean + X @ P.T @ P
+
+
+@wrong("rebuild", "from the right")
+def rebuild_from_the_left(X, mean, P):
+    return mean + P.T @ P @ (X - mean)
 
 
 @right("new_scores")
@@ -169,6 +192,12 @@ def scores_unrepaired(X_train, X_new, k):
 @wrong("new_scores", "is a column")
 def scores_from_rows(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][::-1][:k].T
+
+
+@wrong("new_scores", "not the rows")
+def scores_with_rows_reversed(X_train, X_new, k):
+    v, U = np.linalg.eigh(np.cov(X_train.T))
+    return (X_new - X_train.mean(0)) @ U[::-1].T[:k].T
 
 
 @right("whitener")
@@ -235,6 +264,14 @@ def gram_uncentred(X, k):
     return P / np.linalg.norm(P, axis=1)[:, None]
 
 
+@wrong("gram_components", "is a column")
+def gram_from_rows(X, k):
+    X = X - X.mean(0)
+    v, V = np.linalg.eigh(X @ X.T / len(X))
+    P = V[::-1][:k] @ X
+    return P / np.linalg.norm(P, axis=1, keepdims=True)
+
+
 @right("draw_map")
 def map_by_means(D, k):
     S = D * D
@@ -270,6 +307,13 @@ def map_unstretched(D, k):
     return np.linalg.eigh(-J @ D**2 @ J / 2)[1][:, ::-1][:, :k]
 
 
+@wrong("draw_map", "as a matrix")
+def map_by_entrywise_products(D, k):
+    J = np.eye(len(D)) - 1 / len(D)
+    b, V = np.linalg.eigh(-0.5 * J * D**2 * J)
+    return V[:, ::-1][:, :k] * np.sqrt(np.maximum(b[::-1][:k], 0))
+
+
 @right("suspects")
 def suspects_by_sorted(X, reconstruct, m):
     distances = np.linalg.norm(reconstruct(X) - X, axis=1)
@@ -280,6 +324,12 @@ def suspects_by_sorted(X, reconstruct, m):
 def suspects_one_at_a_time(X, reconstruct, m):
     errors = [np.mean((x - reconstruct(x[None])) ** 2) for x in X]
     return np.argsort(errors)[-m:][::-1]
+
+
+@right("suspects")
+def suspects_from_single_rows(X, reconstruct, m):
+    e = [np.sum((x - reconstruct(x)) ** 2) for x in X]
+    return np.argsort(e)[::-1][:m]
 
 
 @wrong("suspects", "rebuilt best")
@@ -328,6 +378,13 @@ def fill_in_comparing_with_nan(x, mean, P):
     return np.where(known, x, mean + (x - mean)[known] @ np.linalg.pinv(P[:, known]) @ P)
 
 
+@wrong("fill_in", "four things")
+def fill_in_with_all_of_lstsq(x, mean, P):
+    k = ~np.isnan(x)
+    z = np.linalg.lstsq(P[:, k].T, (x - mean)[k])
+    return np.where(k, x, mean + P.T @ z)
+
+
 @right("least_gaussian")
 def angle_by_max(Z, angles):
     return max(angles, key=lambda a: (np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) ** 2)
@@ -353,3 +410,8 @@ def angle_from_the_other_axis(Z, angles):
 @wrong("least_gaussian", "the angle itself")
 def angle_as_position(Z, angles):
     return np.argmax([abs(np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) for a in angles])
+
+
+@wrong("least_gaussian", "fourth powers")
+def angle_by_mean_gap(Z, angles):
+    return angles[np.argmax([np.mean(abs((Z @ [np.cos(a), np.sin(a)]) ** 4 - 3)) for a in angles])]
