@@ -136,7 +136,7 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
 
 def describe(value: Any) -> str:
     """A short picture of a value, with its shape."""
-    if isinstance(value, np.generic):
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, float):
         return f"{value:.7g}"

@@ -11,7 +11,11 @@ ADVICE = [
     ("broadcast", "Two arrays have shapes that do not fit. Print their `.shape`."),
     ("mismatch in its core dim", "The shapes in a matrix product do not fit. Is a `.T` missing?"),
     ("not aligned", "The shapes in a matrix product do not fit. Is a `.T` missing?"),
-    ("truth value of an array", "`if`, `and` and `or` need one value. For arrays use `np.where`."),
+    (
+        "truth value of an array",
+        "`if`, `and`, `or`, `max` and `min` compare single values. For arrays use `np.where`, "
+        "`np.maximum` or `np.minimum`.",
+    ),
     ("Cannot cast ufunc", "`+=` or `-=` cannot put fractions into an array of integers."),
     ("is not defined", "It uses a name that does not exist. Check its spelling, or run its cell."),
     ("out of bounds", "An index runs past the end. The last one is n - 1."),
@@ -33,7 +37,9 @@ def explain_crash(
     # Only a built-in name: an answer's own exception class could spell out hidden data.
     kind = next(c for c in type(error).__mro__ if getattr(builtins, c.__name__, None) is c)
     advice = next((words for sign, words in ADVICE if sign in str(error)), "")
-    diagnosis = hint or f"Your function stopped with {kind.__name__}. {advice}".strip()
+    diagnosis = f"Your function stopped with {kind.__name__}. {advice}".strip()
+    if hint and not isinstance(error, NameError):
+        diagnosis += f" About this case: {hint}"
     details = {**inputs, "error": f"{type(error).__name__}: {error}"[:400]}
     own_lines = [
         summary.line

@@ -86,6 +86,15 @@ def test_a_crash_shows_the_input_and_the_students_own_line():
     assert details["at your line"] == "return x[10]"
 
 
+def test_a_cases_hint_does_not_hide_why_it_crashed():
+    def body(check):
+        check(np.ones(2), hint="Mind the zeros.")
+
+    diagnosis = judge(lambda x: max(x, 0), body).diagnosis
+    assert "np.maximum" in diagnosis and "Mind the zeros." in diagnosis
+    assert "zeros" not in judge(lambda x: eval("misspelt"), body).diagnosis
+
+
 def test_warnings_logs_and_stderr_cost_nothing(capsys):
     def noisy(x):
         warnings.warn("careful", stacklevel=1)
