@@ -81,6 +81,14 @@ def smoothed_by_loop(log_P, y, eps):
     return [loss / n, dZ / n]
 
 
+@right("smoothed_loss")
+def smoothed_without_targets(log_P, y, eps):
+    (n, K), rows = log_P.shape, np.arange(len(y))
+    dZ = np.exp(log_P) - eps / K
+    dZ[rows, y] -= 1 - eps
+    return -(1 - eps) * log_P[rows, y].mean() - eps * log_P.mean(), dZ / n
+
+
 @wrong("smoothed_loss", "divided by n as well")
 def smoothed_gradient_summed(log_P, y, eps):
     T = (1 - eps) * np.eye(log_P.shape[1])[y] + eps / log_P.shape[1]
@@ -151,6 +159,14 @@ def dropout_by_loop(X, p, rng, training):
     return result
 
 
+@right("channel_dropout")
+def dropout_one_draw_at_a_time(X, p, rng, training):
+    result = X.copy()
+    for c, i in np.ndindex(X.shape[3], len(X) if training else 0):
+        result[i, :, :, c] *= 0 if rng.uniform() < p else 1 / (1 - p)
+    return result
+
+
 @wrong("channel_dropout", "share one fate")
 def dropout_of_pixels(X, p, rng, training):
     return X * (rng.random(X.shape) >= p) / (1 - p) if training else X
@@ -180,6 +196,12 @@ def dropout_with_its_own_generator(X, p, rng, training):
 @wrong("channel_dropout", "`training` is false")
 def dropout_always(X, p, rng, training):
     return X * (rng.random(X[:, :1, :1].shape) >= p) / (1 - p)
+
+
+@wrong("channel_dropout", "same number of channels")
+def dropout_of_a_fixed_count(X, p, rng, training):
+    ranks = rng.random(X[:, :1, :1].shape).argsort(axis=3)
+    return X * (ranks >= p * X.shape[3]) / (1 - p) if training else X
 
 
 @right("average_pool")
@@ -214,6 +236,14 @@ def pool_in_runs(X, k):
     return X.reshape(n, h // k, w // k, k * k, c).mean(axis=3)
 
 
+@wrong("average_pool", "overlap")
+def pool_without_stride(X, k):
+    pooled = np.zeros(X[:, ::k, ::k].shape)
+    for i, j in np.ndindex(pooled.shape[1:3]):
+        pooled[:, i, j] = X[:, i : i + k, j : j + k].mean(axis=(1, 2))
+    return pooled
+
+
 @right("average_pool_backward")
 def unpool_by_index(G, k):
     rows, columns = np.arange(G.shape[1] * k) // k, np.arange(G.shape[2] * k) // k
@@ -239,6 +269,12 @@ def unpool_divided_by_k(G, k):
 @wrong("average_pool_backward", "tiles")
 def unpool_tiled(G, k):
     return np.tile(G, (1, k, k, 1)) / k**2
+
+
+@wrong("average_pool_backward", "fill a square")
+def unpool_in_runs(G, k):
+    n, h, w, c = G.shape
+    return G.repeat(k * k).reshape(n, h * k, w * k, c) / k**2
 
 
 @right("layer_norm")
@@ -284,6 +320,13 @@ def norm_with_constant_statistics(X, G, eps):
     return (X - X.mean(axis=1, keepdims=True)) / s, G / s
 
 
+@wrong("layer_norm", "not sums")
+def norm_with_sums(X, G, eps):
+    s = np.sqrt(X.var(axis=1, keepdims=True) + eps)
+    A = (X - X.mean(axis=1, keepdims=True)) / s
+    return A, (G - G.sum(1, keepdims=True) - A * (G * A).sum(1, keepdims=True)) / s
+
+
 @right("residual_backward")
 def residual_by_where(X, W1, W2, G):
     Z = X @ W1
@@ -320,6 +363,12 @@ def residual_without_short_cut(X, W1, W2, G):
 def residual_adding_one(X, W1, W2, G):
     dZ = G @ W2.T * (X @ W1 > 0)
     return 1 + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
+
+
+@wrong("residual_backward", "not X itself")
+def residual_adding_the_input(X, W1, W2, G):
+    dZ = G @ W2.T * (X @ W1 > 0)
+    return X + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
 
 
 @right("rmsprop_step")
@@ -397,7 +446,7 @@ def train_in_order(gradients, X, y, rng):
     return weights
 
 
-@wrong("train_network", "another step size")
+@wrong("train_network", "larger step size")
 def train_with_tiny_steps(gradients, X, y, rng):
     weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     for rows in rng.integers(len(y), size=(200, 64)):
@@ -410,3 +459,48 @@ def train_with_tiny_steps(gradients, X, y, rng):
 def train_on_everything(gradients, X, y, rng):
     weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     return [w - g for w, g in zip(weights, gradients(weights, X, y), strict=True)]
+
+
+@wrong("train_network", "smaller step size")
+def train_with_huge_steps(gradients, X, y, rng):
+    weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for rows in rng.integers(len(y), size=(200, 64)):
+        for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
+            w -= 5 * g
+    return weights
+
+
+@wrong("train_network", "uphill")
+def train_uphill(gradients, X, y, rng):
+    weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for rows in rng.integers(len(y), size=(20, 64)):
+        for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
+            w += 0.1 * g
+    return weights
+
+
+@wrong("train_network", "same row numbers")
+def train_on_other_labels(gradients, X, y, rng):
+    weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for _ in range(20):
+        slopes = gradients(weights, rng.choice(X, 64), rng.choice(y, 64))
+        weights = [w - 0.3 * g for w, g in zip(weights, slopes, strict=True)]
+    return weights
+
+
+@wrong("train_network", "never change")
+def train_without_storing(gradients, X, y, rng):
+    weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for rows in rng.integers(len(y), size=(20, 64)):
+        for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
+            w = w - 0.3 * g
+    return weights
+
+
+@wrong("train_network", "Centre them on zero")
+def train_from_positive_weights(gradients, X, y, rng):
+    weights = [rng.random(shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for rows in rng.integers(len(y), size=(200, 64)):
+        for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
+            w -= 0.1 * g
+    return weights
