@@ -35,6 +35,11 @@ def assign_last_in_tie(X, centres):
     return len(centres) - 1 - np.linalg.norm(X[:, None] - centres[::-1], axis=2).argmin(axis=1)
 
 
+@wrong("assign", "Square each difference first")
+def assign_squaring_the_sum(X, centres):
+    return ((X[:, None] - centres).sum(axis=2) ** 2).argmin(axis=1)
+
+
 @right("update")
 def update_as_list(X, labels, centres):
     return [X[labels == k].mean(0) if any(labels == k) else c for k, c in enumerate(centres)]
@@ -214,6 +219,15 @@ def e_step_by_odds(X, weights, means, variances):
     return table
 
 
+@right("responsibilities")
+def e_step_by_columns(X, weights, means, variances):
+    from scipy.special import softmax
+    from scipy.stats import norm
+
+    logs = norm.logpdf(X[:, None], means, np.sqrt(variances)[:, None]).sum(axis=2)
+    return softmax(logs + np.log(weights), axis=1)
+
+
 @wrong("responsibilities", "rounded to 0")
 def e_step_unrepaired(X, weights, means, variances):
     joint = weights * np.exp(-np.sum((X[:, None] - means) ** 2, axis=2) / (2 * variances))
@@ -236,6 +250,13 @@ def e_step_one_shift(X, weights, means, variances):
 @wrong("responsibilities", "multiplied by d/2")
 def e_step_forgets_d(X, weights, means, variances):
     logs = np.log(weights / variances**0.5) - ((X[:, None] - means) ** 2).sum(2) / (2 * variances)
+    return np.exp(logs - np.logaddexp.reduce(logs, axis=1)[:, None])
+
+
+@wrong("responsibilities", "even the power")
+def e_step_with_log_of_power(X, weights, means, variances):
+    logs = np.log(weights) - ((X[:, None] - means) ** 2).sum(2) / (2 * variances)
+    logs -= np.log(variances ** (X.shape[1] / 2))
     return np.exp(logs - np.logaddexp.reduce(logs, axis=1)[:, None])
 
 
@@ -294,6 +315,19 @@ def linkage_unweighted(D, K):
         D[b] = D[:, b] = D[a, a] = np.inf
         labels[labels == b] = a
     return labels
+
+
+@wrong("average_linkage", "in brackets")
+def linkage_without_brackets(D, K):
+    groups = [[i] for i in range(len(D))]
+    while len(groups) > K:
+        _, a, b = min(
+            (D[np.ix_(groups[a], groups[b])].sum() / len(groups[a]) * len(groups[b]), a, b)
+            for b in range(len(groups))
+            for a in range(b)
+        )
+        groups[a] += groups.pop(b)
+    return [next(k for k, group in enumerate(groups) if i in group) for i in range(len(D))]
 
 
 @wrong("average_linkage", "hands the work to a library")
@@ -396,6 +430,28 @@ def dither_mirrored(image, palette):
         for down, across, share in [(0, 1, 7), (1, -1, 1), (1, 0, 5), (1, 1, 3)]:
             if i + down < len(work) and 0 <= j + across < work.shape[1]:
                 work[i + down, j + across] += (value - palette[chosen[i, j]]) * share / 16
+    return chosen
+
+
+@wrong("dither", "stay white")
+def dither_overwrites(image, palette):
+    work, chosen = np.pad(image, [(0, 1), (0, 1), (0, 0)]), np.zeros(image.shape[:2], dtype=int)
+    for i, j in np.ndindex(*chosen.shape):
+        value = work[i, j].clip(0, 1)
+        chosen[i, j] = np.linalg.norm(palette - value, axis=1).argmin()
+        for down, across, share in [(0, 1, 7), (1, -1, 3), (1, 0, 5), (1, 1, 1)]:
+            work[i + down, j + across] = (value - palette[chosen[i, j]]) * share / 16
+    return chosen
+
+
+@wrong("dither", "below right 1/16")
+def dither_forgets_a_corner(image, palette):
+    work, chosen = np.pad(image, [(0, 1), (0, 1), (0, 0)]), np.zeros(image.shape[:2], dtype=int)
+    for i, j in np.ndindex(*chosen.shape):
+        value = work[i, j].clip(0, 1)
+        chosen[i, j] = np.linalg.norm(palette - value, axis=1).argmin()
+        for down, across, share in [(0, 1, 7), (1, -1, 3), (1, 0, 5)]:
+            work[i + down, j + across] += (value - palette[chosen[i, j]]) * share / 16
     return chosen
 
 
