@@ -42,6 +42,14 @@ def rescale_in_two_steps(X):
     return shifted
 
 
+@right("rescale")
+def rescale_by_interpolation(X):
+    out = np.zeros(X.shape)
+    for j in range(X.shape[1]):
+        out[:, j] = np.interp(X[:, j], [min(X[:, j]), max(X[:, j])], [0, 1])
+    return out
+
+
 @wrong("rescale", "whole table")
 def rescale_everything(X):
     return (X - X.min()) / (X.max() - X.min())
@@ -57,6 +65,11 @@ def rescale_in_place(X):
     X -= X.min(axis=0)
     X /= X.max(axis=0)
     return X
+
+
+@wrong("rescale", "brackets")
+def rescale_without_brackets(X):
+    return X - X.min(0) / X.max(0) - X.min(0)
 
 
 @right("recall")
@@ -108,3 +121,8 @@ def nearest_unsquared(centres, x):
 @wrong("nearest_centre", "absolute differences")
 def nearest_by_city_blocks(centres, x):
     return np.argmin(np.abs(centres - x).sum(axis=1))
+
+
+@wrong("nearest_centre", "single distance")
+def nearest_without_an_axis(centres, x):
+    return np.argmin(np.linalg.norm(centres - x))

@@ -63,6 +63,11 @@ def gradient_untransposed(X, y, w):
     return X @ (X @ w - y) / len(y)
 
 
+@wrong("gradient", "one for each weight")
+def gradient_added_up(X, y, w):
+    return np.sum((X @ w - y) @ X) / len(y)
+
+
 @right("numerical_gradient")
 def nudge_copies(f, w, h):
     slopes = np.zeros(len(w))
@@ -78,6 +83,20 @@ def nudge_copies(f, w, h):
 def nudge_by_mask(f, w, h):
     place = np.arange(w.size)
     return [(f(w + h * (place == j)) - f(w - h * (place == j))) / 2 / h for j in place]
+
+
+@right("numerical_gradient")
+def nudge_and_restore(f, w, h):
+    w = w.astype(float)
+    g = []
+    for j in range(len(w)):
+        w[j] += h
+        a = f(w)
+        w[j] -= 2 * h
+        b = f(w)
+        w[j] += h
+        g.append((a - b) / (2 * h))
+    return g
 
 
 @wrong("numerical_gradient", "one way only")
@@ -136,6 +155,15 @@ def descend_on_a_stale_slope(grad, start, eta, steps):
     return w
 
 
+@wrong("descend", "all the steps")
+def descend_stopping_early(grad, start, eta, steps):
+    for _ in range(steps):
+        if np.linalg.norm(grad(start)) < 1e-3:
+            break
+        start = start - eta * grad(start)
+    return start
+
+
 @right("standardise")
 def standardise_by_column(X_train, X_test):
     train, test = X_train.astype(float), X_test.astype(float)
@@ -164,6 +192,21 @@ def standardise_whole_table(X_train, X_test):
 @wrong("standardise", "column is constant")
 def standardise_dividing_by_zero(X_train, X_test):
     return tuple((X - X_train.mean(0)) / X_train.std(0) for X in (X_train, X_test))
+
+
+@wrong("standardise", "small std")
+def standardise_by_at_least_one(X_train, X_test):
+    mean, std = X_train.mean(0), np.maximum(X_train.std(0), 1)
+    return (X_train - mean) / std, (X_test - mean) / std
+
+
+@wrong("standardise", "before you overwrite")
+def standardise_after_overwriting(X_train, X_test):
+    s = X_train.std(0)
+    s = np.where(s == 0, 1, s)
+    X_train = (X_train - X_train.mean(0)) / s
+    X_test = (X_test - X_train.mean(0)) / s
+    return X_train, X_test
 
 
 @right("raw_weights")
@@ -197,6 +240,11 @@ def raw_multiplied(w, mean, std):
     return np.append(w[0] - (w[1:] * std) @ mean, w[1:] * std)
 
 
+@wrong("raw_weights", "one intercept")
+def raw_with_many_intercepts(w, mean, std):
+    return np.append(w[0] - w[1:] * mean / std, w[1:] / std)
+
+
 @right("weighted_least_squares")
 def weighted_with_a_diagonal(X, y, c):
     return np.linalg.inv(X.T @ np.diag(c) @ X) @ X.T @ np.diag(c) @ y
@@ -205,6 +253,12 @@ def weighted_with_a_diagonal(X, y, c):
 @right("weighted_least_squares")
 def weighted_by_solve(X, y, c):
     return np.linalg.solve((X.T * c) @ X, X.T @ (c * y))
+
+
+@right("weighted_least_squares")
+def weighted_by_qr(X, y, c):
+    Q, R = np.linalg.qr(np.diag(np.sqrt(c)) @ X)
+    return np.linalg.inv(R) @ Q.T @ (np.sqrt(c) * y)
 
 
 @wrong("weighted_least_squares", "had no effect")
@@ -220,6 +274,12 @@ def weighted_rows(X, y, c):
 @wrong("weighted_least_squares", "Both sides")
 def weighted_targets(X, y, c):
     return np.linalg.solve(X.T @ X, X.T @ (c * y))
+
+
+@wrong("weighted_least_squares", "left side twice")
+def weighted_unevenly(X, y, c):
+    A = c[:, None] * X
+    return np.linalg.solve(A.T @ A, A.T @ y)
 
 
 @right("huber_gradient")

@@ -15,6 +15,11 @@ def distances_by_norm(A, B):
     return np.linalg.norm(B[None] - A[:, None], axis=-1) ** 2
 
 
+@right("squared_distances")
+def distances_by_absolute_value(A, B):
+    return np.abs((A**2).sum(1).reshape(-1, 1) + (B**2).sum(1) - 2 * A @ B.T)
+
+
 @wrong("squared_distances", "square root")
 def distances_rooted(A, B):
     return np.linalg.norm(A[:, None] - B, axis=2)
@@ -72,6 +77,15 @@ def knn_dividing_by_zero(D, y, k):
     return (weights * y[np.argsort(D)[:, :k]]).sum(axis=1) / weights.sum(axis=1)
 
 
+@wrong("weighted_knn", "k nearest only")
+def knn_over_all_weights(D, y, k):
+    out = []
+    for r in D:
+        i = np.argsort(r)[:k]
+        out.append(y[r == 0].mean() if (r == 0).any() else np.sum(y[i] / r[i]) / np.sum(1 / r))
+    return np.array(out)
+
+
 @right("local_linear")
 def local_by_normal_equation(x, y, queries, h):
     fits = []
@@ -86,6 +100,16 @@ def local_by_normal_equation(x, y, queries, h):
 def local_by_polyfit(x, y, queries, h):
     roots = np.exp(-((x - queries[:, None]) ** 2) / (4 * h**2))
     return [np.polyfit(x - q, y, 1, w=w)[1] for q, w in zip(queries, roots, strict=True)]
+
+
+@right("local_linear")
+def local_without_centring(x, y, queries, h):
+    return np.array(
+        [
+            np.polyval(np.polyfit(x, y, 1, w=np.exp(-((x - q) ** 2) / (4 * h * h))), q)
+            for q in queries
+        ]
+    )
 
 
 @wrong("local_linear", "Nadaraya")
@@ -112,6 +136,27 @@ def local_with_h_unsquared(x, y, queries, h):
 @wrong("local_linear", "same line")
 def local_unweighted(x, y, queries, h):
     return np.polyval(np.polyfit(x, y, 1), queries)
+
+
+@wrong("local_linear", "brackets")
+def local_without_brackets(x, y, queries, h):
+    out = []
+    for q in queries:
+        K = np.diag(np.exp(-((x - q) ** 2) / 2 * h**2))
+        A = np.column_stack([np.ones(len(x)), x - q])
+        out.append(np.linalg.solve(A.T @ K @ A, A.T @ K @ y)[0])
+    return np.array(out)
+
+
+@wrong("local_linear", "b alone")
+def local_adding_the_slope(x, y, queries, h):
+    out = np.zeros_like(queries)
+    for i, q in enumerate(queries):
+        K = np.diag(np.exp(-((x - q) ** 2) / (2 * h**2)))
+        A = np.column_stack([np.ones(len(x)), x - q])
+        b, w = np.linalg.solve(A.T @ K @ A, A.T @ K @ y)
+        out[i] = b + w * q
+    return out
 
 
 @right("entropy_gain")
@@ -152,6 +197,15 @@ def gain_with_sides_counted_equally(y, left):
 def gain_with_absent_classes(y, left):
     def entropy(labels):
         p = np.array([np.mean(labels == label) for label in np.unique(y)])
+        return -np.sum(p * np.log2(p))
+
+    return entropy(y) - left.mean() * entropy(y[left]) - (~left).mean() * entropy(y[~left])
+
+
+@wrong("entropy_gain", "not over n")
+def gain_with_shares_of_all_rows(y, left):
+    def entropy(v):
+        p = np.unique(v, return_counts=True)[1] / len(y)
         return -np.sum(p * np.log2(p))
 
     return entropy(y) - left.mean() * entropy(y[left]) - (~left).mean() * entropy(y[~left])
@@ -223,6 +277,17 @@ def predict_by_masks(tree, X):
     return predictions
 
 
+@right("tree_predict")
+def predict_both_branches(tree, X):
+    if "value" in tree:
+        return np.full(len(X), tree["value"])
+    return np.where(
+        X[:, tree["feature"]] <= tree["threshold"],
+        predict_both_branches(tree["left"], X),
+        predict_both_branches(tree["right"], X),
+    )
+
+
 @wrong("tree_predict", "equal to the threshold")
 def predict_strictly(tree, X):
     def walk(node, x):
@@ -251,6 +316,17 @@ def predict_without_restarting(tree, X):
             tree = tree["left" if x[tree["feature"]] <= tree["threshold"] else "right"]
         predictions.append(tree["value"])
     return predictions
+
+
+@wrong("tree_predict", "whole number")
+def predict_into_integers(tree, X):
+    out = np.zeros(len(X), int)
+    for i, x in enumerate(X):
+        t = tree
+        while "value" not in t:
+            t = t["left"] if x[t["feature"]] <= t["threshold"] else t["right"]
+        out[i] = t["value"]
+    return out
 
 
 @right("predict_with_gaps")
@@ -308,6 +384,17 @@ def gaps_by_majority(tree, x):
     return tree["value"]
 
 
+@wrong("predict_with_gaps", "own feature")
+def gaps_everywhere(tree, x):
+    if "value" in tree:
+        return tree["value"]
+    if np.isnan(x).any():
+        return (
+            sum(tree[s]["n"] * gaps_everywhere(tree[s], x) for s in ("left", "right")) / tree["n"]
+        )
+    return gaps_everywhere(tree["left" if x[tree["feature"]] <= tree["threshold"] else "right"], x)
+
+
 @right("majority_error")
 def majority_by_table(errors):
     chances = [1.0] + [0.0] * len(errors)
@@ -346,6 +433,16 @@ def majority_ignoring_ties(errors):
     for error in errors:
         chances = np.convolve(chances, [1 - error, error])
     return chances[len(errors) // 2 + 1 :].sum()
+
+
+@wrong("majority_error", "overwritten")
+def majority_overwriting_its_table(errors):
+    B = len(errors)
+    P = [1] + [0] * B
+    for e in errors:
+        for c in range(B + 1):
+            P[c] = (1 - e) * P[c] + (e * P[c - 1] if c else 0)
+    return sum(p * (1 if 2 * c > B else 0.5 if 2 * c == B else 0) for c, p in enumerate(P))
 
 
 @right("oob_average")
@@ -429,3 +526,13 @@ def importance_summed_over_columns(predict, X, y, columns, orders):
         errors = [(predict(np.where(chosen, X[order], X)) - y) ** 2 for order in orders]
         total += np.mean(errors) - np.mean((predict(X) - y) ** 2)
     return total
+
+
+@wrong("group_importance", "writes into a copy")
+def importance_into_a_copy(predict, X, y, columns, orders):
+    e = []
+    for o in orders:
+        Z = X.copy()
+        Z[o][:, columns] = X[:, columns]
+        e.append(np.mean((predict(Z) - y) ** 2))
+    return np.mean(e) - np.mean((predict(X) - y) ** 2)
