@@ -79,6 +79,18 @@ def error_swapped(fit, X, y, folds):
     return np.mean([np.mean(miss**2) for miss in misses])
 
 
+@wrong("cv_error", "same rows of X")
+def error_on_the_first_rows(fit, X, y, folds):
+    misses = [fit(np.delete(X, f, 0), np.delete(y, f))(X[: len(f)]) - y[f] for f in folds]
+    return np.mean([np.mean(miss**2) for miss in misses])
+
+
+@wrong("cv_error", "square root")
+def error_rooted(fit, X, y, folds):
+    misses = [fit(np.delete(X, f, 0), np.delete(y, f))(X[f]) - y[f] for f in folds]
+    return np.mean([np.sqrt(np.mean(miss**2)) for miss in misses])
+
+
 @right("group_folds")
 def groups_by_lists(groups, k):
     rows, folds = list(groups), [[] for _ in range(k)]
@@ -124,6 +136,14 @@ def groups_by_label(groups, k):
     return result
 
 
+@wrong("group_folds", "not the rows of each fold")
+def groups_as_row_lists(groups, k):
+    folds = [[] for _ in range(k)]
+    for label in sorted(set(groups), key=lambda g: (-np.sum(groups == g), g)):
+        min(folds, key=len).extend(np.flatnonzero(groups == label))
+    return [np.array(fold) for fold in folds]
+
+
 @right("time_splits")
 def times_yielded(n, k, size, gap):
     for left in range(k, 0, -1):
@@ -163,6 +183,23 @@ def times_latest_first(n, k, size, gap):
     ]
 
 
+@wrong("time_splits", "Too many rows")
+def times_with_a_wider_gap(n, k, size, gap):
+    return [(np.arange(s - gap - 1), np.arange(s, s + size)) for s in range(n - k * size, n, size)]
+
+
+@right("one_se")
+def rule_by_statistics(lams, errors):
+    import statistics
+
+    rows = errors.tolist()
+    best = min(rows, key=statistics.mean)
+    cutoff = statistics.mean(best) + statistics.stdev(best) / len(best) ** 0.5
+    for lam, row in sorted(zip(lams, rows, strict=True), reverse=True):
+        if statistics.mean(row) <= cutoff:
+            return lam
+
+
 @right("one_se")
 def rule_by_loop(lams, errors):
     best = min(errors, key=np.mean)
@@ -200,6 +237,12 @@ def rule_by_own_errors(lams, errors):
 def rule_by_position(lams, errors):
     means, ses = errors.mean(1), errors.std(1, ddof=1) / errors.shape[1] ** 0.5
     return lams[means <= means.min() + ses[means.argmin()]][-1]
+
+
+@wrong("one_se", "a position")
+def rule_returning_a_position(lams, errors):
+    means, ses = errors.mean(1), errors.std(1, ddof=1) / errors.shape[1] ** 0.5
+    return np.argmax(lams * (means <= means.min() + ses[means.argmin()]))
 
 
 @right("ridge_loo")
@@ -281,6 +324,20 @@ def each_part_filled_alone(fit, X, y, train, held):
     return fit(seen[:, j], y[train])(unseen[:, j])
 
 
+@wrong("honest_predictions", "not covariances")
+def chosen_by_covariance(fit, X, y, train, held):
+    filled = np.where(np.isnan(X), np.nanmean(X[train], axis=0), X)
+    x = max(filled.T, key=lambda column: abs(np.cov(column[train], y[train])[0, 1]))
+    return fit(x[train], y[train])(x[held])
+
+
+@wrong("honest_predictions", "Training rows have gaps")
+def chosen_before_filling(fit, X, y, train, held):
+    j = np.nanargmax([abs(np.corrcoef(column, y[train])[0, 1]) for column in X[train].T])
+    x = np.where(np.isnan(X[:, j]), np.nanmean(X[train, j]), X[:, j])
+    return fit(x[train], y[train])(x[held])
+
+
 @right("nested_cv")
 def nested_by_min(fit, inner_error, lams, X, y, folds):
     errors, chosen = [], []
@@ -325,6 +382,16 @@ def inner_errors_reported(fit, inner_error, lams, X, y, folds):
     return np.min(table, 1), lams[np.argmin(table, 1)]
 
 
+@wrong("nested_cv", "take the first")
+def ties_to_the_smallest(fit, inner_error, lams, X, y, folds):
+    errors, chosen = [], []
+    for f in folds:
+        rest = np.delete(X, f, 0), np.delete(y, f)
+        chosen.append(min((inner_error(*rest, lam), lam) for lam in lams)[1])
+        errors.append(np.mean((fit(*rest, chosen[-1])(X[f]) - y[f]) ** 2))
+    return errors, chosen
+
+
 @right("alarm_costs")
 def costs_by_loop(p, y, cuts, miss_cost, alarm_cost):
     return [
@@ -352,3 +419,8 @@ def costs_at_or_above(p, y, cuts, miss_cost, alarm_cost):
 @wrong("alarm_costs", "every alarm")
 def costs_of_all_alarms(p, y, cuts, miss_cost, alarm_cost):
     return [miss_cost * sum(p[y == 1] <= c) + alarm_cost * sum(p > c) for c in cuts]
+
+
+@wrong("alarm_costs", "counts as a miss")
+def costs_without_the_tied_miss(p, y, cuts, miss_cost, alarm_cost):
+    return [miss_cost * sum(p[y == 1] < c) + alarm_cost * sum(p[y == 0] > c) for c in cuts]
