@@ -1,4 +1,3 @@
-import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -34,8 +33,6 @@ def grade(
     name = layout.resolve_name(name, layout.assignment_names(root))
     if not scheduler:
         warm_up()
-    # jsonschema would spend seconds building this optional parser, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
     from mlcourse_lib.grading.course import open_course
     from mlcourse_lib.grading.term.report import write_report

@@ -68,7 +68,6 @@ class Kernel:
             self.shell.user_ns.clear()
             self._channel.send(out_of_memory=True)
             os._exit(1)
-        self._after_statement()
         self._channel.send(
             ran=error is None,
             bound=self._bound,
@@ -112,8 +111,10 @@ class Kernel:
             self._channel.show("execute_result", {"text/plain": str(float(value))})
         return True
 
-    def _after_statement(self) -> None:
-        self._undo_tampering()
+    def _after_statement(self, statement: ast.stmt) -> None:
+        # Looking is slow after a fork, and each test looks anyway.
+        if not isinstance(statement, ast.FunctionDef):
+            self._undo_tampering()
         self._bound += self._names.update()
 
     def _undo_tampering(self) -> None:

@@ -36,7 +36,7 @@ class _LastValue(DisplayHook):
 
 class Shell(InteractiveShell):
     channel: Channel
-    after_statement: Callable[[], None]
+    after_statement: Callable[[ast.stmt], None]
     missing_packages: list[str]
     _statements: int | None = None
     _depth = 0
@@ -62,7 +62,7 @@ class Shell(InteractiveShell):
     def transform_ast(self, node: ast.Module) -> ast.Module:
         if not self._depth:
             node.body = node.body[: self._statements]
-            self._imports = [isinstance(s, ast.Import | ast.ImportFrom) for s in node.body]
+            self._waiting = list(node.body)
         return super().transform_ast(node)
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
@@ -70,14 +70,15 @@ class Shell(InteractiveShell):
         if self._depth:
             return await super().run_code(code_obj, result, async_=async_)
         self._depth += 1
+        statement = self._waiting.pop(0) if self._waiting else ast.Pass()
         try:
             failed = await super().run_code(code_obj, result, async_=async_)
         finally:
             self._depth -= 1
-            self.after_statement()
+            self.after_statement(statement)
         # The student had the package that is missing here, so for them the rest of the cell ran.
         error = result.error_in_exec
-        if self._imports.pop(0) and isinstance(error, ImportError):
+        if isinstance(statement, ast.Import | ast.ImportFrom) and isinstance(error, ImportError):
             self.missing_packages.append(str(error.name))
         if self.missing_packages and isinstance(error, ImportError | NameError):
             result.error_in_exec, failed = None, False

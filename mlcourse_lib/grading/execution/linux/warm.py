@@ -21,7 +21,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
+from IPython.display import display
 
+from mlcourse_lib.checks.cases import Check
+from mlcourse_lib.checks.runner import Exercise
 from mlcourse_lib.grading.execution.job import MB, Limits
 from mlcourse_lib.grading.execution.kernel.channel import Channel
 from mlcourse_lib.grading.execution.kernel.serve import Kernel, preload
@@ -37,6 +40,14 @@ for _ in range(2):
     _plt.legend()
     _plt.show()
 """
+
+
+def _rehearse_check(check: Check) -> None:
+    """Python adapts code as it first runs it, which each test's process would otherwise repeat."""
+    x = check.rng.normal(size=(3, 2))
+    check(x).equals(x + 1)
+    check.hidden()
+    check(x).equals(x)
 
 
 class Confinement:
@@ -85,6 +96,8 @@ class Warm:
         shell = self.kernel.shell
         shell.channel = Channel(io.BytesIO(), io.BytesIO(), Limits())
         shell.run_notebook_cell(REHEARSAL, None)
+        for _ in range(20):
+            display(Exercise("rehearsal", _rehearse_check).judge({"rehearsal": lambda x: x + 1}))
         gc.set_threshold(20_000)
 
     def serve(self, control: socket.socket) -> None:
