@@ -12,8 +12,8 @@ import numpy as np
 from IPython.utils.capture import capture_output
 
 from mlcourse_lib.checks.bytecode import has_loop
-from mlcourse_lib.checks.compare import describe
 from mlcourse_lib.checks.crashes import explain_crash
+from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.guard import LibraryGuard
 from mlcourse_lib.checks.result import Result
 from mlcourse_lib.checks.verdict import Mistake
@@ -53,7 +53,8 @@ class Check:
             raise explain_crash(error, self.function, hint, inputs()) from None
         if returned is None:
             raise Mistake(
-                "Your function returned nothing. End it with `return`: `print` only shows a value.",
+                "Your function returned nothing. End it with `return`: `print` only shows a value."
+                + (f" About this case: {hint}" if hint else ""),
                 inputs(),
             )
         return Result(returned, inputs, not _unchanged(given, copies), hint)

@@ -106,7 +106,7 @@ def form_fault(got: Any, expected: Any) -> str | None:
     if a.shape == b.shape[::-1]:
         return "The result has the wrong shape: its rows and columns are swapped."
     if a.squeeze().shape == b.squeeze().shape:
-        return "The result has the wrong shape, by an axis of length 1: (n,) is not (n, 1)."
+        return "The result has the wrong shape, by an axis of length 1, as in (n, 1) for (n,)."
     return "The result has the wrong shape."
 
 
@@ -132,24 +132,3 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
     ):
         return "Every value is off by the same factor. Look for a missing or extra constant."
     return None
-
-
-def describe(value: Any) -> str:
-    """A short picture of a value, with its shape."""
-    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
-        value = value.item()
-    if isinstance(value, float):
-        return f"{value:.7g}"
-    if isinstance(value, np.ndarray):
-        text = np.array2string(value, precision=6, threshold=40, edgeitems=3, separator=", ")
-        return f"{text}   shape {value.shape}"
-    if isinstance(value, tuple | list) and len(value) <= 8 and as_array(value) is None:
-        return "\n".join(map(describe, value))
-    if isinstance(value, tuple) and any(isinstance(part, np.ndarray) for part in value):
-        return "\n".join(map(describe, value[:8]))
-    if isinstance(value, np.random.Generator):
-        return "a random generator"
-    if callable(value) and hasattr(value, "__name__"):
-        return (value.__doc__ or "a function").strip().splitlines()[0]
-    text = repr(value)
-    return text if len(text) <= 300 else text[:300] + " ..."

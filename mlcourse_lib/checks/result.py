@@ -8,6 +8,7 @@ import numpy as np
 
 from mlcourse_lib.checks import compare
 from mlcourse_lib.checks.compare import Freedom, Tolerance
+from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.verdict import Mistake
 
 NOT_FINITE = (
@@ -86,7 +87,7 @@ class Result:
     def fail(self, diagnosis: str, expected: Any = None) -> NoReturn:
         details = self._details()
         if expected is not None:
-            details["expected"] = compare.describe(_as_shown(expected))
+            details["expected"] = describe(_as_shown(expected))
         raise Mistake(diagnosis, details)
 
     def _holds(self, predicate: Callable[[Any], Any]) -> bool:
@@ -96,7 +97,7 @@ class Result:
             return False
 
     def _details(self) -> dict[str, str]:
-        return {**self.inputs(), "you returned": compare.describe(self.returned)}
+        return {**self.inputs(), "you returned": describe(self.returned)}
 
 
 def _as_shown(expected: Any) -> Any:
