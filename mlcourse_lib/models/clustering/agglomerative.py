@@ -5,6 +5,7 @@ A tree is an (n - 1) by 4 array, as in scipy. Nodes 0 to n - 1 are the rows of X
 """
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -38,7 +39,8 @@ METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "cosine": "cosine
 def tree_of(merges: list[Merge]) -> Array:
     """Sort merges by height, and name each side by the node that holds its row at that time."""
     n = len(merges) + 1
-    parent, sizes, lines = list(range(2 * n - 1)), [1] * n, []
+    parent, sizes = list(range(2 * n - 1)), [1] * n
+    lines: list[float] = []
 
     def top(node: int) -> int:
         while parent[node] != node:
@@ -46,11 +48,13 @@ def tree_of(merges: list[Merge]) -> Array:
             node = parent[node]
         return node
 
-    for node, (height, a, b) in enumerate(sorted(merges, key=lambda merge: merge[0]), start=n):
-        left, right = sorted([top(a), top(b)])
+    for node, (height, a, b) in enumerate(sorted(merges, key=itemgetter(0)), start=n):
+        left, right = top(a), top(b)
+        if left > right:
+            left, right = right, left
         parent[left] = parent[right] = node
         sizes.append(sizes[left] + sizes[right])
-        lines.append((left, right, height, sizes[node]))
+        lines += left, right, height, sizes[node]
     return np.array(lines, dtype=float).reshape(-1, 4)
 
 

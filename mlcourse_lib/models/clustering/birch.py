@@ -24,7 +24,7 @@ def clustering_features(X: Array) -> Array:
 
 
 def centroids(features: Array) -> Array:
-    return features[..., 1:-1] / features[..., :1]
+    return features[:, 1:-1] / features[:, :1]
 
 
 def squared_radius(feature: Array) -> float:
@@ -44,31 +44,35 @@ class Node:
     features: Array
     children: list["Node"] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.centres = centroids(self.features)
+
     def insert(self, row: Array, threshold: float, branching_factor: int) -> None:
         """Pass a row's feature down to the closest subcluster, which takes it if it fits."""
-        closest = int(cdist(row[None, 1:-1], centroids(self.features), "sqeuclidean").argmin())
+        x = row[None, 1:-1]
+        closest = int(cdist(x, self.centres, "sqeuclidean").argmin())
         merged = self.features[closest] + row
-        if self.children:
-            self.features[closest] = merged
-            self.children[closest].insert(row, threshold, branching_factor)
-            self.split_child_if_full(closest, branching_factor)
-        elif squared_radius(merged) <= threshold**2:
-            self.features[closest] = merged
+        if self.children or squared_radius(merged) <= threshold**2:
+            self.features[closest], self.centres[closest] = merged, merged[1:-1] / merged[0]
         else:
             self.features = np.concatenate([self.features, row[None]])
+            self.centres = np.concatenate([self.centres, x])
+        if self.children:
+            self.children[closest].insert(row, threshold, branching_factor)
+            self.split_child_if_full(closest, branching_factor)
 
     def split_child_if_full(self, j: int, branching_factor: int) -> None:
         """Share out a full child's entries between the two that are farthest apart."""
         child = self.children[j]
         if len(child.features) <= branching_factor:
             return
-        centres = centroids(child.features)
-        squared = cdist(centres, centres, "sqeuclidean")
+        squared = cdist(child.centres, child.centres, "sqeuclidean")
         a, b = np.unravel_index(squared.argmax(), squared.shape)
         with_a = squared[a] < squared[b]
         with_a[a] = True
         self.children[j : j + 1] = child.part(with_a), child.part(~with_a)
         self.features = np.array([node.features.sum(axis=0) for node in self.children])
+        self.centres = centroids(self.features)
 
     def part(self, keep: Array) -> "Node":
         children = [child for j, child in enumerate(self.children) if keep[j]]

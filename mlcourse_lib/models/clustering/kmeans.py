@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
-from mlcourse_lib.models.local.nearest import blocks
+from mlcourse_lib.models.local.nearest import BLOCK_CELLS, blocks
 from mlcourse_lib.models.validation import (
     Array,
     Seed,
@@ -35,11 +35,12 @@ def nearest_centre(X: Array, centres: Array) -> tuple[Array, Array]:
     >>> nearest_centre(np.array([[0.0], [4.0], [9.0]]), np.array([[1.0], [6.0]]))
     (array([0, 1, 1]), array([1., 4., 9.]))
     """
-    labels, costs = np.empty(len(X), dtype=int), np.empty(len(X))
-    for rows in blocks(len(X), len(centres)):
-        squared = cdist(centres, X[rows], "sqeuclidean")
-        labels[rows], costs[rows] = squared.argmin(axis=0), squared.min(axis=0)
-    return labels, costs
+    if len(X) > 1 and len(X) * len(centres) > BLOCK_CELLS:
+        parts = [nearest_centre(X[rows], centres) for rows in blocks(len(X), len(centres))]
+        labels, costs = map(np.concatenate, zip(*parts, strict=True))
+        return labels, costs
+    squared = cdist(centres, X, "sqeuclidean")
+    return squared.argmin(axis=0), squared.min(axis=0)
 
 
 def assign_step(X: Array, centres: Array) -> Partition:
@@ -102,7 +103,7 @@ def kmeans_plus_plus(X: Array, n_clusters: int, random_state: Seed = None) -> Ar
     for _ in range(n_clusters - 1):
         cumulative = costs.cumsum()
         candidates = cumulative.searchsorted(rng.random(draws) * cumulative[-1])
-        costs_if_chosen = np.minimum(costs, cdist(X[candidates], X, "sqeuclidean"))
+        costs_if_chosen = np.minimum(costs, cdist(X.take(candidates, axis=0), X, "sqeuclidean"))
         best = costs_if_chosen.sum(axis=1).argmin()
         chosen.append(candidates[best])
         costs = costs_if_chosen[best]

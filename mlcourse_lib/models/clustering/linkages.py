@@ -13,22 +13,29 @@ from mlcourse_lib.models.local.nearest import blocks
 from mlcourse_lib.models.validation import Array
 
 Merge: TypeAlias = tuple[float, int, int]  # the height, and one row from each of the two clusters
+SMALL_TABLE = 1000  # for more rows, single linkage measures distances only as it needs them
 
 
 def single_merges(X: Array, metric: str) -> list[Merge]:
-    """Prim's algorithm: grow one group by the row closest to it. It needs no n by n array.
+    """Prim's algorithm: grow one group by the row closest to it.
 
     Rows that join between two long jumps form a cluster, so each can merge with the one before.
     """
-    outside, rows, gaps = X.copy(), list(range(len(X))), np.full(len(X), np.inf)
+    table = squareform(pdist(X, metric)) if len(X) <= SMALL_TABLE else None
+    outside, rows, gaps = X.copy(), np.arange(len(X)), np.full(len(X), np.inf)
     merges: list[Merge] = []
     joining = 0
     for left in range(len(X) - 1, 0, -1):
-        row = rows[joining]
-        outside[joining], rows[joining], gaps[joining] = outside[left], rows[left], gaps[left]
-        gaps = np.minimum(gaps[:left], cdist(X[row : row + 1], outside[:left], metric)[0])
+        row = rows.item(joining)
+        rows[joining], gaps[joining] = rows[left], gaps[left]
+        if table is None:
+            outside[joining] = outside[left]
+            distances = cdist(X[row : row + 1], outside[:left], metric)[0]
+        else:
+            distances = table[row][rows[:left]]
+        gaps = np.minimum(gaps[:left], distances)
         joining = int(gaps.argmin())
-        merges.append((gaps.item(joining), row, rows[joining]))
+        merges.append((gaps.item(joining), row, rows.item(joining)))
     return merges
 
 
@@ -60,11 +67,15 @@ def ward_partners(means: Array, sizes: Array, asking: Array) -> tuple[Array, Arr
     (array([2]), array([14.4]))
     """
     partners, costs = np.empty(len(asking), dtype=int), np.empty(len(asking))
+    inverse = 1 / sizes
     for block in blocks(len(asking), len(means)):
         a = asking[block]
-        added = cdist(means[a], means, "sqeuclidean") / (1 / sizes[a, None] + 1 / sizes)
-        added[np.arange(len(a)), a] = np.inf
-        partners[block], costs[block] = added.argmin(axis=1), added.min(axis=1)
+        added = cdist(means[a], means, "sqeuclidean")
+        added /= inverse[a, None] + inverse
+        each = np.arange(len(a))
+        added[each, a] = np.inf
+        partners[block] = added.argmin(axis=1)
+        costs[block] = added[each, partners[block]]
     return partners, costs
 
 

@@ -40,9 +40,9 @@ def log_gaussian(X: Array, mean: Array, covariance: Array) -> Array:
             "A component collapsed: its points have no spread in some direction, so its density is "
             "infinite. Raise reg_covar, use fewer components, or drop redundant columns."
         ) from None
-    z = (X - mean) @ np.linalg.inv(L).T
+    z = np.linalg.inv(L) @ (X - mean).T
     log_determinant = 2 * np.log(L.diagonal()).sum()
-    return -0.5 * (np.einsum("ij,ij->i", z, z) + log_determinant + len(mean) * np.log(2 * np.pi))
+    return -0.5 * (np.einsum("ij,ij->j", z, z) + log_determinant + len(mean) * np.log(2 * np.pi))
 
 
 def e_step(X: Array, mixture: Mixture) -> tuple[Array, Array]:

@@ -64,14 +64,16 @@ def smoothest_vectors(W: Graph, count: int) -> tuple[Array, Array]:
     1 - lambda, of the symmetric matrix D^-1/2 W D^-1/2.
     """
     n = W.shape[0]
-    W = W + SELF_LINK * eye_array(n)
-    scale = 1 / np.sqrt(W.sum(axis=1))
-    S = W * scale * scale[:, None]
-    if issparse(S) and n > max(SMALL_GRAPH, 2 * count):
+    scale = 1 / np.sqrt(W.sum(axis=1) + SELF_LINK)
+    if isinstance(W, csr_array) and n > max(SMALL_GRAPH, 2 * count):
+        S = (W + SELF_LINK * eye_array(n)) * scale * scale[:, None]
         start = np.random.default_rng(0).normal(size=n)
         values, U = eigsh(S.tocsr(), count, which="LA", v0=start, ncv=count + 30, tol=1e-10)
     else:
-        values, U = eigh(S.toarray() if issparse(S) else S, subset_by_index=(n - count, n - 1))
+        S = (W.toarray() if isinstance(W, csr_array) else W) * scale
+        S.flat[:: n + 1] += SELF_LINK * scale
+        S *= scale[:, None]
+        values, U = eigh(S, subset_by_index=(n - count, n - 1))
     return 1 - values[::-1], scale[:, None] * U[:, ::-1]
 
 

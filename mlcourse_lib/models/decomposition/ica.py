@@ -78,7 +78,8 @@ class FastICA(Projection):
         require_count("n_components", k, high=len(K))
         W, self.n_iter_ = self._rotation(X @ K[:k].T)
         self.mean_, self.components_ = mean, W @ K[:k]
-        self.mixing_ = np.linalg.pinv(self.components_)
+        # The rows of K are perpendicular, and so are those of W: each is undone by its transpose.
+        self.mixing_ = (K[:k].T / np.vecdot(K[:k], K[:k])) @ W.T
         return self
 
     def _rotation(self, Z: Array) -> tuple[Array, int]:

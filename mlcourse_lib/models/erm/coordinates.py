@@ -7,27 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.validation import Array
 
 
-def centre(values: Array) -> tuple[Array, Array]:
-    """The values minus their column means, and those means. A constant column becomes exactly 0.
+def weighted_gram(X: Array, weights: Array) -> Array:
+    """X' diag(weights) X, for weights of at least 0. Written as R'R, it takes half the work.
 
-    >>> centre(np.array([[1.0, 0.1], [3.0, 0.1]]))[0].tolist()
-    [[-1.0, 0.0], [1.0, 0.0]]
+    >>> weighted_gram(np.array([[1.0], [2.0]]), np.array([4.0, 1.0]))
+    array([[8.]])
     """
-    shifted = values - values[0]
-    if not np.isfinite(np.vdot(shifted, shifted)):
-        raise ValueError("The data hold numbers too large to square. Divide them by a constant.")
-    mean = np.ones(len(values)) @ shifted / len(values)
-    shifted -= mean
-    return shifted, values[0] + mean
-
-
-def column_scales(X: Array) -> Array:
-    """The root mean square of each column, or 1 for a column of zeros."""
-    scales = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
-    return np.where(scales > 0, scales, 1.0)
+    R = X * np.sqrt(weights)[:, None]
+    return R.T @ R
 
 
 def row_space(X: Array) -> Array:
@@ -58,7 +49,9 @@ def whitening_basis(X: Array, lam: float) -> Array:
         return span @ whitening_basis(X @ span, lam)
     scales = np.sqrt(column_scales(X) ** 2 + lam)
     if d <= n:
-        gram = (X.T @ X / n + lam * np.eye(d)) / np.outer(scales, scales)
+        gram = (X.T @ X / n + lam * np.eye(d)) / (scales * scales[:, None])
+        if lam > 1e-6 * d * scales.max() ** 2:  # the penalty keeps every eigenvalue well above 0
+            return np.linalg.inv(np.linalg.cholesky(gram)).T / scales[:, None]
         variances, axes = np.linalg.eigh(gram)
         if variances[0] > 1e-6 * variances[-1]:
             return axes / np.sqrt(variances) / scales[:, None]

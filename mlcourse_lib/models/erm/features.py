@@ -58,19 +58,24 @@ class PolynomialFeatures(Transformer):
 
     def transform(self, X: ArrayLike) -> Array:
         features = np.ascontiguousarray(self._query(X).T)
-        n = features.shape[1]
+        d, n = features.shape
         require_room(n, len(self.terms_))
-        products = np.empty((len(self.terms_), n))
-        known: dict[tuple[int, ...], Array] = {(): np.ones(n)}
+        products = np.empty((len(self.terms_) + (not self.include_bias), n))
+        products[0], end = 1.0, 1
         try:
             with np.errstate(over="raise"):
-                for term, row in zip(self.terms_, products, strict=True):
-                    # Each term is an earlier one times one more feature.
-                    last = features[term[-1]] if term else 1.0
-                    known[term] = np.multiply(known[term[:-1]], last, out=row)
+                for lower in range(self.degree):
+                    # A term that starts with feature j is feature j times a term one degree lower
+                    # with no earlier feature. Those are the last `count` terms of their degree.
+                    last = end
+                    for j, feature in enumerate(features):
+                        count = comb(d - j + lower - 1, lower)
+                        factors = products[last - count : last]
+                        np.multiply(feature, factors, out=products[end : end + count])
+                        end += count
         except FloatingPointError:
             raise ValueError("The powers of X overflow. Standardise X first.") from None
-        return products.T
+        return products[-len(self.terms_) :].T
 
 
 def b_splines(x: Array, knots: Array, degree: int) -> Array:
@@ -82,17 +87,18 @@ def b_splines(x: Array, knots: Array, degree: int) -> Array:
     >>> b_splines(np.array([0.25]), np.array([-1.0, 0, 1, 2]), degree=1).ravel()
     array([0.75, 0.25])
     """
-    starts, ends = knots[:-1, None], knots[1:, None]
     top = knots[-degree - 1]
-    basis = np.where(x < top, (starts <= x) & (x < ends), (starts < top) & (top <= ends)) * 1.0
+    offsets = x - knots[:-1, None]
+    # The top itself belongs to the box that ends there.
+    past = (offsets >= 0) & (knots[:-1, None] < top)
+    basis = past.astype(float)
+    basis[:-1] -= past[1:]
     for p in range(1, degree + 1):
         widths = knots[p:] - knots[:-p]
         # Tied knots give a spline of no width, which is 0 everywhere whatever its ramp.
-        rising = x - knots[:-p, None]
-        rising /= np.where(widths > 0, widths, 1.0)[:, None]
-        rising *= basis
-        basis -= rising
-        basis = rising[:-1] + basis[1:]
+        widths[widths == 0] = 1
+        rising = offsets[: len(basis)] / widths[:, None] * basis
+        basis = rising[:-1] + (basis[1:] - rising[1:])
     return basis
 
 
@@ -135,6 +141,7 @@ class SplineTransformer(Transformer):
         per_feature = self.knots_.shape[1] - p - 1
         require_room(n, d * per_feature)
         columns = np.empty((d, per_feature, n))
+        inside = np.clip(X, self.knots_[:, p], self.knots_[:, -p - 1]).T.copy()
         for j, knots in enumerate(self.knots_):
-            columns[j] = b_splines(np.clip(X[:, j], knots[p], knots[-p - 1]), knots, p)
+            columns[j] = b_splines(inside[j], knots, p)
         return columns.reshape(-1, n).T

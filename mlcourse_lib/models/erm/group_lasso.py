@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.erm.coordinates import column_scales, compress
+from mlcourse_lib.models.columns import column_scales
+from mlcourse_lib.models.erm.coordinates import compress
 from mlcourse_lib.models.erm.lasso import ADVICE, TOLERANCE, damped_solve
 from mlcourse_lib.models.erm.linear import PenalisedLeastSquares
 from mlcourse_lib.models.erm.ridge import ridge_weights

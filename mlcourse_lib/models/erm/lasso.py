@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.erm.coordinates import centre, column_scales, compress
+from mlcourse_lib.models.columns import centre, column_scales
+from mlcourse_lib.models.erm.coordinates import compress
 from mlcourse_lib.models.erm.linear import PenalisedLeastSquares
 from mlcourse_lib.models.erm.ridge import ridge_weights
 from mlcourse_lib.models.validation import (
@@ -23,6 +24,7 @@ from mlcourse_lib.models.validation import (
 )
 
 TOLERANCE = 1e-11
+ROUNDING = 1e-15
 ADVICE = "Columns may be nearly dependent: standardise them, or raise lam or max_iter."
 
 
@@ -32,7 +34,9 @@ def soft_threshold(z: float, threshold: float) -> float:
     >>> soft_threshold(-3.0, 1.0), soft_threshold(0.5, 1.0)
     (-2.0, 0.0)
     """
-    return max(z - threshold, 0.0) + min(z + threshold, 0.0)
+    if abs(z) <= threshold:
+        return 0.0
+    return z - threshold if z > 0 else z + threshold
 
 
 def sweep(G: Array, c: Array, w: Array, l1: float) -> Array:
@@ -40,13 +44,15 @@ def sweep(G: Array, c: Array, w: Array, l1: float) -> Array:
     w = w.copy()
     for j, row in enumerate(G):
         w[j] = 0.0
-        w[j] = soft_threshold(c[j] - row @ w, l1 / 2) / row[j]
+        w[j] = soft_threshold(c[j] - row.dot(w), l1 / 2) / row[j]
     return w
 
 
 def damped_solve(H: Array, b: Array) -> Array:
     """H^-1 b. Where H is singular the answer is long but finite, and points downhill."""
-    return np.linalg.solve(H + np.diag(1e-13 * H.diagonal()), b)
+    damped = H.copy()
+    damped.flat[:: len(H) + 1] *= 1 + 1e-14
+    return np.linalg.solve(damped, b)
 
 
 def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
@@ -56,8 +62,8 @@ def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
     objective is a quadratic. Walk to its minimum; if a weight reaches 0 first, drop it and go on.
     """
     w = w.copy()
-    while (S := np.flatnonzero(w)).size:
-        step = damped_solve(G[S][:, S], (c - G @ w - l1 / 2 * np.sign(w))[S])
+    while (S := w.nonzero()[0]).size:
+        step = damped_solve(G.take(S, 0).take(S, 1), (c - G @ w - l1 / 2 * np.sign(w))[S])
         shrinkage = -step / w[S]
         first = shrinkage.argmax()
         if shrinkage[first] < 1:
@@ -71,8 +77,10 @@ def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
 def settle(G: Array, c: Array, w: Array, l1: float) -> Array:
     """Sweep and jump, a few times at most, until no weight of 0 wants to move."""
     for _ in range(10):
-        w = solve_on_support(G, c, sweep(G, c, w, l1), l1)
-        if np.all(np.abs(c - G @ w)[w == 0] <= l1 / 2):
+        for _ in range(3):  # a sweep is cheaper than a jump that a wrong sign cuts short
+            w = sweep(G, c, w, l1)
+        w = solve_on_support(G, c, w, l1)
+        if (np.abs(c - G @ w)[w == 0] <= l1 / 2).all():
             break
     return w
 
@@ -86,17 +94,18 @@ def coordinate_descent(
     the weight's sign, or for a weight of 0, at most l1/2 in size.
     """
     n, w, history = len(X), start.copy(), []
-    scales = column_scales(X)
+    scales, y_scale = column_scales(X), np.sqrt(y @ y / n)
     for _ in range(max_iter + 1):
         residual = y - X @ w
         history.append(residual @ residual / n + l1 * np.abs(w).sum() + l2 * w @ w)
         pull = X.T @ residual / n - l2 * w
-        excess = np.where(w == 0, np.abs(pull) - l1 / 2, np.abs(pull - l1 / 2 * np.sign(w)))
-        if np.max(excess / scales) <= TOLERANCE * np.sqrt(y @ y / n):
+        excess = (np.abs(pull - l1 / 2 * np.sign(w)) - l1 / 2 * (w == 0)) / scales
+        # Nearly dependent columns get huge weights that cancel, and their rounding stays behind.
+        if excess.max() <= TOLERANCE * y_scale + ROUNDING * (scales @ np.abs(w)):
             return w, np.array(history)
         # Work on the weights in use and the zeros that most want to move: d may be huge.
-        urgency = np.where(w == 0, excess / scales, np.inf)
-        chosen = np.argsort(-urgency, kind="stable")[: 2 * np.count_nonzero(w) + 20]
+        urgency = np.where(w == 0, excess, np.inf)
+        chosen = (-urgency).argsort(kind="stable")[: 2 * np.count_nonzero(w) + 20]
         chosen = chosen[urgency[chosen] > 0]
         columns = X[:, chosen]
         G, c = columns.T @ columns / n + l2 * np.eye(len(chosen)), columns.T @ y / n

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Classifier, Regressor
-from mlcourse_lib.models.erm.coordinates import centre
+from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.validation import Array, as_labels, as_targets, require_number
 
 

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.erm.coordinates import whiten
 from mlcourse_lib.models.erm.linear import LinearClassifier, two_or_more_classes
-from mlcourse_lib.models.erm.risks import LogisticRisk, Risk, SoftmaxRisk, log_softmax
+from mlcourse_lib.models.erm.risks import LogisticRisk, Risk, SoftmaxRisk
+from mlcourse_lib.models.neural.losses import softmax
 from mlcourse_lib.models.validation import (
     Array,
     ConvergenceError,
@@ -24,7 +25,8 @@ History = list[tuple[Array, float]]
 
 def backtrack(risk: Risk, w: Array, value: float, step: Array) -> tuple[Array, float]:
     """Halve the step until it lowers the objective, give or take rounding. Return where it ends."""
-    while (new_value := risk.value(w + step)) > value + 1e-14:
+    rounding = 1e-14 + 1e-15 * np.abs(w).max()
+    while (new_value := risk.value(w + step)) > value + rounding:
         step = step / 2
     return w + step, new_value
 
@@ -146,4 +148,4 @@ class LogisticRegression(LinearClassifier):
         scores = self.decision_function(X).T
         if scores.ndim == 1:
             scores = np.stack([np.zeros_like(scores), scores])
-        return np.exp(log_softmax(scores)).T
+        return softmax(scores.T)

@@ -7,7 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.erm.coordinates import centre, column_scales, whitening_basis
+from mlcourse_lib.models.columns import centre, column_scales
+from mlcourse_lib.models.erm.coordinates import whitening_basis
 from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.validation import Array, ConvergenceError, as_targets, require_number
 

@@ -5,12 +5,14 @@ intercept's can be 0.
 """
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations
 
 import numpy as np
 import scipy
 
+from mlcourse_lib.models.erm.coordinates import weighted_gram
 from mlcourse_lib.models.erm.losses import logistic_loss
+from mlcourse_lib.models.neural.losses import log_softmax, softmax
 from mlcourse_lib.models.validation import Array
 
 LARGEST_HESSIAN = 1000
@@ -19,12 +21,6 @@ LARGEST_HESSIAN = 1000
 def sigmoid(scores: Array) -> Array:
     """1 / (1 + exp(-s)). Below s = -700 it is 0 for every purpose, and exp would overflow."""
     return 1 / (1 + np.exp(-np.maximum(scores, -700)))
-
-
-def log_softmax(scores: Array) -> Array:
-    """Log-probabilities from scores with one row per class and one column per example."""
-    shifted = scores - scores.max(axis=0)
-    return shifted - np.log(np.exp(shifted).sum(axis=0))
 
 
 @dataclass
@@ -43,11 +39,11 @@ class LogisticRisk:
 
     def gradient(self, w: Array) -> Array:
         p_wrong = sigmoid(-self.margins(w))
-        return -self.X.T @ (self.y * p_wrong) / len(self.X) + 2 * self.lams * w
+        return -(self.y * p_wrong) @ self.X / len(self.X) + 2 * self.lams * w
 
     def hessian(self, w: Array) -> Array:
         p = sigmoid(-np.abs(self.X @ w))
-        return (self.X.T * (p * (1 - p))) @ self.X / len(self.X) + np.diag(2 * self.lams)
+        return weighted_gram(self.X, p * (1 - p)) / len(self.X) + np.diag(2 * self.lams)
 
     def newton_step(self, w: Array, gradient: Array) -> Array:
         return np.linalg.solve(self.hessian(w), -gradient)
@@ -57,7 +53,8 @@ class LogisticRisk:
 class SoftmaxRisk:
     """J(W) = mean -log p(true class) + sum_kj lams[j] W[k, j]^2, with p = softmax(W x).
 
-    W is K by d. Y is K by n, and True where example i belongs to class k.
+    W is K by d. Y is K by n, and True where example i belongs to class k. Scores are K by n too,
+    since numpy is much quicker at adding a few long rows than many short ones.
     """
 
     X: Array
@@ -70,11 +67,11 @@ class SoftmaxRisk:
         return np.sum(scores * self.Y, axis=0) - scores
 
     def probabilities(self, W: Array) -> Array:
-        return np.exp(log_softmax(W @ self.X.T))
+        return softmax((W @ self.X.T).T).T
 
     def value(self, W: Array) -> float:
-        log_likelihood = np.sum(self.Y * log_softmax(W @ self.X.T))
-        return float(-log_likelihood / len(self.X) + np.sum(W**2 @ self.lams))
+        log_likelihood = (self.Y.T * log_softmax((W @ self.X.T).T)).sum()
+        return float(-log_likelihood / len(self.X) + (W**2 @ self.lams).sum())
 
     def gradient(self, W: Array) -> Array:
         # This is P - Y, with 1 - p found as the sum of the other classes, which rounds far less.
@@ -83,13 +80,17 @@ class SoftmaxRisk:
         return errors @ self.X / len(self.X) + 2 * self.lams * W
 
     def hessian(self, W: Array) -> Array:
-        """K d by K d. Block (k, l) is X' diag(p_k (1{k = l} - p_l)) X / n, plus the penalty."""
+        """K d by K d. Block (k, m) is X' diag(p_k (1{k = m} - p_m)) X / n, plus the penalty.
+
+        As 1 - p_k is the sum of the other p_m, a diagonal block is minus the rest of its row.
+        """
         (K, d), P = W.shape, self.probabilities(W)
-        H = np.empty((K, d, K, d))
-        for k, m in combinations_with_replacement(range(K), 2):
-            curvature = P[k] * ((k == m) - P[m]) / len(self.X)
-            H[k, :, m] = H[m, :, k] = (self.X.T * curvature) @ self.X
-        return H.reshape(K * d, K * d) + np.diag(np.tile(2 * self.lams, K))
+        H = np.zeros((K, d, K, d))
+        for k, m in combinations(range(K), 2):
+            H[k, :, m] = H[m, :, k] = -weighted_gram(self.X, P[k] * P[m] / len(self.X))
+        classes = np.arange(K)
+        H[classes, :, classes] = np.diag(2 * self.lams) - H.sum(axis=2)
+        return H.reshape(K * d, K * d)
 
     def newton_step(self, W: Array, gradient: Array) -> Array:
         if W.size > LARGEST_HESSIAN:
@@ -97,8 +98,8 @@ class SoftmaxRisk:
         # Adding the same vector to every class changes no probability, so H is singular in those
         # directions. The gradient has no part along them: curvature added there moves nothing.
         (K, d), H = W.shape, self.hessian(W)
-        H += np.tile(np.eye(d), (K, K)) * H.diagonal().mean()
-        return np.linalg.solve(H, -gradient.ravel()).reshape(K, d)
+        blocks = H.reshape(K, d, K, d) + np.eye(d)[:, None] * (H.trace() / len(H))
+        return np.linalg.solve(blocks.reshape(H.shape), -gradient.ravel()).reshape(K, d)
 
     def _step_without_hessian(self, W: Array, gradient: Array) -> Array:
         """Conjugate gradients need only products H v, and each costs as much as a gradient."""

@@ -18,7 +18,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.erm.coordinates import whiten
+from mlcourse_lib.models.erm.coordinates import weighted_gram, whiten
 from mlcourse_lib.models.erm.linear import LinearClassifier, two_or_more_classes
 from mlcourse_lib.models.erm.losses import hinge_loss
 from mlcourse_lib.models.validation import Array, not_converged, require_count, require_number
@@ -26,7 +26,7 @@ from mlcourse_lib.models.validation import Array, not_converged, require_count, 
 
 def longest_step(state: Array, change: Array) -> float:
     """The largest t, up to 1, that keeps state + t * change at least 0."""
-    return 1 / max(1.0, -np.min(change / state))
+    return 1 / max(1.0, -(change / state).min())
 
 
 def interior_step(A: Array, ridge: Array, w: Array, state: Array) -> tuple[Array, Array]:
@@ -34,7 +34,7 @@ def interior_step(A: Array, ridge: Array, w: Array, state: Array) -> tuple[Array
     multipliers, slacks = state[:2], state[2:]
     ratios = slacks / multipliers
     weights = 1 / (ratios[0] + ratios[1])
-    H = (A.T * weights) @ A + np.diag(ridge)
+    H = weighted_gram(A, weights) + np.diag(ridge)
     imbalance = A.T @ multipliers[0] - ridge * w
 
     def aim_at(target: Array) -> tuple[Array, Array]:

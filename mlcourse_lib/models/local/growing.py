@@ -25,10 +25,11 @@ def summarise(Y: Array, sizes: Array) -> tuple[Array, Array]:
     """
     starts = sizes.cumsum() - sizes
     # Measured from the node's first target, equal targets have a loss of exactly 0.
-    shifted = Y - np.repeat(Y[starts], sizes, axis=0)
+    first = Y.take(starts, axis=0)
+    shifted = Y - first.repeat(sizes, axis=0)
     mean = np.add.reduceat(shifted, starts) / sizes[:, None]
-    residuals = shifted - np.repeat(mean, sizes, axis=0)
-    return Y[starts] + mean, np.add.reduceat(residuals**2, starts).sum(axis=1)
+    residuals = shifted - mean.repeat(sizes, axis=0)
+    return first + mean, np.add.reduceat(residuals**2, starts).sum(axis=1)
 
 
 def next_level(
@@ -36,10 +37,11 @@ def next_level(
 ) -> tuple[Array, Array]:
     """Drop the rows of leaves, and send each of the others to its node's left or right child."""
     is_split = feature != LEAF
-    rows = rows[np.repeat(is_split, sizes)]
-    node = np.repeat(np.arange(is_split.sum()), sizes[is_split])
-    child = 2 * node + goes_right(X, rows, feature[is_split][node], threshold[is_split][node])
-    return rows[np.argsort(child, kind="stable")], np.bincount(child)
+    splits = is_split.nonzero()[0]
+    rows, sizes = rows[is_split.repeat(sizes)], sizes[splits]
+    right = goes_right(X, rows, feature[splits].repeat(sizes), threshold[splits].repeat(sizes))
+    child = np.arange(0, 2 * len(splits), 2).repeat(sizes) + right
+    return rows[child.argsort(kind="stable")], np.bincount(child)
 
 
 @dataclass
@@ -60,8 +62,8 @@ class Grower:
         for start in range(0, len(samples), together):
             group = samples[start : start + together]
             owner, *table = map(np.concatenate, zip(*self.levels(group), strict=True))
-            for tree in range(len(group)):
-                nodes = np.flatnonzero(owner == tree)
+            ends = np.bincount(owner).cumsum()
+            for nodes in np.split(owner.argsort(kind="stable"), ends[:-1]):
                 yield Tree(*(column[nodes] for column in table))
 
     def levels(self, samples: Array) -> Iterator[tuple[Array, ...]]:
@@ -71,21 +73,21 @@ class Grower:
         while len(sizes):
             value, loss = summarise(self.Y.take(rows, axis=0), sizes)
             may_split = (loss > 0) & (sizes >= self.min_split) & (depth < self.max_depth)
-            feature, threshold = self.choose_cuts(rows, sizes, np.flatnonzero(may_split))
+            feature, threshold = self.choose_cuts(rows, sizes, may_split.nonzero()[0])
             yield owner, feature, threshold, value, sizes, loss, np.full(len(sizes), depth)
             rows, sizes = next_level(self.columns.X, rows, sizes, feature, threshold)
-            owner, depth = np.repeat(owner[feature != LEAF], 2), depth + 1
+            owner, depth = owner[feature != LEAF].repeat(2), depth + 1
 
     def choose_cuts(self, rows: Array, sizes: Array, nodes: Array) -> tuple[Array, Array]:
         """Try `max_features` features in each of `nodes`, and more only if none can be cut."""
         feature, threshold = np.full(len(sizes), LEAF), np.zeros(len(sizes))
-        untried = np.repeat(np.arange(self.columns.X.shape[1])[:, None], len(nodes), axis=1)
+        untried = np.arange(self.columns.X.shape[1])[:, None].repeat(len(nodes), axis=1)
         if self.rng is not None:
-            untried = self.rng.permuted(untried, axis=0)
+            self.rng.permuted(untried, axis=0, out=untried)
         # Of two classes, the second column only mirrors the first.
         Y = self.Y[:, :1] if self.Y.shape[1] == 2 else self.Y
         while untried.size:
-            their_rows = rows[np.repeat(np.bincount(nodes, minlength=len(sizes)) > 0, sizes)]
+            their_rows = rows[(np.bincount(nodes, minlength=len(sizes)) > 0).repeat(sizes)]
             feature[nodes], threshold[nodes] = best_cuts(
                 self.columns,
                 Y,

@@ -48,9 +48,9 @@ def smallest(table: Array, k: int) -> tuple[Array, Array]:
     rows = np.arange(len(table))
     values, columns = np.empty((len(table), k)), np.empty((len(table), k), dtype=int)
     for j in range(k):
-        columns[:, j] = table.argmin(axis=1)
-        values[:, j] = table[rows, columns[:, j]]
-        table[rows, columns[:, j]] = np.inf
+        columns[:, j] = least = table.argmin(axis=1)
+        values[:, j] = table[rows, least]
+        table[rows, least] = np.inf
     return values, columns
 
 
@@ -60,10 +60,10 @@ def search_by_products(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
     |q - x|^2 = |q|^2 + (q, 1) . (-2x, |x|^2), and the first term does not affect the order.
     """
     left = np.column_stack([queries, np.ones(len(queries))])
-    right = np.vstack([-2 * X.T, np.sum(X**2, axis=1)])
+    right = np.vstack([-2 * X.T, np.vecdot(X, X)])
     found = [smallest(left[block] @ right, k) for block in blocks(len(queries), len(X))]
     partial, rows = map(np.vstack, zip(*found, strict=True))
-    return partial + np.sum(queries**2, axis=1, keepdims=True), rows
+    return partial + np.vecdot(queries, queries)[:, None], rows
 
 
 def search_by_kd_tree(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
@@ -81,7 +81,7 @@ def nearest(X: Array, queries: Array, k: int) -> Array:
     centred = queries - centre
     search = search_by_kd_tree if X.shape[1] <= KD_TREE_FEATURES else search_by_products
     squared, rows = search(X - centre, centred, k + 1)
-    rounding = 1e-12 * (np.sum(centred**2, axis=1) + squared[:, k])
+    rounding = 1e-12 * (np.vecdot(centred, centred) + squared[:, k])
     close_calls = np.flatnonzero(squared[:, k] - squared[:, k - 1] <= rounding)
     if len(close_calls):
         # Data that ties a lot, such as whole numbers, also repeats its queries.

@@ -48,15 +48,14 @@ class Tree:
 
     def find_leaves(self, X: Array) -> Array:
         """The leaf of each row of X. All the rows step down together, one level at a time."""
-        X, leaves = np.ascontiguousarray(X), np.empty(len(X), dtype=int)
-        rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=int)
-        while len(rows):
-            leaves[rows] = nodes
-            moving = self.feature[nodes] != LEAF
-            rows, nodes = rows[moving], nodes[moving]
-            right = goes_right(X, rows, self.feature[nodes], self.threshold[nodes])
-            nodes = self.left[nodes] + right
-        return leaves
+        X, rows, nodes = np.ascontiguousarray(X), np.arange(len(X)), np.zeros(len(X), dtype=int)
+        # A row that has reached its leaf waits there: it always goes left, to the leaf itself.
+        is_leaf = self.feature == LEAF
+        left = np.where(is_leaf, np.arange(len(is_leaf)), self.left)
+        threshold = np.where(is_leaf, np.inf, self.threshold)
+        for _ in range(self.depth[-1]):
+            nodes = left[nodes] + goes_right(X, rows, self.feature[nodes], threshold[nodes])
+        return nodes
 
     def importances(self, d: int) -> Array:
         """Each of the d features' share of the loss that the splits remove."""

@@ -2,7 +2,7 @@
 
 A level is two arrays: `rows` lists the training rows of the first node, then those of the second,
 and so on, and `sizes` says how many each node has. Then `np.add.reduceat(a, starts)` sums within
-each node, and `np.repeat(a, sizes)` hands one value per node back to its rows.
+each node, and `a.repeat(sizes)` hands one value per node back to its rows.
 
 The loss is the squared distance of Y from its mean in the node. When Y holds class indicators,
 that is the node's size times its Gini impurity, so one formula serves both tasks.
@@ -14,7 +14,7 @@ from mlcourse_lib.models.local.nodes import LEAF
 from mlcourse_lib.models.validation import Array
 
 TIE = 1e-10  # gains closer than this, relatively, differ only by rounding
-NO_GAIN = np.array(1e-290)  # a useless cut still beats none: on XOR, only the second cut gains
+NO_GAIN = 1e-290  # a useless cut still beats none: on XOR, only the second cut gains
 
 
 class SortedColumns:
@@ -34,11 +34,13 @@ class SortedColumns:
         """
         n = len(self.X)
         integer = np.int32 if len(sizes) * n < 2**31 else np.int64  # short ones sort faster
-        node = np.repeat(np.arange(len(sizes), dtype=integer) * n, sizes)
-        cells = np.repeat(features * n, sizes, axis=1)  # where each feature starts in our arrays
-        keys = self.ranks.take(cells + rows) + node
+        node = (np.arange(len(sizes), dtype=integer) * n).repeat(sizes)
+        cells = (features * n).repeat(sizes, axis=1)  # where each feature starts in our arrays
+        keys = self.ranks.take(cells + rows).astype(integer, copy=False)
+        keys += node
         keys.sort(axis=1)
-        cells += keys - node
+        keys -= node
+        cells += keys
         return self.rows.take(cells), self.values.take(cells)
 
 
@@ -46,10 +48,10 @@ def left_sums(y: Array, ordered: Array, sizes: Array) -> Array:
     """Running sums of y minus its node's mean, along each ordering, afresh in each node."""
     starts = sizes.cumsum() - sizes
     sums = y.take(ordered)
-    sums -= np.repeat(np.add.reduceat(sums[0], starts) / sizes, sizes)
+    sums -= (np.add.reduceat(sums[0], starts) / sizes).repeat(sizes)
     first = sums.take(starts, axis=1)
     sums.cumsum(axis=1, out=sums)
-    sums -= np.repeat(sums.take(starts, axis=1) - first, sizes, axis=1)
+    sums -= (sums.take(starts, axis=1) - first).repeat(sizes, axis=1)
     return sums
 
 
@@ -59,9 +61,12 @@ def cut_gains(Y: Array, ordered: Array, x: Array, sizes: Array, min_leaf: int) -
     If the residuals left of a cut sum to s, those right of it sum to -s, and giving each side its
     own mean lowers the loss by |s|^2 / n_left + |s|^2 / n_right.
     """
-    n_right = np.repeat(sizes.cumsum(), sizes) - np.arange(1, ordered.shape[1] + 1)
-    n_left = np.repeat(sizes, sizes) - n_right
-    gains = sum((left_sums(y, ordered, sizes) ** 2 for y in Y.T), start=NO_GAIN)
+    n_right = sizes.cumsum().repeat(sizes) - np.arange(1, ordered.shape[1] + 1)
+    n_left = sizes.repeat(sizes) - n_right
+    gains = np.full(ordered.shape, NO_GAIN)
+    for y in Y.T:
+        sums = left_sums(y, ordered, sizes)
+        gains += np.square(sums, out=sums)
     gains *= (np.minimum(n_left, n_right) >= min_leaf) * (1 / n_left + 1 / np.maximum(n_right, 1))
     gains[:, :-1] *= x[:, :-1] < x[:, 1:]  # no threshold parts equal values
     return gains
@@ -80,9 +85,9 @@ def best_cuts(
     best_here = gains.max(axis=0)
     best = np.maximum.reduceat(best_here, starts)
     good_enough = best * (1 - TIE)
-    winners = np.flatnonzero(best_here >= np.repeat(good_enough, sizes))
-    cut = winners[np.searchsorted(winners, starts)]
-    choice = np.argmax(gains.take(cut, axis=1) >= good_enough, axis=0)
+    winners = (best_here >= good_enough.repeat(sizes)).nonzero()[0]
+    cut = winners[winners.searchsorted(starts)]
+    choice = (gains.take(cut, axis=1) >= good_enough).argmax(axis=0)
     below, above = x[choice, cut], x[choice, cut + 1]
     halfway = below / 2 + above / 2  # between adjacent floats, this can round up to `above`
     feature = np.where(best == 0, LEAF, features[choice, np.arange(len(sizes))])

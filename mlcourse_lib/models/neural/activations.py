@@ -16,7 +16,7 @@ class ReLU(Layer):
 
     def forward(self, X: Array, training: bool = False) -> Array:
         self.active = X > 0
-        return np.maximum(X, 0)
+        return np.maximum(X, np.zeros_like(X))  # numpy is slower with a plain 0
 
     def backward(self, G: Array) -> Array:
         return G * self.active

@@ -42,9 +42,8 @@ def softmax_cross_entropy(Z: Array, y: Array) -> tuple[float, Array]:
             "example. np.unique(y, return_inverse=True)[1] numbers the classes."
         )
     log_P = log_softmax(Z)
-    G = np.exp(log_P)
-    G[np.arange(n), y] -= 1
-    return float(-log_P[np.arange(n), y].mean()), G / n
+    one_hot = y[:, None] == np.arange(K)
+    return float(-log_P[one_hot].sum() / n), (np.exp(log_P) - one_hot) / n
 
 
 def squared_distance_loss(output: Array, target: Array) -> tuple[float, Array]:

@@ -51,7 +51,8 @@ def train_epoch(
     X, y = _single_precision(X), _targets(y)
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} examples, but y has {len(y)}.")
-    if not set(optimiser.parameters) <= set(net.parameters()):
+    parameters = net.parameters()
+    if not set(optimiser.parameters) <= set(parameters):
         raise ValueError("This optimiser belongs to another network. Give it net.parameters().")
     order = np.random.default_rng(random_state).permutation(len(X))
     total = 0.0
@@ -59,7 +60,7 @@ def train_epoch(
         batch = order[start : start + batch_size]
         total += len(batch) * backpropagate(net, loss, X[batch], y[batch], lam)
         optimiser.step()
-    if not (np.isfinite(total) and all(np.isfinite(w.value).all() for w in net.parameters())):
+    if not (np.isfinite(total) and all(np.isfinite(w.value).all() for w in parameters)):
         raise ConvergenceError(
             "The network diverged: its numbers overflowed. Start again from new weights, with a "
             f"step size smaller than eta={optimiser.eta:g}, or standardise the features."

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
+from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.validation import Array
 
 
@@ -22,9 +22,8 @@ class StandardScaler(Transformer):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
-        self.mean_ = X.mean(axis=0)
-        # Rounding can give a constant column a tiny std, so compare the values themselves.
-        self.scale_ = np.where((X[0] == X).all(axis=0), 1.0, X.std(axis=0))
+        centred, self.mean_ = centre(X)
+        self.scale_ = column_scales(centred)
         return self
 
     def transform(self, X: ArrayLike) -> Array:
