@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import accuracy_score, r2_score
 
+from mlcourse_lib.models import Classifier
 from mlcourse_lib.models.validation import Array
+
+UNTIMED = {
+    "GroupLasso": "scikit-learn has no penalty on groups of columns.",
+    "NadarayaWatson": "scikit-learn has no kernel-weighted mean (KernelRidge is another method).",
+}
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,14 @@ class Case:
     quality: Callable[[Any], float] | None = None
     slack: float = 1e-3
 
-    def quality_of(self, model: Any) -> float:
-        return float(self.quality(model) if self.quality else model.score(self.X, self.y))
+    def quality_of(self, model: Any, output: Any) -> float:
+        """By default the score. With a y it is found from the timed predictions, to save time."""
+        if self.quality:
+            return float(self.quality(model))
+        if self.y is None:
+            return float(model.score(self.X))
+        score = accuracy_score if isinstance(self.ours, Classifier) else r2_score
+        return float(score(self.y, output))
 
 
 def make_data(n: int, d: int, seed: int) -> Data:

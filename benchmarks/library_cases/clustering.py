@@ -1,4 +1,3 @@
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,7 +12,6 @@ from mlcourse_lib.models.clustering.divisive import scatter
 
 def cases(data: Data) -> Iterator[Case]:
     """Methods that need an n by n array are timed on as many rows as they accept."""
-    warnings.filterwarnings("ignore", "Graph is not fully connected")
     X, n = data.clustered, len(data.clustered)
 
     def case(name: str, variant: str = "", rows: int = n, **settings: Any) -> Case:

@@ -13,7 +13,6 @@ SLOW_ROWS = 4000
 
 
 def cases(data: Data) -> Iterator[Case]:
-    """GroupLasso has no counterpart in scikit-learn."""
     X, y, labels, n = data.X, data.target, data.labels, len(data.X)
     yield Case("Ridge", models.Ridge(LAM), linear_model.Ridge(n * LAM), X, y)
     yield Case("Lasso", models.Lasso(LAM), linear_model.Lasso(LAM / 2), X, y)
