@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget
+  - ipykernel<7
   - ipywidgets
   - jupyterlab>=4.2,<5
   - matplotlib-base
