@@ -100,7 +100,8 @@ def r2_score(y: Array, predicted: Array) -> float:
     """1 - RSS/TSS. A constant y has no variance to explain: it scores 1 if matched, else 0."""
     if np.ptp(y) == 0:
         return float(np.allclose(y, predicted))
-    return float(1 - np.sum((y - predicted) ** 2) / np.sum((y - np.mean(y)) ** 2))
+    errors, deviations = y - predicted, y - np.mean(y)
+    return float(1 - np.vdot(errors, errors) / np.vdot(deviations, deviations))
 
 
 E = TypeVar("E", bound=Estimator)

@@ -68,7 +68,7 @@ def ward_partners(means: Array, sizes: Array, asking: Array) -> tuple[Array, Arr
     """
     partners, costs = np.empty(len(asking), dtype=int), np.empty(len(asking))
     inverse = 1 / sizes
-    for block in blocks(len(asking), len(means)):
+    for block in blocks(len(asking), len(means), cells=2**16):
         a = asking[block]
         added = cdist(means[a], means, "sqeuclidean")
         added /= inverse[a, None] + inverse

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
-from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.validation import Array, as_matrix, require_count
 
 
@@ -67,10 +66,11 @@ class Projection(Transformer):
 
     def _centre(self, X: ArrayLike) -> tuple[Array, Array]:
         """Start a fit, and return the mean of X and X minus its mean."""
-        X, mean = centre(self._start_fit(X))
-        if not X.any():
+        X = self._start_fit(X)
+        if (X[0] == X[-1]).all() and (X[0] == X).all():
             raise ValueError("X needs at least two different rows, or it has no variance.")
-        return mean, X
+        mean = X.mean(axis=0)
+        return mean, X - mean
 
 
 @dataclass(eq=False)

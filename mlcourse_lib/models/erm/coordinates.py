@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcourse_lib.models.columns import centre, column_scales
+from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.validation import Array
 
 
@@ -39,7 +39,8 @@ def compress(X: Array, y: Array) -> tuple[Array, Array]:
 def whitening_basis(X: Array, lam: float) -> Array:
     """B such that B'(X'X/n + lam I)B = I. Columns of zeros are left out, as is any null space."""
     n, d = X.shape
-    if not (varies := X.any(axis=0)).all():
+    squares = np.einsum("ij,ij->j", X, X) / n
+    if not (varies := squares > 0).all():
         inner = whitening_basis(X[:, varies], lam) if varies.any() else np.zeros((0, 0))
         basis = np.zeros((d, inner.shape[1]))
         basis[varies] = inner
@@ -47,7 +48,7 @@ def whitening_basis(X: Array, lam: float) -> Array:
     if d > n and lam > 0:
         span = row_space(X)
         return span @ whitening_basis(X @ span, lam)
-    scales = np.sqrt(column_scales(X) ** 2 + lam)
+    scales = np.sqrt(squares + lam)
     if d <= n:
         gram = (X.T @ X / n + lam * np.eye(d)) / (scales * scales[:, None])
         if lam > 1e-6 * d * scales.max() ** 2:  # the penalty keeps every eigenvalue well above 0

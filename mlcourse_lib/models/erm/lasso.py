@@ -24,8 +24,10 @@ from mlcourse_lib.models.validation import (
 )
 
 TOLERANCE = 1e-11
-ROUNDING = 1e-15
-ADVICE = "Columns may be nearly dependent: standardise them, or raise lam or max_iter."
+ADVICE = (
+    "Columns may be nearly dependent, as raw powers are: standardise X before taking powers, "
+    "or raise lam or max_iter."
+)
 
 
 def soft_threshold(z: float, threshold: float) -> float:
@@ -51,7 +53,7 @@ def sweep(G: Array, c: Array, w: Array, l1: float) -> Array:
 def damped_solve(H: Array, b: Array) -> Array:
     """H^-1 b. Where H is singular the answer is long but finite, and points downhill."""
     damped = H.copy()
-    damped.flat[:: len(H) + 1] *= 1 + 1e-14
+    damped.flat[:: len(H) + 1] *= 1 + 1e-13
     return np.linalg.solve(damped, b)
 
 
@@ -77,7 +79,7 @@ def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
 def settle(G: Array, c: Array, w: Array, l1: float) -> Array:
     """Sweep and jump, a few times at most, until no weight of 0 wants to move."""
     for _ in range(10):
-        for _ in range(3):  # a sweep is cheaper than a jump that a wrong sign cuts short
+        for _ in range(4):  # a sweep is cheaper than a jump that a wrong sign cuts short
             w = sweep(G, c, w, l1)
         w = solve_on_support(G, c, w, l1)
         if (np.abs(c - G @ w)[w == 0] <= l1 / 2).all():
@@ -100,8 +102,8 @@ def coordinate_descent(
         history.append(residual @ residual / n + l1 * np.abs(w).sum() + l2 * w @ w)
         pull = X.T @ residual / n - l2 * w
         excess = (np.abs(pull - l1 / 2 * np.sign(w)) - l1 / 2 * (w == 0)) / scales
-        # Nearly dependent columns get huge weights that cancel, and their rounding stays behind.
-        if excess.max() <= TOLERANCE * y_scale + ROUNDING * (scales @ np.abs(w)):
+        # On nearly dependent columns, a looser test would pass fits that are far from the best.
+        if excess.max() <= TOLERANCE * y_scale:
             return w, np.array(history)
         # Work on the weights in use and the zeros that most want to move: d may be huge.
         urgency = np.where(w == 0, excess, np.inf)

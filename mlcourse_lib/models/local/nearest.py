@@ -14,9 +14,9 @@ BLOCK_CELLS = 2**19  # distances held at once: 4 MB
 KD_TREE_FEATURES = 8  # with more features, a k-d tree has to look at most of the rows anyway
 
 
-def blocks(n_queries: int, n: int) -> list[slice]:
+def blocks(n_queries: int, n: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """Runs of queries so short that their distances to n rows take little memory."""
-    step = max(1, BLOCK_CELLS // n)
+    step = max(1, cells // n)
     return [slice(start, start + step) for start in range(0, n_queries, step)]
 
 

@@ -8,11 +8,14 @@ The loss is the squared distance of Y from its mean in the node. When Y holds cl
 that is the node's size times its Gini impurity, so one formula serves both tasks.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from mlcourse_lib.models.local.nodes import LEAF
 from mlcourse_lib.models.validation import Array
 
+CACHE_CELLS = 2**16  # a level with more rows times features is quicker in halves
 TIE = 1e-10  # gains closer than this, relatively, differ only by rounding
 NO_GAIN = 1e-290  # a useless cut still beats none: on XOR, only the second cut gains
 
@@ -63,10 +66,9 @@ def cut_gains(Y: Array, ordered: Array, x: Array, sizes: Array, min_leaf: int) -
     """
     n_right = sizes.cumsum().repeat(sizes) - np.arange(1, ordered.shape[1] + 1)
     n_left = sizes.repeat(sizes) - n_right
-    gains = np.full(ordered.shape, NO_GAIN)
-    for y in Y.T:
-        sums = left_sums(y, ordered, sizes)
-        gains += np.square(sums, out=sums)
+    squares = (np.square(left_sums(y, ordered, sizes)) for y in Y.T)
+    gains = reduce(np.add, squares)
+    gains += NO_GAIN
     gains *= (np.minimum(n_left, n_right) >= min_leaf) * (1 / n_left + 1 / np.maximum(n_right, 1))
     gains[:, :-1] *= x[:, :-1] < x[:, 1:]  # no threshold parts equal values
     return gains
@@ -79,6 +81,12 @@ def best_cuts(
 
     Of equally good cuts, the one with the fewest rows on its left wins, then the first feature.
     """
+    if len(rows) * len(features) > CACHE_CELLS and len(sizes) > 1:
+        half = len(sizes) // 2
+        middle = sizes[:half].sum()
+        first = best_cuts(columns, Y, rows[:middle], sizes[:half], features[:, :half], min_leaf)
+        second = best_cuts(columns, Y, rows[middle:], sizes[half:], features[:, half:], min_leaf)
+        return np.append(first[0], second[0]), np.append(first[1], second[1])
     ordered, x = columns.sort_within_nodes(rows, sizes, features)
     gains = cut_gains(Y, ordered, x, sizes, min_leaf)
     starts = sizes.cumsum() - sizes

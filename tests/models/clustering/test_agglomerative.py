@@ -29,6 +29,12 @@ def test_the_tree_is_scipys(linkage, metric, seed):
     assert_allclose(linkage_tree(X, linkage, metric), expected)
 
 
+@pytest.mark.parametrize("linkage", ["single", "ward"])
+def test_the_tree_is_scipys_on_too_many_rows_for_one_table(linkage):
+    X = np.random.default_rng(0).normal(size=(1100, 3))
+    assert_allclose(linkage_tree(X, linkage), hierarchy.linkage(X, linkage))
+
+
 @pytest.mark.parametrize("linkage", DEFINITIONS)
 @pytest.mark.parametrize(
     "cut", [{"n_clusters": 5}, {"n_clusters": None, "distance_threshold": 1.9}]

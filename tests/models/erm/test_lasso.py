@@ -81,3 +81,13 @@ def test_an_unfinished_fit_is_an_error():
     with pytest.raises(ConvergenceError, match="did not converge in 1 steps"):
         model.fit(*wide())
     assert not hasattr(model, "coef_")
+
+
+@pytest.mark.parametrize("model", [Lasso(1e-3), ElasticNet(1e-3)])
+def test_raw_powers_of_years_are_refused_with_advice_that_works(model):
+    years = np.arange(1871.0, 1971.0)[:, None]
+    y, powers = 10 * np.sin(years[:, 0] / 10), np.arange(1, 11)
+    with pytest.raises(ConvergenceError, match="standardise X before taking powers"):
+        model.fit(years**powers, y)
+    X = ((years - years.mean()) / years.std()) ** powers
+    assert model.fit(X, y).score(X, y) > 0.95

@@ -117,9 +117,10 @@ def test_the_gradient_vanishes_on_messy_data(seed):
     assert_allclose(slope, -2 * 0.01 * model.coef_, atol=1e-6)
 
 
-def test_a_far_outlier_on_its_own_side_is_not_mistaken_for_separation():
+@pytest.mark.parametrize("outlier", np.geomspace(1e5, 1e7, 9))
+def test_a_far_outlier_on_its_own_side_is_not_mistaken_for_separation(outlier):
     X, y = [[0], [1], [2], [3]], [0, 1, 0, 1]
-    with_outlier = LogisticRegression().fit([*X, [1e7]], [*y, 1])
+    with_outlier = LogisticRegression().fit([*X, [outlier]], [*y, 1])
     assert_allclose(with_outlier.coef_, LogisticRegression().fit(X, y).coef_, rtol=1e-6)
 
 
