@@ -18,4 +18,6 @@ def cases(data: Data) -> Iterator[Case]:
         ]:
             name = family + task
             ours, theirs = (getattr(library, name)(**settings) for library in (models, oracle))
-            yield Case(name, ours, theirs, data.X, y)
+            # The two sides draw different bootstrap samples, which moves a score by chance.
+            slack = {"Bagging": 0.02, "RandomForest": 0.005}.get(family, Case.slack)
+            yield Case(name, ours, theirs, data.X, y, slack=slack)
