@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.polynomial.legendre import legvander
 
-from mlcourse_lib import plots
+from mlcourse_lib import models, plots
 from mlcourse_lib.datasets import load_ames, synthetic
 from mlcourse_lib.demos import LiveFigure
 from mlcourse_lib.models.regression import add_ones, cost, cost_gradient, least_squares
@@ -50,7 +50,7 @@ def line_by_hand() -> LiveFigure:
 def step_size() -> LiveFigure:
     """How large can the step be before gradient descent climbs out of the valley?"""
     X, y = _houses()
-    limit = 2 / np.linalg.eigvalsh(_curvature(X))[-1]
+    limit = 2 / models.curvatures(X)[-1]
     live = LiveFigure(
         "Forty steps of gradient descent on the contours of the cost, beside the cost at each "
         "step. Small steps crawl, larger ones zigzag, and beyond 2/L the cost grows.",

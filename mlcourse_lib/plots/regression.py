@@ -16,7 +16,7 @@ def houses(ax: Axes, area: np.ndarray, price: np.ndarray, asking: float) -> None
 
 
 def cost_curve(ax: Axes, slopes: np.ndarray, costs: Sequence[float]) -> None:
-    best = np.argmin(costs)
+    best = int(np.argmin(costs))
     ax.plot(slopes, costs, color=MODEL)
     ax.plot(slopes[best], costs[best], "*", color=INK, ms=11)
     ax.set(xlabel="slope ($ per sq ft)", ylabel="cost J", ylim=(0, None))

@@ -36,5 +36,5 @@ def three_kinds(axes: Sequence[Axes], X: np.ndarray, y: np.ndarray, mass: np.nda
     regression.set(title="Regression: how heavy?", xlabel=FLIPPER, ylabel="body mass (g)")
     scatter_classes(classification, X, y)
     classification.set(title="Classification: which species?", xlabel=BILL, ylabel=FLIPPER)
-    clustering.scatter(*X.T, s=10, color=MUTED, lw=0)
+    clustering.scatter(X[:, 0], X[:, 1], s=10, color=MUTED, lw=0)
     clustering.set(title="Clustering: are there groups?", xlabel=BILL, ylabel=FLIPPER)
