@@ -15,7 +15,7 @@ import numpy as np
 from mlcourse_lib.models.local.nodes import LEAF
 from mlcourse_lib.models.validation import Array
 
-CACHE_CELLS = 2**16  # a level with more rows times features is quicker in halves
+CACHE_CELLS = 2**16  # a forest's level with more rows times features is quicker in halves
 TIE = 1e-10  # gains closer than this, relatively, differ only by rounding
 NO_GAIN = 1e-290  # a useless cut still beats none: on XOR, only the second cut gains
 
@@ -81,7 +81,8 @@ def best_cuts(
 
     Of equally good cuts, the one with the fewest rows on its left wins, then the first feature.
     """
-    if len(rows) * len(features) > CACHE_CELLS and len(sizes) > 1:
+    several_trees = len(rows) > len(columns.X) and len(sizes) > 1
+    if several_trees and len(rows) * len(features) > CACHE_CELLS:
         half = len(sizes) // 2
         middle = sizes[:half].sum()
         first = best_cuts(columns, Y, rows[:middle], sizes[:half], features[:, :half], min_leaf)
