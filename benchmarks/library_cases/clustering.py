@@ -27,10 +27,11 @@ def cases(data: Data) -> Iterator[Case]:
 
     yield case("KMeans", n_init=10, random_state=0)
     yield case("BisectingKMeans", n_init=10, random_state=0)
+    # With one start, either side can be unlucky, and the accuracies differ by chance.
     yield Case(
         "GaussianMixture",
-        models.GaussianMixture(5, random_state=0),
-        mixture.GaussianMixture(5, tol=1e-5, random_state=0),
+        models.GaussianMixture(5, n_init=3, random_state=0),
+        mixture.GaussianMixture(5, n_init=3, tol=1e-5, random_state=0),
         X,
     )
     for linkage, limit in agglomerative.MAX_ROWS.items():

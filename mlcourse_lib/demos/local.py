@@ -220,7 +220,7 @@ def forest() -> LiveFigure:
     curves = {
         ("validation", plots.VALIDATION): _running_error(new, y_new, np.ones_like(new)),
         ("out of bag", plots.INK): _running_error(old, y, draws == 0),
-        ("train", plots.TRAIN): _running_error(old, y, np.ones_like(old)),
+        ("training", plots.TRAIN): _running_error(old, y, np.ones_like(old)),
     }
     lines = [errors.plot([], [], color=colour, label=name)[0] for name, colour in curves]
     errors.set(xlim=(0, 100), ylim=(-0.005, 0.25), xlabel="trees", ylabel="error rate")
