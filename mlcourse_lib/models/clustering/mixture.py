@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
+from mlcourse_lib.models.clustering.base import Clusterer, in_order_of_appearance, require_clusters
 from mlcourse_lib.models.clustering.kmeans import KMeans, as_start, assign_step
 from mlcourse_lib.models.validation import (
     Array,
@@ -164,8 +164,11 @@ class GaussianMixture(Clusterer):
             means = as_start("means_init", self.means_init, self.n_components, X)
             return [assign_step(X, means).labels]
         rng = np.random.default_rng(self.random_state)
-        kmeans = KMeans(self.n_components, n_init=1, tol=1e-4, random_state=rng)
-        return [kmeans.fit_predict(X) for _ in range(self.n_init)]
+        # EM crawls away from a poor start, so a few cheap k-means runs for each pay for themselves.
+        kmeans = KMeans(self.n_components, n_init=3, tol=1e-4, random_state=rng)
+        starts = [kmeans.fit_predict(X) for _ in range(self.n_init)]
+        distinct = {in_order_of_appearance(labels).tobytes(): labels for labels in starts}
+        return list(distinct.values())
 
     def _run(self, X: Array, labels: Array) -> tuple[Mixture, Array, list[float]]:
         floor = variance_floor(X, self.reg_covar)
