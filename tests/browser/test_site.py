@@ -44,7 +44,12 @@ def test_a_failing_lesson_is_named(tmp_path):
 
 def test_the_site_reads_offline(pages, page):
     missing = []
-    page.on("requestfailed", lambda request: missing.append(request.url))
+
+    def note(request):
+        if request.failure != "net::ERR_ABORTED":  # Following a link cancels what is loading.
+            missing.append(request.url)
+
+    page.on("requestfailed", note)
     page.goto((pages / "index.html").as_uri())
     page.locator("main").get_by_role("link", name="First <lesson>").click()
     expect(page.locator(".MathJax .math")).to_have_count(2)
