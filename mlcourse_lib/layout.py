@@ -29,6 +29,12 @@ def find_root(folder: str) -> Path:
     raise CourseError(f"There is no {folder}/ folder in {here} or above it. {advice}")
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """Relative paths, less checkpoints, caches and other hidden files."""
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return [p for p in paths if not any(part.startswith((".", "__pycache__")) for part in p.parts)]
+
+
 def lesson_names(root: Path) -> list[str]:
     return sorted(path.stem for path in (root / "course").glob("*.ipynb"))
 

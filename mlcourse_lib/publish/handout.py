@@ -11,9 +11,8 @@ from nbconvert.preprocessors import ClearOutputPreprocessor
 from mlcourse_lib import layout
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.term.releasing.staging import stage
-from mlcourse_lib.layout import PACKAGE, materials_root
+from mlcourse_lib.layout import PACKAGE, materials_root, visible_files
 from mlcourse_lib.publish.lessons import read_lesson
-from mlcourse_lib.publish.materials import visible_files
 
 README = Path(__file__).with_name("handout_readme.md")
 PACKAGE_SUFFIXES = {".py", ".typed", ".js", ".css", ".j2", ".json", ".md"}

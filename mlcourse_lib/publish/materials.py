@@ -3,11 +3,7 @@
 import shutil
 from pathlib import Path
 
-
-def visible_files(folder: Path) -> list[Path]:
-    """Relative paths, less checkpoints, caches and other hidden files."""
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return [p for p in paths if not any(part.startswith((".", "__pycache__")) for part in p.parts)]
+from mlcourse_lib.layout import visible_files
 
 
 def lay_out(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:

@@ -4,8 +4,8 @@ import re
 
 from nbformat import NotebookNode
 
-KINDS = "SOLUTION|HIDDEN TESTS|MARK SCHEME"
-REGION = re.compile(rf"^.*BEGIN ({KINDS}).*\n((?:.*\n)*?).*END \1.*\n?", re.MULTILINE)
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+REGION = re.compile(rf"^.*BEGIN ({'|'.join(REGIONS)}).*\n((?:.*\n)*?).*END \1.*\n?", re.MULTILINE)
 # Shorter lines, such as `return w`, turn up anywhere by chance.
 TELLING_LENGTH = 30
 
@@ -16,7 +16,7 @@ def without_secrets(source: str) -> str:
 
 def secret_lines(notebook: NotebookNode) -> dict[str, set[str]]:
     """The telling lines of each kind of secret, less those that the notebook also shows openly."""
-    found: dict[str, set[str]] = {kind: set() for kind in KINDS.split("|")}
+    found: dict[str, set[str]] = {kind: set() for kind in REGIONS}
     public = ""
     for cell in notebook.cells:
         regions = REGION.findall(cell.source)

@@ -8,9 +8,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from mlcourse_lib.grading.standard.secrets import leaks
+from mlcourse_lib.grading.standard.secrets import REGIONS, leaks
+from mlcourse_lib.layout import visible_files
 
-REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKERS = [f"{edge} {region}" for edge in ("BEGIN", "END") for region in REGIONS]
 LOOSE_MARKER = re.compile(
     r"(begin|start|end)(of)?(the)?(solution|hidden|hiddentest|mark(ing)?scheme|rubric)s?"
@@ -91,16 +91,8 @@ def _without_markers(text: str) -> str:
 
 def companions(notebook: Path) -> list[Path]:
     """The files beside a source notebook, less checkpoints, caches and editors' hidden files."""
-    return [
-        path
-        for path in sorted(notebook.parent.rglob("*"))
-        if path.is_file()
-        and path != notebook
-        and not any(
-            part.startswith(".") or part == "__pycache__"
-            for part in path.relative_to(notebook.parent).parts
-        )
-    ]
+    paths = (notebook.parent / path for path in visible_files(notebook.parent))
+    return [path for path in paths if path != notebook]
 
 
 def stray_files(notebook: Path, source: NotebookNode) -> Iterator[str]:
