@@ -16,8 +16,8 @@ def check(
     from mlcourse_lib import layout
     from mlcourse_lib.checks import State, Verdict
     from mlcourse_lib.errors import CourseError
-    from mlcourse_lib.grading.execution.job import Limits
-    from mlcourse_lib.grading.selfcheck import check_notebook
+    from mlcourse_lib.grading.run.job import Limits
+    from mlcourse_lib.grading.run.selfcheck import check_notebook
 
     path = Path(notebook)
     if not path.is_file():

@@ -20,8 +20,8 @@ def collect(
     """File submissions from Moodle, Canvas, Blackboard or a folder under grading/submitted/."""
     from mlcourse_lib import layout
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.term.collecting import filing
-    from mlcourse_lib.grading.term.terminal import show_collected
+    from mlcourse_lib.grading.intake.collecting import filing
+    from mlcourse_lib.grading.terminal import show_collected
 
     root = layout.find_root("solutions")
     name = layout.resolve_name(name, layout.assignment_names(root))

@@ -24,8 +24,8 @@ def export(
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.term.exporting.grades import export_grades
-    from mlcourse_lib.grading.term.terminal import show_exported
+    from mlcourse_lib.grading.present.exporting.grades import export_grades
+    from mlcourse_lib.grading.terminal import show_exported
 
     if column and not into:
         raise CourseError("--column names a column of the LMS's file. Give that file with --into.")

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from mlcourse_lib.grading.batch import Summary
     from mlcourse_lib.grading.course import Course
+    from mlcourse_lib.grading.record.batch import Summary
 
 MOST_REPAIRED_SHOWN = 20
 
@@ -27,7 +27,7 @@ def grade(
     Exits with 1 if a submission could not be graded. The others are graded all the same.
     """
     from mlcourse_lib import layout
-    from mlcourse_lib.grading.execution.execute import warm_up
+    from mlcourse_lib.grading.run.execute import warm_up
 
     root = layout.find_root("solutions")
     name = layout.resolve_name(name, layout.assignment_names(root))
@@ -35,8 +35,8 @@ def grade(
         warm_up()
 
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.term.report import write_report
-    from mlcourse_lib.grading.term.terminal import show_list
+    from mlcourse_lib.grading.present.report import write_report
+    from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
     with course.lock():
@@ -74,7 +74,7 @@ def run_with_progress(course: "Course", name: str, **options: Any) -> "Summary":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from mlcourse_lib.grading.batch import grade_class
+    from mlcourse_lib.grading.record.batch import grade_class
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True)

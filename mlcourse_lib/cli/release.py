@@ -9,8 +9,8 @@ def release(
     """Make the students' notebook in exercises/ from solutions/, and update the gradebook."""
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
+    from mlcourse_lib.grading.assignment import release as releasing
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.term.releasing import release as releasing
 
     root = layout.find_root("solutions")
     names = layout.assignment_names(root)

@@ -55,8 +55,8 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateAssignment.preprocessors = [
         f"{PLUGINS if step == 'SyncCells' else 'nbgrader.preprocessors'}.{step}"
         for step in RELEASE_STEPS.split()
-    ] + ["mlcourse_lib.grading.term.releasing.guard.RefuseLeaks"]
-    c.ExportApp.plugin_class = "mlcourse_lib.grading.term.exporting.plain.GradesPlugin"
+    ] + ["mlcourse_lib.grading.assignment.guard.RefuseLeaks"]
+    c.ExportApp.plugin_class = "mlcourse_lib.grading.present.exporting.plain.GradesPlugin"
     c.Autograde.exporter_class = f"{PLUGINS}.GradingExporter"
     c.Autograde.sanitize_preprocessors = []
     c.Autograde.autograde_preprocessors = []
@@ -66,7 +66,9 @@ def configure(c: Config, root: Path) -> None:
     # Formgrader's marking page: maths with no CDN, and no script from a student's markdown.
     nbgrader = Path(str(distribution("nbgrader").locate_file("nbgrader")))
     c.HTMLExporter.extra_template_basedirs = [
-        str(Path(__file__).parent / "feedback"),
+        str(Path(__file__).parent / "present" / "feedback"),
         str(nbgrader / "server_extensions" / "formgrader" / "templates"),
     ]
-    c.HTMLExporter.filters = {"markdown2html": "mlcourse_lib.grading.feedback.markdown.to_html"}
+    c.HTMLExporter.filters = {
+        "markdown2html": "mlcourse_lib.grading.present.feedback.markdown.to_html"
+    }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from mlcourse_lib.grading.execution.job import MB, Ungradable
+from mlcourse_lib.grading.run.job import MB, Ungradable
 
 CLUTTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
 

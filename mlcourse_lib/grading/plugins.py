@@ -11,12 +11,12 @@ from traitlets import default
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.feedback.pages import render_pages
-from mlcourse_lib.grading.gradebook import sync_cells
-from mlcourse_lib.grading.grader import Grader
-from mlcourse_lib.grading.pools import local_pool
-from mlcourse_lib.grading.term.backups import back_up_gradebook
-from mlcourse_lib.grading.term.late import apply_deadlines
+from mlcourse_lib.grading.present.feedback.pages import render_pages
+from mlcourse_lib.grading.record.backups import back_up_gradebook
+from mlcourse_lib.grading.record.gradebook import sync_cells
+from mlcourse_lib.grading.record.grader import Grader
+from mlcourse_lib.grading.record.late import apply_deadlines
+from mlcourse_lib.grading.run.pools import local_pool
 
 Resources = dict[str, Any]
 

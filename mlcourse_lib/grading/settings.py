@@ -5,7 +5,7 @@ from dataclasses import fields
 from traitlets import Bool, Float, Int
 from traitlets.config import Configurable
 
-from mlcourse_lib.grading.execution.job import Limits
+from mlcourse_lib.grading.run.job import Limits
 
 
 class Grading(Configurable):

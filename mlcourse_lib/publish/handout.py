@@ -9,8 +9,8 @@ import nbformat
 from nbconvert.preprocessors import ClearOutputPreprocessor
 
 from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.staging import stage
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.term.releasing.staging import stage
 from mlcourse_lib.layout import PACKAGE, materials_root, visible_files
 from mlcourse_lib.publish.lessons import read_lesson
 

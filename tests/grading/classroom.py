@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.outcomes import read_outcome
+from mlcourse_lib.grading.record.outcomes import read_outcome
 from tests.course import ROOT
 
 NAME = "01_regression"

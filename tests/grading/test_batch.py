@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.batch import grade_class
-from mlcourse_lib.grading.execution import execute
+from mlcourse_lib.grading.record.batch import grade_class
+from mlcourse_lib.grading.run import execute
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Classroom, Work
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")

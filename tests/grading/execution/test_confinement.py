@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import mlcourse_lib
-from mlcourse_lib.grading.execution.execute import execute
-from mlcourse_lib.grading.execution.job import Cell, Job, Limits, Role
+from mlcourse_lib.grading.run.execute import execute
+from mlcourse_lib.grading.run.job import Cell, Job, Limits, Role
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 TEST = """
@@ -160,7 +160,7 @@ def test_nothing_of_one_run_reaches_the_next():
 
 
 def test_a_course_inside_a_readable_folder_is_cut_out_of_it(tmp_path, monkeypatch):
-    from mlcourse_lib.grading.execution.linux import filesystem
+    from mlcourse_lib.grading.run.linux import filesystem
 
     for folder in ("fonts", "courses/ours/solutions", "courses/other"):
         (tmp_path / folder).mkdir(parents=True)
@@ -190,8 +190,8 @@ def test_with_the_environment_and_the_package_inside_a_checkout_in_the_home(tmp_
         "import mlcourse_lib.layout as layout\nlayout.__file__",
     ]
     script = (
-        "from mlcourse_lib.grading.execution.execute import execute\n"
-        "from mlcourse_lib.grading.execution.job import *\n"
+        "from mlcourse_lib.grading.run.execute import execute\n"
+        "from mlcourse_lib.grading.run.job import *\n"
         f"cells = [Cell(s, Role.STUDENT, s) for s in {sources!r}]\n"
         "print(execute(Job(cells)).values())"
     )

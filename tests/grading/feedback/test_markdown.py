@@ -1,6 +1,6 @@
 import pytest
 
-from mlcourse_lib.grading.feedback.markdown import to_html
+from mlcourse_lib.grading.present.feedback.markdown import to_html
 
 
 @pytest.mark.parametrize(

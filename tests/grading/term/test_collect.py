@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.term.collecting import archive
-from mlcourse_lib.grading.term.collecting.filing import collect
-from mlcourse_lib.grading.term.demo.made_up import zipped
+from mlcourse_lib.grading.demo.made_up import zipped
+from mlcourse_lib.grading.intake.collecting import archive
+from mlcourse_lib.grading.intake.collecting.filing import collect
 from tests.grading.term.tiny import ADDS, NAME, OTHER, SQUARES, filed, work
 
 ROSTER = "id,name\n001,Alex Test\n002,Alex Test\n003,José Sample\n004,Bo Sample\n"

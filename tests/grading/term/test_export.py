@@ -5,10 +5,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.term.deadlines import TEMPLATE, LatePolicy, read_term
-from mlcourse_lib.grading.term.exporting.grades import export_grades
-from mlcourse_lib.grading.term.exporting.plain import GradesPlugin
-from mlcourse_lib.grading.term.report import write_report
+from mlcourse_lib.grading.present.exporting.grades import export_grades
+from mlcourse_lib.grading.present.exporting.plain import GradesPlugin
+from mlcourse_lib.grading.present.report import write_report
+from mlcourse_lib.grading.record.deadlines import TEMPLATE, LatePolicy, read_term
 from tests.grading.term.tiny import NAME, mark, rows_by, set_term, work
 
 # Ada handed in on 27 March at 23:59:10, the evening before London's clocks go forward.

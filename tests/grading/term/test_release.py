@@ -9,11 +9,11 @@ import pytest
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.batch import grade_class
+from mlcourse_lib.grading.assignment.release import release
+from mlcourse_lib.grading.assignment.staging import stage
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.term.releasing.release import release
-from mlcourse_lib.grading.term.releasing.staging import stage
-from mlcourse_lib.grading.term.standings import read_standings
+from mlcourse_lib.grading.record.batch import grade_class
+from mlcourse_lib.grading.record.standings import read_standings
 from tests.course import ROOT
 from tests.grading.term.tiny import NAME, OTHER, exercise_cells, mark, write_notebook
 

@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from mlcourse_lib.grading.term.demo.made_up import zipped
+from mlcourse_lib.grading.demo.made_up import zipped
 from tests.grading.term.tiny import NAME, OTHER, SQUARES, mark, rows_by, set_term, work
 
 TERM = f"""timezone = "Europe/Berlin"

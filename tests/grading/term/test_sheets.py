@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.term.lms.columns import choose_column, read_maximum
-from mlcourse_lib.grading.term.lms.sheets import read_sheet
-from mlcourse_lib.grading.term.lms.table import readings
-from mlcourse_lib.grading.term.lms.times import submission_times
+from mlcourse_lib.grading.intake.lms.columns import choose_column, read_maximum
+from mlcourse_lib.grading.intake.lms.sheets import read_sheet
+from mlcourse_lib.grading.intake.lms.table import readings
+from mlcourse_lib.grading.intake.lms.times import submission_times
 
 SHEETS = {
     "Moodle": [

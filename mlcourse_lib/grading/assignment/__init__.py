@@ -1,0 +1,1 @@
+"""Reads an assignment's source into one model, and releases it."""

@@ -1,0 +1,69 @@
+"""Releases assignments: all of them are made and checked before anything is changed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.staging import Staged, stage
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.record.backups import back_up_gradebook
+from mlcourse_lib.grading.record.deadlines import TEMPLATE, TERM_FILE, read_term
+from mlcourse_lib.grading.record.gradebook import sync_cells
+from mlcourse_lib.grading.record.late import apply_deadlines
+from mlcourse_lib.grading.record.marks import class_marks
+
+
+@dataclass
+class Released:
+    name: str
+    points: float = 0
+    graded_before: int = 0
+    marks_removed: dict[str, int] = field(default_factory=dict)  # manual marks, by removed cell
+
+
+def release(course: Course, names: list[str]) -> tuple[list[Released], Path | None]:
+    """What was released, and the copy of the gradebook, if it held any of their grades."""
+    read_term(course.root)
+    with course.lock(), TemporaryDirectory(dir=course.root / "grading") as scratch:
+        staged = [stage(course, name, Path(scratch)) for name in names]
+        results, backup = [], None
+        with course.gradebook() as gradebook:
+            for assignment in staged:
+                name = assignment.name
+                marks = class_marks(gradebook, name)
+                if marks and backup is None:
+                    backup = back_up_gradebook(course)
+                sync_cells(gradebook, name, assignment.tests)
+                apply_deadlines(course.root, gradebook, name)
+                notebook = gradebook.find_notebook(name, name)
+                cells = {cell.name for cell in (*notebook.grade_cells, *notebook.task_cells)}
+                removed = Counter(
+                    mark.cell
+                    for own in marks.values()
+                    for mark in own
+                    if mark.by_hand is not None and mark.cell not in cells
+                )
+                results.append(Released(name, notebook.max_score, len(marks), removed))
+        for assignment in staged:
+            _publish(course, assignment)
+    if not (course.root / TERM_FILE).exists():
+        write_whole(course.root / TERM_FILE, TEMPLATE.encode())
+    return results, backup
+
+
+def _publish(course: Course, staged: Staged) -> None:
+    """Replaces the whole folder, so that nothing stays behind from an earlier release."""
+    target = layout.released_notebook(course.root, staged.name).parent
+    target.parent.mkdir(exist_ok=True)
+    previous = staged.folder.with_name(f"{staged.name}.previous")
+    if target.exists():
+        target.rename(previous)
+    try:
+        staged.folder.rename(target)
+    except BaseException:
+        if previous.exists():
+            previous.rename(target)
+        raise

@@ -1,0 +1,1 @@
+"""Who sent what and when, which attempt counts, and its rebuilding on the source."""

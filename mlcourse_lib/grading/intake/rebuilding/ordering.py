@@ -1,0 +1,55 @@
+"""Puts the instructor's cells in the instructor's order, around the student's in the student's."""
+
+from difflib import SequenceMatcher
+
+from mlcourse_lib.grading.assignment.template import Kind, Slot, Template
+from mlcourse_lib.grading.intake.rebuilding.code import statements_in
+from mlcourse_lib.grading.intake.rebuilding.matching import ELSEWHERE, Matching, Piece
+
+
+def arrange(template: Template, matching: Matching) -> list[Piece]:
+    slots, pieces = template.slots, matching.pieces
+    present = {piece.slot for piece in pieces}
+    compared = SequenceMatcher(None, slots, [piece.slot for piece in pieces], autojunk=False)
+    arranged: list[Piece] = []
+    for change, first, last, start, end in compared.get_opcodes():
+        if change == "equal":
+            arranged += pieces[start:end]
+            continue
+        for slot in slots[first:last]:
+            done = "Out of order" if slot in present else "Missing, and put back"
+            if slot in present or slot.kind is not Kind.WRITTEN:
+                matching.repairs[done].append(slot.id)
+        wanted = [Piece.of(s) for s in slots[first:last] if not (s.is_students and s in present)]
+        own = [piece for piece in pieces[start:end] if not piece.slot or piece.slot.is_students]
+        # The student's cells come after the set-up and the statement, and before the check.
+        split = next((i for i, piece in enumerate(wanted) if _comes_late(piece.slot)), len(wanted))
+        arranged += wanted[:split] + own + wanted[split:]
+    return _gather_written_answers(arranged, matching)
+
+
+def _comes_late(slot: Slot | None) -> bool:
+    return slot is not None and slot.kind in (Kind.TEST, Kind.PAYOFF, Kind.WRITTEN)
+
+
+def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Piece]:
+    """Prose that stands beside an empty place for a written answer is that answer."""
+    for blank in list(pieces):
+        if not blank.slot or blank.slot.kind is not Kind.WRITTEN or blank.is_answered:
+            continue
+        start = end = next(i for i, piece in enumerate(pieces) if piece is blank)
+        while start > 0 and pieces[start - 1].slot is None:
+            start -= 1
+        while end + 1 < len(pieces) and pieces[end + 1].slot is None:
+            end += 1
+        prose = [piece for piece in pieces[start : end + 1] if _is_prose(piece)]
+        if prose:
+            blank.source = "\n\n".join(piece.source for piece in prose)
+            pieces = [piece for piece in pieces if not any(piece is taken for taken in prose)]
+            matching.repairs[ELSEWHERE].append(blank.slot.id)
+    return pieces
+
+
+def _is_prose(piece: Piece) -> bool:
+    """An added cell that is markdown, or code with nothing to run."""
+    return piece.slot is None and not (piece.is_code and statements_in(piece.source))

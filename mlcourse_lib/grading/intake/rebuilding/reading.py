@@ -1,0 +1,83 @@
+"""Reads the cells of a submitted file, expecting nothing of it but a list of cells."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import nbformat
+from nbgrader.utils import compute_checksum
+
+from mlcourse_lib.grading.run.job import PICTURES, Ungradable
+from mlcourse_lib.grading.run.outputs import text
+
+MOST_CELLS, MOST_CHARACTERS = 2000, 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class HandedCell:
+    source: str
+    is_code: bool
+    grade_id: str = ""
+    cell_id: str = ""
+    is_as_released: bool = False
+    """Its own checksum says so, even if the instructor has changed the cell since."""
+
+
+def read_cells(file: str, content: bytes) -> list[HandedCell]:
+    if not content.strip():
+        raise Ungradable(f"{file} is empty.")
+    written = content.decode(json.detect_encoding(content), errors="replace")
+    try:
+        cells = json.loads(written, strict=False)["cells"]
+        if len(cells) > MOST_CELLS:
+            raise Ungradable(f"{file} has {len(cells)} cells, and the limit is {MOST_CELLS}.")
+        handed = [_read(cell) for cell in cells if isinstance(cell, dict)]
+    except (ValueError, RecursionError):
+        fault = (
+            "is cut short or damaged" if written.lstrip().startswith("{") else "is not a notebook"
+        )
+        raise Ungradable(f"{file} {fault}.") from None
+    except (LookupError, TypeError):
+        raise Ungradable(f"{file} is not a notebook: it has no list of cells.") from None
+    if sum(len(cell.source) for cell in handed) > MOST_CHARACTERS:
+        raise Ungradable(f"The cells of {file} hold more than {MOST_CHARACTERS:,} characters.")
+    return handed
+
+
+def _read(cell: dict[str, Any]) -> HandedCell:
+    raw = _joined(cell.get("source"))
+    marks = _table(_table(cell.get("metadata")).get("nbgrader"))
+    is_as_released = False
+    with suppress(AttributeError, LookupError, TypeError, ValueError):
+        kept = {"cell_type": cell["cell_type"], "source": raw, "metadata": {"nbgrader": marks}}
+        is_as_released = marks["checksum"] == compute_checksum(nbformat.from_dict(kept))
+    source = _with_pictures(raw.replace("\r\n", "\n"), _table(cell.get("attachments")))
+    return HandedCell(
+        text(source, len(source)),
+        is_code=cell.get("cell_type") not in ("markdown", "raw"),
+        grade_id=str(marks.get("grade_id", "")),
+        cell_id=str(cell.get("id") or _table(cell.get("metadata")).get("id", "")),
+        is_as_released=is_as_released,
+    )
+
+
+def _with_pictures(source: str, attachments: dict[str, Any]) -> str:
+    """A picture that was pasted into a written answer goes along with its text, once."""
+
+    def inline(reference: re.Match[str]) -> str:
+        bundle = _table(attachments.pop(reference[0].removeprefix("attachment:"), None))
+        for mime in bundle.keys() & PICTURES:
+            return f"data:{mime};base64,{''.join(_joined(bundle[mime]).split())}"
+        return reference[0]
+
+    return re.sub(r"attachment:[^)\s\"']+", inline, source) if attachments else source
+
+
+def _joined(lines: Any) -> str:
+    return "".join(map(str, lines)) if isinstance(lines, list) else str(lines or "")
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

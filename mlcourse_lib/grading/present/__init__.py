@@ -1,0 +1,1 @@
+"""Feedback, the report, the marking page and exports."""

@@ -1,0 +1,73 @@
+"""Grades as a CSV of our own. A student with no final score gets an empty cell, never a 0."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from nbgrader.plugins import ExportPlugin
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.record.standings import Standings, read_standings
+
+HEADER = (
+    *("assignment", "student_id", "name", "email", "duedate", "timestamp"),
+    *("raw_score", "late_submission_penalty", "score", "max_score", "status", "note"),
+)
+
+
+def final_standings(course: Course, name: str) -> Standings:
+    """Refuses to give out a penalty while a mistyped extension may have been meant to lift it."""
+    standings = read_standings(course, name)
+    if standings.deadline_problems and any(s.penalty for s in standings.students):
+        raise CourseError("\n".join([*standings.deadline_problems, "Correct or remove the line."]))
+    return standings
+
+
+def spell(number: float | None) -> str:
+    return "" if number is None else f"{round(number, 2):.10g}"
+
+
+def as_text(value: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+
+def plain_csv(assignments: Iterable[Standings]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(HEADER)
+    for standings in assignments:
+        for standing in standings.students:
+            person, final = standing.record.person, standing.score is not None
+            texts = (standings.name, standing.student, person.name, person.email)
+            times = (standing.due, standing.submitted)
+            scores = (standing.points, standing.penalty, standing.score)
+            writer.writerow(
+                [
+                    *map(as_text, texts),
+                    *(time.isoformat(" ", "seconds") if time else "" for time in times),
+                    *(spell(score) if final else "" for score in scores),
+                    spell(standings.max_score),
+                    standing.status,
+                    as_text(standing.reason or standing.lateness),
+                ]
+            )
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+class GradesPlugin(ExportPlugin):
+    """Gives `nbgrader export` the same file as `mlcourse export`."""
+
+    def export(self, gradebook: Gradebook) -> None:
+        course = Course(self.config)
+        names = self.assignment or [assignment.name for assignment in gradebook.assignments]
+        assignments = [final_standings(course, str(name)) for name in names]
+        if wanted := set(map(str, self.student)):
+            for standings in assignments:
+                standings.students[:] = [s for s in standings.students if s.student in wanted]
+        path = Path(self.to or "grades.csv")
+        self.log.info("Exporting grades to %s", path)
+        path.write_bytes(plain_csv(assignments))

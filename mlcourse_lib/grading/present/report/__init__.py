@@ -1,0 +1,12 @@
+"""The class report: one offline page on what the class understood, and what needs attention."""
+
+from pathlib import Path
+
+from mlcourse_lib.grading.course import open_course
+from mlcourse_lib.grading.present.report.page import write_page
+from mlcourse_lib.grading.record.standings import read_standings
+
+
+def write_report(root: Path, name: str) -> Path:
+    course = open_course(root)
+    return write_page(course, read_standings(course, name))

@@ -1,0 +1,1 @@
+"""Scores, marks, penalties and status, in the gradebook."""

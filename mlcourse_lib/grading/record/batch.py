@@ -1,0 +1,66 @@
+"""Grades a whole class: scores, late penalties and feedback."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.present.feedback.pages import write_feedback
+from mlcourse_lib.grading.record.deadlines import read_term
+from mlcourse_lib.grading.record.grader import Grader
+from mlcourse_lib.grading.record.late import apply_deadlines
+from mlcourse_lib.grading.record.outcomes import Outcome
+from mlcourse_lib.grading.run.pools import cluster_pool, local_pool
+
+
+@dataclass(frozen=True)
+class Summary:
+    outcomes: dict[str, Outcome]
+    skipped: list[str]
+    """Those who were graded before, and whose files and tests have not changed."""
+    warnings: list[str]
+
+
+def grade_class(
+    course: Course,
+    name: str,
+    *,
+    students: Sequence[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Summary:
+    """`on_progress` is told how many of how many submissions are done."""
+    read_term(course.root)
+    report = on_progress or (lambda done, total: None)
+    with course.lock():
+        chosen = _choose(course, name, students)
+        with course.gradebook() as gradebook:
+            grader = Grader(course, gradebook, name)
+            outcomes = {} if force else grader.up_to_date(chosen)
+            skipped, due = list(outcomes), [s for s in chosen if s not in outcomes]
+            warnings = []
+            if due:
+                report(0, len(due))
+                done, limits = count(1), course.settings.limits
+                with cluster_pool(scheduler) if scheduler else local_pool(jobs, limits) as pool:
+                    warnings = grader.try_model_solution(pool)
+                    outcomes |= grader.grade(due, pool, lambda: report(next(done), len(due)))
+            warnings += apply_deadlines(course.root, gradebook, name)
+        write_feedback(course, name, chosen)
+    return Summary({student: outcomes[student] for student in chosen}, skipped, warnings)
+
+
+def _choose(course: Course, name: str, students: Sequence[str] | None) -> list[str]:
+    handed_in = course.students(name)
+    if not handed_in:
+        raise CourseError(
+            f"There is nothing to grade in {course.submitted('STUDENT', name)}. "
+            f"File the submissions first, with `mlcourse collect {name} ZIP_OR_DIR`."
+        )
+    if unknown := sorted(set(students or []) - set(handed_in)):
+        raise CourseError(f"Nothing was handed in for {name} by: {', '.join(unknown)}.")
+    excluded = course.directory.student_id_exclude.split(",")
+    return sorted(set(students or handed_in) - set(excluded))

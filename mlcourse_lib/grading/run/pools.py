@@ -1,0 +1,57 @@
+"""Where jobs run: on this machine's cores, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import psutil
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.run.execute import execute
+from mlcourse_lib.grading.run.job import MB, CellResult, Job, Limits
+
+
+@dataclass(frozen=True)
+class Pool:
+    submit: Callable[[Job], Future[dict[str, CellResult]]]
+    width: Callable[[], int]
+    """How many jobs it can run at once."""
+
+
+@contextmanager
+def local_pool(jobs: int | None, limits: Limits) -> Iterator[Pool]:
+    """The threads only wait for kernels, which are processes."""
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    fit_in_memory = psutil.virtual_memory().total // (limits.memory_mb * MB)
+    # One more than the cores, since a kernel idles while the grader reads its reply.
+    width = jobs or max(1, min((cores or 1) + 1, fit_in_memory))
+    executor = ThreadPoolExecutor(width)
+    try:
+        yield Pool(lambda job: executor.submit(execute, job), lambda: width)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[Pool]:
+    """Dask runs a lost worker's jobs again on the others."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CourseError('--scheduler needs Dask: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, set_as_default=False, timeout=10)
+    except (OSError, ValueError) as error:
+        raise CourseError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+        except TimeoutError:
+            raise CourseError(f"The Dask scheduler at {address} has no workers.") from None
+        executor = client.get_executor(pure=False)
+        yield Pool(
+            lambda job: executor.submit(execute, job),
+            lambda: max(1, sum(client.nthreads().values())),
+        )

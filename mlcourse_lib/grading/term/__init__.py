@@ -1,1 +1,0 @@
-"""An instructor's term: release, collect from the LMS, deadlines, the class report and export."""

@@ -1,1 +1,0 @@
-"""From solutions/ to exercises/ and the gradebook."""
