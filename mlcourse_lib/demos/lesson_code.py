@@ -14,7 +14,12 @@ def lesson_functions(name: str) -> dict[str, Callable[..., Any]]:
     """Run the imports and `def`s of the lesson that came with the package, and nothing else."""
     path = materials_root() / "course" / f"{name}.ipynb"
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    code = "\n".join(
+        "".join(cell["source"])
+        for cell in cells
+        if cell["cell_type"] == "code"
+        and {"your-turn", "your-turn-check"}.isdisjoint(cell["metadata"].get("tags", []))
+    )
     kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef)
     nodes: list[ast.stmt] = [node for node in ast.parse(code).body if isinstance(node, kinds)]
     names: dict[str, Any] = {}
