@@ -9,6 +9,10 @@ import ipywidgets as widgets
 Options = Sequence[Any] | Mapping[str, Any]
 
 
+class Sample(widgets.IntText):
+    """A seed, which the page shows as a button that moves on to the next."""
+
+
 class Controls:
     """Makes controls and keeps them in order. Each has a `value`, for the update to read."""
 
@@ -67,6 +71,10 @@ class Controls:
         box = self.control(widgets.Combobox(value=value, description=label, options=list(examples)))
         self.examples[box] = examples
         return box
+
+    def new_sample(self, label: str = "New sample", seed: int = 0) -> Sample:
+        """A button for a demo that rests on a random draw. Each press adds one to its `value`."""
+        return self.control(Sample(seed, description=label))
 
     def _select(self, kind: type, label: str, options: Options, value: Any) -> Any:
         pairs = list(options.items() if isinstance(options, Mapping) else options)
