@@ -14,8 +14,9 @@ dependencies:
   - pandas
   - pillow
   - rich
+  - scikit-learn
   - scipy
   - typer
   - pip
   - pip:
-      - --editable .
+      - --editable .[teach]

@@ -1,0 +1,21 @@
+# Grading on a Mac, on Windows, or wherever Landlock is missing. `mlcourse container grade 01`
+# builds and runs this. The image holds the package alone: the course is mounted when it runs.
+FROM debian:bookworm-slim
+
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates libseccomp2 python3 python3-venv \
+    && rm -rf /var/lib/apt/lists/* \
+    && python3 -m venv /opt/mlcourse
+ENV PATH=/opt/mlcourse/bin:/usr/sbin:/usr/bin:/sbin:/bin
+
+# The dependencies come first, so that a change to the package does not install them again.
+COPY pyproject.toml README.md Containerfile /src/
+RUN pip install --no-cache-dir uv \
+    && uv pip install --no-cache --python /opt/mlcourse --compile-bytecode --no-config \
+        -r /src/pyproject.toml --extra teach
+COPY mlcourse_lib /src/mlcourse_lib
+RUN uv pip install --no-cache --python /opt/mlcourse --no-config --no-deps /src \
+    && python -m compileall -q /opt/mlcourse/lib/python3.11/site-packages/mlcourse_lib
+
+WORKDIR /course
+ENTRYPOINT ["mlcourse"]
