@@ -1,10 +1,6 @@
 """Explains an exception raised by a student's function, with no traceback through the checker."""
 
-import builtins
-import traceback
-from collections.abc import Callable
-from typing import Any
-
+from mlcourse_lib.checks.calling import Crash
 from mlcourse_lib.checks.verdict import Mistake, State
 
 ADVICE = [
@@ -26,30 +22,17 @@ ADVICE = [
 ]
 
 
-def explain_crash(
-    error: BaseException, function: Callable[..., Any], hint: str | None, inputs: dict[str, str]
-) -> Mistake:
-    if isinstance(error, NotImplementedError):
+def explain_crash(crash: Crash, hint: str | None, inputs: dict[str, str]) -> Mistake:
+    if crash.kind == "NotImplementedError":
         return Mistake(
             "Replace `raise NotImplementedError()` with your code, run that cell, then this one.",
             state=State.NOT_ATTEMPTED,
         )
-    # Only a built-in name: an answer's own exception class could spell out hidden data.
-    kind = next(c for c in type(error).__mro__ if getattr(builtins, c.__name__, None) is c)
-    advice = next((words for sign, words in ADVICE if sign in str(error)), "")
-    diagnosis = f"Your function stopped with {kind.__name__}. {advice}".strip()
-    if hint and not isinstance(error, NameError):
+    advice = next((words for sign, words in ADVICE if sign in crash.text), "")
+    diagnosis = f"Your function stopped with {crash.kind}. {advice}".strip()
+    if hint and crash.kind not in ("NameError", "UnboundLocalError"):
         diagnosis += f" About this case: {hint}"
-    details = {**inputs, "error": f"{type(error).__name__}: {error}"[:400]}
-    own_lines = [
-        summary.line
-        for (frame, _), summary in zip(
-            traceback.walk_tb(error.__traceback__),
-            traceback.extract_tb(error.__traceback__),
-            strict=False,
-        )
-        if frame.f_globals is getattr(function, "__globals__", None) and summary.line
-    ]
-    if own_lines:
-        details["at your line"] = own_lines[-1]
+    details = {**inputs, "error": crash.text}
+    if crash.line:
+        details["at your line"] = crash.line
     return Mistake(diagnosis, details)

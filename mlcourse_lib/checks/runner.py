@@ -1,12 +1,9 @@
 """Runs an exercise's check, away from the notebook's names, and shows the verdict."""
 
 import builtins
-import logging
-import sys
-import warnings
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -14,13 +11,14 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
-from mlcourse_lib.checks.bytecode import notebook_arrays
+from mlcourse_lib.checks.calling import Answer, LocalAnswer, warnings_cost_nothing
 from mlcourse_lib.checks.cases import Check
-from mlcourse_lib.checks.guard import LibraryGuard
+from mlcourse_lib.checks.guard import CHECK
 from mlcourse_lib.checks.standing import record
 from mlcourse_lib.checks.verdict import CheckFailed, Mistake, State, Verdict
 
 _BUILTINS = dict(vars(builtins))
+_DECLARED = "__declared__"
 
 
 @dataclass(frozen=True)
@@ -33,23 +31,24 @@ class Exercise:
 
     def judge(self, namespace: dict[str, Any], seed: int = 0) -> Verdict:
         """Try the function that `namespace` holds under this exercise's name."""
-        function = namespace.get(self.name)
-        if self.name not in namespace:
+        return self.judge_answer(LocalAnswer(namespace, self.name, self.allow, self.forbid), seed)
+
+    def judge_answer(self, answer: Answer, seed: int = 0) -> Verdict:
+        if not answer.facts.is_defined:
             return self._verdict(
                 State.NOT_ATTEMPTED,
                 f"`{self.name}` is not defined. Run the cell that defines it, and keep its name.",
             )
-        if not callable(function):
+        if not answer.facts.is_function:
             return self._verdict(
                 State.WRONG,
                 f"`{self.name}` is no longer a function: a line such as `{self.name} = ...` took "
                 "its name. Rename that variable, and run the function's cell again.",
             )
-        own_globals = {"__builtins__": dict(_BUILTINS), "__name__": "check", "np": np}
-        guard = LibraryGuard(own_globals, tuple(self.allow), tuple(self.forbid))
+        own_globals = {"__builtins__": dict(_BUILTINS), "__name__": CHECK, "np": np}
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), seed])
-        with _warnings_cost_nothing(), ExitStack() as cleanup:
-            check = Check(function, guard, rng, cleanup)
+        with warnings_cost_nothing(), ExitStack() as cleanup:
+            check = Check(answer, rng, cleanup)
             try:
                 FunctionType(self.body.__code__, own_globals)(check)
             except Mistake as mistake:
@@ -69,7 +68,7 @@ class Exercise:
             diagnosis = f"It passes the visible cases but not a hidden one. {mistake.diagnosis}"
             return Verdict(self.name, State.WRONG, diagnosis, self.section, hidden=True)
         details = dict(mistake.details)
-        if details and (names := notebook_arrays(check.function)):
+        if details and (names := check.answer.facts.notebook_arrays):
             details["note"] = (
                 f"Your function reads {', '.join(names)} from the notebook, not from its arguments."
             )
@@ -90,7 +89,10 @@ def exercise(
     """
 
     def run(body: Callable[[Check], None]) -> None:
-        verdict = Exercise(name, body, section, allow, forbid).judge(body.__globals__)
+        declared = Exercise(name, body, section, allow, forbid)
+        if _DECLARED in body.__globals__:
+            return body.__globals__[_DECLARED].append(declared)
+        verdict = declared.judge(body.__globals__)
         record(verdict)
         display(verdict)
         if verdict.state is not State.PASSED:
@@ -104,17 +106,8 @@ def practise(name: str) -> Callable[[Callable[[Check], None]], None]:
     return lambda body: display(Exercise(name, body).judge(body.__globals__))
 
 
-@contextmanager
-def _warnings_cost_nothing() -> Iterator[None]:
-    """nbgrader gives no points to a test cell that writes to stderr."""
-    level = logging.root.manager.disable
-    logging.disable()
-    try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-            redirect_stderr(sys.stdout),
-        ):
-            yield
-    finally:
-        logging.disable(level)
+def declared_in(test_source: str) -> Exercise:
+    """The exercise that a test cell declares, without running its check."""
+    found: list[Exercise] = []
+    exec(compile(test_source, "<test cell>", "exec"), {_DECLARED: found, "exercise": exercise})
+    return found[0]
