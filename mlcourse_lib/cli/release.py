@@ -25,7 +25,7 @@ def release(
                 f"  {result.graded_before} were graded before, and keep their manual marks. "
                 f"If a test has changed, run `mlcourse grade {result.name}` again."
             )
-        for cell, count in result.marks_removed.items():
-            typer.secho(f"  {cell} is gone, and with it {count} manual marks.", fg="yellow")
+        for note in result.notes:
+            typer.secho(f"  {note}", fg="yellow")
     if backup:
         typer.echo(f"The gradebook as it was: {backup.relative_to(root.resolve())}")

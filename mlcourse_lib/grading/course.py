@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,6 +12,7 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.config import configure
+from mlcourse_lib.grading.database import open_gradebook
 from mlcourse_lib.grading.settings import Grading
 
 
@@ -22,9 +23,8 @@ class Course:
         self.settings = Grading(config=config)
         self.root = Path(self.directory.root)
 
-    def gradebook(self) -> Gradebook:
-        """Use it in a `with` block."""
-        return Gradebook(self.directory.db_url, self.directory.course_id)
+    def gradebook(self) -> AbstractContextManager[Gradebook]:
+        return open_gradebook(self.directory)
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -1,10 +1,13 @@
 """Reading a folder of a student's or the instructor's files, and writing a file safely."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
+from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.run.job import MB, Ungradable
 
 CLUTTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
@@ -39,11 +42,18 @@ def _plain_files(folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
 
 def write_whole(path: Path, content: bytes) -> None:
     """A reader, or a run that was killed here, finds the old file or the new one, never a part."""
-    if path.is_file() and path.read_bytes() == content:
+    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    if os.name == "nt" and path.exists():
-        path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those.
-    draft.replace(path)
+    draft = path.with_name(f".{os.getpid()}-{threading.get_native_id()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        if os.name == "nt" and path.exists():
+            path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise CourseError(
+            f"{path} cannot be written, and is as it was: {error.strerror}."
+        ) from error

@@ -12,10 +12,9 @@ from traitlets import default
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.feedback.pages import render_pages
-from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.gradebook import sync_cells
 from mlcourse_lib.grading.record.grader import Grader
-from mlcourse_lib.grading.record.late import apply_deadlines
+from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.run.pools import local_pool
 
 Resources = dict[str, Any]
@@ -51,7 +50,7 @@ class GradingExporter(NotebookExporter):
                 warnings = [] if self._has_tried_model_solution else grader.try_model_solution(pool)
                 self._has_tried_model_solution = True
                 outcome = grader.grade([student], pool)[student]
-            warnings += apply_deadlines(course.root, gradebook, name, student)
+            warnings += mirror_deadlines(course, name)
         for warning in warnings + outcome.repairs:
             self.log.warning("%s", warning)
         if outcome.ungradable:
@@ -69,7 +68,6 @@ class FeedbackExporter(NotebookExporter):
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         with course.lock(), course.gradebook() as gradebook:
-            apply_deadlines(course.root, gradebook, name, student)
             pages = dict(render_pages(course, gradebook, name, [student]))
         if student not in pages:
             raise NbGraderException(f"Grade {student} first: `mlcourse grade {name}`.")
@@ -83,10 +81,6 @@ class SyncCells(NbGraderPreprocessor):
         course, about = Course(self.config), resources["nbgrader"]
         with course.lock(), course.gradebook() as gradebook:
             sync_cells(
-                gradebook,
-                about["assignment"],
-                nb,
-                lambda: back_up_gradebook(course),
-                about["notebook"],
+                course, gradebook, about["assignment"], {about["notebook"]: nb}, partial=True
             )
         return nb, resources

@@ -1,6 +1,5 @@
 """Releases assignments: all of them are made and checked before anything is changed."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +11,6 @@ from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.deadlines import TEMPLATE, TERM_FILE, read_term
 from mlcourse_lib.grading.record.gradebook import sync_cells
-from mlcourse_lib.grading.record.late import apply_deadlines
 from mlcourse_lib.grading.record.marks import class_marks
 
 
@@ -21,7 +19,7 @@ class Released:
     name: str
     points: float = 0
     graded_before: int = 0
-    marks_removed: dict[str, int] = field(default_factory=dict)  # manual marks, by removed cell
+    notes: list[str] = field(default_factory=list)
 
 
 def release(course: Course, names: list[str]) -> tuple[list[Released], Path | None]:
@@ -36,17 +34,9 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
                 marks = class_marks(gradebook, name)
                 if marks and backup is None:
                     backup = back_up_gradebook(course)
-                sync_cells(gradebook, name, assignment.tests)
-                apply_deadlines(course.root, gradebook, name)
+                notes = sync_cells(course, gradebook, name, {name: assignment.tests})
                 notebook = gradebook.find_notebook(name, name)
-                cells = {cell.name for cell in (*notebook.grade_cells, *notebook.task_cells)}
-                removed = Counter(
-                    mark.cell
-                    for own in marks.values()
-                    for mark in own
-                    if mark.by_hand is not None and mark.cell not in cells
-                )
-                results.append(Released(name, notebook.max_score, len(marks), removed))
+                results.append(Released(name, notebook.max_score, len(marks), notes))
         for assignment in staged:
             _publish(course, assignment)
     if not (course.root / TERM_FILE).exists():

@@ -9,7 +9,7 @@ from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.record.deadlines import read_term
 from mlcourse_lib.grading.record.grader import Grader
-from mlcourse_lib.grading.record.late import apply_deadlines
+from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.record.outcomes import Outcome
 from mlcourse_lib.grading.run.pools import cluster_pool, local_pool
 
@@ -48,7 +48,7 @@ def grade_class(
                 with cluster_pool(scheduler) if scheduler else local_pool(jobs, limits) as pool:
                     warnings = grader.try_model_solution(pool)
                     outcomes |= grader.grade(due, pool, lambda: report(next(done), len(due)))
-            warnings += apply_deadlines(course.root, gradebook, name)
+        warnings += mirror_deadlines(course, name)
         write_feedback(course, name, chosen)
     return Summary({student: outcomes[student] for student in chosen}, skipped, warnings)
 

@@ -1,16 +1,19 @@
 """Writes to nbgrader's gradebook a batch at a time, where nbgrader commits cell by cell."""
 
 import json
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import delete
 
-from mlcourse_lib.grading.record.outcomes import Outcome
-from mlcourse_lib.grading.record.scoring import Scored
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.record import marks
+from mlcourse_lib.grading.record.backups import back_up_gradebook
+from mlcourse_lib.grading.record.marks import Basis, cell_key, cell_keys, class_rows
 
 NO_RESPONSE = "No response."
 # Each kind of cell, how to tell one, and the rows that a submission has for it.
@@ -21,138 +24,197 @@ KINDS: list[tuple[Any, Callable[[NotebookNode], bool], list[Any]]] = [
 ]
 
 
+class Scores(NamedTuple):
+    """One submission's automatic scores, by cell key. One that is ungradable has none."""
+
+    fingerprint: str
+    points: Mapping[str, float | None]  # None where a person must give the mark
+    answers: Mapping[str, str]  # checksums, to tell whether a mark still belongs to its answer
+    unanswered: Collection[str] = ()
+
+
+def save_scores(course: Course, gradebook: Gradebook, name: str, batch: dict[str, Scores]) -> None:
+    """One commit for the batch. Manual marks and comments are kept, and flagged if stale."""
+    db, assignment = gradebook.db, gradebook.find_assignment(name)
+    enrolled = db.query(api.Student.id).filter(api.Student.id.in_(batch))
+    db.add_all(api.Student(id=student) for student in set(batch) - {s for (s,) in enrolled})
+    submissions = db.query(SubmittedAssignment.student_id, SubmittedAssignment.id).filter(
+        SubmittedAssignment.assignment_id == assignment.id,
+        SubmittedAssignment.student_id.in_(batch),
+    )
+    ids = dict(submissions.all())
+    for student in {student for student in batch if batch[student].points} - set(ids):
+        ids[student] = api.new_uuid()
+        db.add(
+            SubmittedAssignment(id=ids[student], assignment_id=assignment.id, student_id=student)
+        )
+    for notebook in assignment.notebooks:
+        present = db.query(SubmittedNotebook.assignment_id).filter(
+            SubmittedNotebook.notebook_id == notebook.id,
+            SubmittedNotebook.assignment_id.in_(ids.values()),
+        )
+        for submission in set(ids.values()) - {s for (s,) in present}:
+            own = api.new_uuid()
+            db.add(SubmittedNotebook(id=own, assignment_id=submission, notebook_id=notebook.id))
+            for kind, _, parts in KINDS:
+                cells = [cell for cell in notebook._base_cells if isinstance(cell, kind)]
+                db.add_all(_blank(part, cell.id, own) for cell in cells for part in parts)
+
+    keys = cell_keys(gradebook, name)
+    for student, cell_id, grade, basis in class_rows(gradebook, name, batch, Grade, Grade, Basis):
+        scores, (key, cell) = batch[student], keys[cell_id]
+        basis = basis or Basis(id=grade.id)
+        if basis.answer is None and (grade.manual_score is not None or grade.extra_credit):
+            basis.answer = marks.first_format_answers(course, name, student).get(key)
+            basis.marked_answer = basis.answer
+        marks.before_change(grade, basis, cell)
+        grade.auto_score = scores.points.get(key)
+        basis.fingerprint, basis.answer = scores.fingerprint, scores.answers.get(key, basis.answer)
+        marks.after_change(grade, basis, cell)
+        db.add(basis)
+    for student, cell_id, comment in class_rows(gradebook, name, batch, Comment, Comment):
+        is_blank = keys[cell_id][0] in batch[student].unanswered
+        comment.auto_comment = NO_RESPONSE if is_blank else None
+    db.commit()
+
+
+def _blank(part: Any, cell_id: str, submitted_notebook: str) -> Any:
+    return part(id=api.new_uuid(), cell_id=cell_id, notebook_id=submitted_notebook)
+
+
 def sync_cells(
+    course: Course,
     gradebook: Gradebook,
     name: str,
-    notebook: NotebookNode,
-    before_removing: Callable[[], object] | None = None,
-    notebook_name: str | None = None,
-) -> None:
-    """Make the gradebook's cells those of `notebook`, in one commit, even after grading.
+    notebooks: Mapping[str, NotebookNode],
+    partial: bool = False,
+) -> list[str]:
+    """Makes the gradebook's cells those of `notebooks`, in one commit, even after grading.
 
-    `notebook` has been through ComputeChecksums. Marks on the cells that remain are kept.
+    They have been through ComputeChecksums. If `partial`, other notebooks are left as they are.
+    Returns what became of manual marks.
     """
-    db, notebook_name = gradebook.db, notebook_name or name
+    db = gradebook.db
     assignment = db.query(api.Assignment).filter_by(name=name).one_or_none()
     assignment = assignment or gradebook.add_assignment(name)
-    record = next((n for n in assignment.notebooks if n.name == notebook_name), None)
-    cells = {
+    before = {key: cell.max_score for key, cell in graded_cells(gradebook, name).items()}
+    after = {
+        cell_key(name, title, cell_id): float(cell.metadata.nbgrader.points)
+        for title, notebook in notebooks.items()
+        for cell_id, cell in _cells(notebook).items()
+        if utils.is_grade(cell) or utils.is_task(cell)
+    }
+    backup = None
+    if before.items() - after.items() and not (partial and after.items() <= before.items()):
+        backup = back_up_gradebook(course, keep=True) if assignment.num_submissions else None
+
+    rows = {row.name: row for row in assignment.notebooks}
+    gone = [] if partial else [row for title, row in rows.items() if title not in notebooks]
+    changes: Counter[str] = Counter()
+    for title, notebook in notebooks.items():
+        row = rows.get(title)
+        if row is None:  # a notebook that shares cells with one that has gone was renamed
+            ids = set(_cells(notebook))
+            row = next((old for old in gone if ids & {c.name for c in old.source_cells}), None)
+            gone = [old for old in gone if old is not row]
+        row = row or api.Notebook(assignment=assignment)
+        row.name, row.kernelspec = title, json.dumps(notebook.metadata.get("kernelspec", {}))
+        db.add(row)
+        db.flush()
+        _sync_notebook(db, row, _cells(notebook), changes)
+    for row in gone:
+        _sync_notebook(db, row, {}, changes)
+        db.query(SubmittedNotebook).filter_by(notebook_id=row.id).delete()
+        db.query(api.Notebook).filter_by(id=row.id).delete()
+    db.commit()
+    notes = [f"{what} ({count})." for what, count in changes.items()]
+    if backup:
+        notes.append(f"The gradebook as it was: grading/backups/{backup.name}")
+    return notes
+
+
+def graded_cells(gradebook: Gradebook, name: str) -> dict[str, Any]:
+    cells = cell_keys(gradebook, name).values()
+    return {key: cell for key, cell in cells if not isinstance(cell, api.SolutionCell)}
+
+
+def _cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    return {
         cell.metadata.nbgrader.grade_id: cell
         for cell in notebook.cells
         if utils.is_locked(cell) or utils.is_solution(cell) or utils.is_task(cell)
     }
-    if record is None:
-        record = api.Notebook(name=notebook_name, assignment=assignment)
-        db.add(record)
-    elif before_removing and {c.name for c in record.grade_cells + record.task_cells} - set(cells):
-        before_removing()
-    record.kernelspec = json.dumps(notebook.metadata.get("kernelspec", {}))
-    db.flush()
 
+
+def _sync_notebook(
+    db: Any, notebook: Any, cells: dict[str, NotebookNode], changes: Counter[str]
+) -> None:
     def rows(kind: Any) -> dict[str, Any]:
-        return {row.name: row for row in db.query(kind).filter_by(notebook_id=record.id)}
+        return {row.name: row for row in db.query(kind).filter_by(notebook_id=notebook.id)}
 
-    for kind, is_kind, marks in KINDS:
-        existing = rows(kind)
-        for cell_id, cell in cells.items():
+    def marked(row: Any) -> list[tuple[Any, Any]]:
+        by_hand = Grade.manual_score.is_not(None) | (Grade.extra_credit != 0)
+        query = db.query(Grade, Basis).outerjoin(Basis, Basis.id == Grade.id)
+        found = query.filter(Grade.cell_id == row.id, by_hand)
+        return [(grade, basis or Basis(id=grade.id)) for grade, basis in found]
+
+    sources = rows(api.SourceCell)
+    renamed = _renamed(sources, cells)
+    for kind, is_kind, parts in KINDS:
+        existing = {renamed.get(title, title): row for title, row in rows(kind).items()}
+        for title, cell in cells.items():
             if not is_kind(cell):
                 continue
-            row = existing.pop(cell_id, None)
+            row = existing.pop(title, None)
             if row is None:
-                row = kind(id=api.new_uuid(), name=cell_id, notebook_id=record.id)
-                db.add(row)
-                submitted = db.query(SubmittedNotebook.id).filter_by(notebook_id=record.id)
-                with db.no_autoflush:
-                    db.add_all(
-                        m(cell_id=row.id, notebook_id=n) for (n,) in submitted for m in marks
-                    )
-            if Grade in marks:
+                submitted = db.query(SubmittedNotebook.id).filter_by(notebook_id=notebook.id).all()
+                row = kind(id=api.new_uuid(), name=title, notebook_id=notebook.id)
+                db.add_all([row, *(_blank(p, row.id, own) for (own,) in submitted for p in parts)])
+                affected = []
+            elif Grade in parts:
+                is_same = (row.name, row.max_score) == (title, cell.metadata.nbgrader.points)
+                affected = [] if is_same else marked(row)
+            else:
+                affected = []
+            for grade, basis in affected:
+                marks.before_change(grade, basis, row)
+            row.name = title
+            if Grade in parts:
                 row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
+            for grade, basis in affected:
+                marks.after_change(grade, basis, row)
+                db.add(basis)
+                if grade.needs_manual_grade:
+                    changes[f"`{title}` has changed. Its marks are kept, and await review"] += 1
         for row in existing.values():
-            for mark in marks:
-                db.execute(delete(mark).where(mark.cell_id == row.id))
+            if lost := len(marked(row)):
+                changes[f"`{row.name}` is gone, and with it its manual marks"] = lost
+            for part in parts:
+                db.query(part).filter_by(cell_id=row.id).delete()
             db.delete(row)
+        db.flush()
 
-    existing = rows(api.SourceCell)
-    for cell_id, cell in cells.items():
-        row = existing.pop(cell_id, None) or api.SourceCell(name=cell_id, notebook_id=record.id)
+    for title, cell in cells.items():
+        row = sources.pop(title, None) or api.SourceCell(name=title, notebook_id=notebook.id)
         row.cell_type, row.source, row.locked = cell.cell_type, cell.source, utils.is_locked(cell)
         row.checksum = cell.metadata.nbgrader.get("checksum")
         db.add(row)
-    for row in existing.values():
+    for row in sources.values():
         db.delete(row)
-    db.commit()
 
 
-class Scores:
-    """One assignment's part of the gradebook."""
-
-    def __init__(self, gradebook: Gradebook, name: str) -> None:
-        self._db = gradebook.db
-        notebook = gradebook.find_notebook(name, name)
-        self._assignment, self._notebook = notebook.assignment_id, notebook.id
-        tasks = notebook.task_cells
-        self._cells = {
-            Grade: {cell.id: cell.name for cell in notebook.grade_cells + tasks},
-            Comment: {cell.id: cell.name for cell in notebook.solution_cells + tasks},
-        }
-
-    def submissions(self, students: Sequence[str]) -> dict[str, SubmittedNotebook]:
-        found = (
-            self._db.query(SubmittedAssignment.student_id, SubmittedNotebook)
-            .join(SubmittedNotebook.assignment)
-            .filter(SubmittedAssignment.assignment_id == self._assignment)
-            .filter(SubmittedAssignment.student_id.in_(students))
-            .filter(SubmittedNotebook.notebook_id == self._notebook)
-        )
-        return dict(found.all())
-
-    def marks(
-        self, kind: Any, submissions: dict[str, SubmittedNotebook]
-    ) -> dict[str, dict[str, Any]]:
-        """The Grade or Comment rows, by student and cell."""
-        cells, owners = self._cells[kind], {n.id: student for student, n in submissions.items()}
-        found: dict[str, dict[str, Any]] = {student: {} for student in submissions}
-        # The only index starts with the cell. Without it, each query would read the whole table.
-        for row in self._db.query(kind).filter(
-            kind.cell_id.in_(cells), kind.notebook_id.in_(owners)
-        ):
-            found[owners[row.notebook_id]][cells[row.cell_id]] = row
-        return found
-
-    def save(self, batch: list[Scored], earlier: dict[str, Outcome | None]) -> None:
-        """One commit for the batch. Manual marks and comments are never touched."""
-        students = [scored.outcome.student for scored in batch]
-        submissions = self.submissions(students)
-        for scored in batch:
-            student = scored.outcome.student
-            if student not in submissions and not scored.outcome.ungradable:
-                submissions[student] = self._add_submission(student)
-        grades, comments = self.marks(Grade, submissions), self.marks(Comment, submissions)
-        for scored in batch:
-            student, answers = scored.outcome.student, scored.outcome.answers
-            before = earlier[student]
-            for cell, grade in grades.get(student, {}).items():
-                grade.auto_score = scored.scores.get(cell)
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = grade.auto_score is None
-                elif before and before.answers.get(cell) not in (None, answers.get(cell)):
-                    grade.needs_manual_grade = True
-            for cell, comment in comments.get(student, {}).items():
-                comment.auto_comment = NO_RESPONSE if cell in scored.unanswered else None
-        self._db.commit()
-
-    def _add_submission(self, student: str) -> SubmittedNotebook:
-        db = self._db
-        if not db.query(api.Student.id).filter_by(id=student).first():
-            db.add(api.Student(id=student))
-        keys = {"assignment_id": self._assignment, "student_id": student}
-        submission = db.query(SubmittedAssignment).filter_by(**keys).first()
-        submission = submission or SubmittedAssignment(id=api.new_uuid(), **keys)
-        notebook = SubmittedNotebook(
-            id=api.new_uuid(), assignment_id=submission.id, notebook_id=self._notebook
-        )
-        db.add_all([submission, notebook])
-        for kind, cells in self._cells.items():
-            db.add_all(kind(id=api.new_uuid(), cell_id=c, notebook_id=notebook.id) for c in cells)
-        return notebook
+def _renamed(sources: dict[str, Any], cells: dict[str, NotebookNode]) -> dict[str, str]:
+    """Pairs the ids that have gone with the likeliest new ones. A person reviews the marks."""
+    pairs = [
+        (row.source == cell.source, SequenceMatcher(None, old, new).ratio(), old, new)
+        for old, row in sources.items()
+        if old not in cells
+        for new, cell in cells.items()
+        if new not in sources
+        and (row.cell_type, row.locked) == (cell.cell_type, utils.is_locked(cell))
+    ]
+    renamed: dict[str, str] = {}
+    for *_, old, new in sorted(pairs, reverse=True):
+        if old not in renamed and new not in renamed.values():
+            renamed[old] = new
+    return renamed

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from dataclasses import replace
 
-from nbgrader.api import Grade, Gradebook
+from nbgrader.api import Gradebook
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.template import load_template
@@ -20,7 +20,8 @@ from mlcourse_lib.grading.intake.rebuilding.submission import (
     rebuild,
 )
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.gradebook import Scores, sync_cells
+from mlcourse_lib.grading.record.gradebook import Scores, save_scores, sync_cells
+from mlcourse_lib.grading.record.marks import class_marks, is_scored
 from mlcourse_lib.grading.record.outcomes import Fingerprints, Outcome, read_outcome, write_outcome
 from mlcourse_lib.grading.record.scoring import Scored, score
 from mlcourse_lib.grading.run.job import Job, Ungradable
@@ -44,24 +45,23 @@ class Grader:
         # Taken before anything is read, so that a file that changes meanwhile is graded again.
         self._fingerprints = Fingerprints(course, name)
         self._template = load_template(course, name)
-        sync_cells(gradebook, name, self._template.notebook, lambda: back_up_gradebook(course))
-        self._scores = Scores(gradebook, name)
+        self._gradebook = gradebook
+        back_up_gradebook(course)
+        sync_cells(course, gradebook, name, {name: self._template.notebook})
 
     def up_to_date(self, students: Sequence[str]) -> dict[str, Outcome]:
         """The outcomes that need no grading: nothing has changed, and nothing has been lost."""
         found = {}
         for chunk in in_chunks(students):
-            grades = self._scores.marks(Grade, self._scores.submissions(chunk))
+            grades = class_marks(self._gradebook, self._name, chunk)
             for student in chunk:
                 outcome = read_outcome(self._course, self._name, student)
-                saved = {cell: grade.auto_score for cell, grade in grades.get(student, {}).items()}
                 if (
                     outcome
                     and not outcome.ungradable
                     and outcome.fingerprint == self._fingerprints.of(student)
                     and self._course.autograded(student, self._name).exists()
-                    and saved
-                    and all(saved.get(e.cell) == e.points for e in outcome.exercises)
+                    and is_scored(self._course, self._name, outcome, grades.get(student))
                 ):
                     found[student] = outcome
         return found
@@ -164,8 +164,13 @@ class Grader:
     def _commit(self, batch: list[Scored]) -> dict[str, Outcome]:
         """The outcome is written last: only then does a submission count as graded."""
         outcomes = {scored.outcome.student: scored.outcome for scored in batch}
-        earlier = {student: read_outcome(self._course, self._name, student) for student in outcomes}
-        self._scores.save(batch, earlier)
+        scores = {
+            s.outcome.student: Scores(
+                s.outcome.fingerprint, s.scores, s.outcome.answers, s.unanswered
+            )
+            for s in batch
+        }
+        save_scores(self._course, self._gradebook, self._name, scores)
         for outcome in outcomes.values():
             write_outcome(self._course, self._name, outcome)
         return outcomes

@@ -2,22 +2,24 @@
 
 from datetime import datetime, timedelta
 from difflib import get_close_matches
-from pathlib import Path
 
 from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
 from sqlalchemy.orm import selectinload
 
-from mlcourse_lib.grading.course import open_course
+from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.classlist import ClassList
 from mlcourse_lib.grading.record.deadlines import TERM_FILE, read_term
 from mlcourse_lib.grading.record.marks import class_marks
 
 
-def apply_deadlines(
-    root: Path, gradebook: Gradebook, name: str, student: str | None = None
-) -> list[str]:
+def mirror_deadlines(course: Course, name: str) -> list[str]:
     """Recomputes penalties from the present marks. Returns what could not be applied."""
-    course, term = open_course(root), read_term(root)
+    with course.gradebook() as gradebook:
+        return _mirror(course, gradebook, name)
+
+
+def _mirror(course: Course, gradebook: Gradebook, name: str) -> list[str]:
+    term = read_term(course.root)
     assignment = gradebook.db.query(Assignment).filter_by(name=name).one_or_none()
     if assignment is None:
         return []
@@ -43,10 +45,8 @@ def apply_deadlines(
     due = term.utc(term.due[name]) if name in term.due else None
     if due:
         assignment.duedate = due
-    marks = class_marks(gradebook, name, student)
+    marks = class_marks(gradebook, name)
     submissions = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=assignment.id)
-    if student is not None:
-        submissions = submissions.filter_by(student_id=student)
     for submission in submissions.options(selectinload(SubmittedAssignment.notebooks)).all():
         owner = submission.student_id
         record = students.records.get(owner)
@@ -65,7 +65,7 @@ def apply_deadlines(
         if due:
             submission.extension = max(extended.get(owner, due) - due, timedelta()) or None
             share = term.policy.share_lost(timedelta(seconds=submission.total_seconds_late))
-        score = sum(mark.score for mark in marks.get(owner, []))
+        score = sum(mark.score for mark in marks.get(owner, {}).values())
         for notebook in submission.notebooks:
             notebook.late_submission_penalty = round(share * score, 6) or None
     gradebook.db.commit()

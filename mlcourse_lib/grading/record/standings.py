@@ -1,6 +1,7 @@
 """Where each student stands on an assignment: what the report shows and the export gives out."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -11,9 +12,11 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.classlist import ClassList
 from mlcourse_lib.grading.intake.ledger import Record
+from mlcourse_lib.grading.intake.lms.people import Person
 from mlcourse_lib.grading.record.deadlines import read_term
-from mlcourse_lib.grading.record.late import apply_deadlines
-from mlcourse_lib.grading.record.marks import Mark, class_marks
+from mlcourse_lib.grading.record.gradebook import graded_cells
+from mlcourse_lib.grading.record.late import mirror_deadlines
+from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, is_scored
 from mlcourse_lib.grading.record.outcomes import Outcome, current_outcomes
 
 
@@ -37,6 +40,15 @@ class Standing:
     due: datetime | None = None  # this student's own, on the course's clock
     submitted: datetime | None = None
     lateness: str = ""
+    rule: str = ""
+    group: str = ""
+    notes: list[str] = field(default_factory=list)
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def person(self) -> Person:
+        return self.record.person
 
     @property
     def name(self) -> str:
@@ -62,20 +74,17 @@ class Standings:
         return [standing for standing in self.students if standing.status is status]
 
 
-def read_standings(course: Course, name: str) -> Standings:
+def read_standings(course: Course, name: str, students: Collection[str] | None = None) -> Standings:
     """Deadlines are applied first, since marks and extensions change after grading."""
     term, outcomes = read_term(course.root), current_outcomes(course, name)
+    problems = mirror_deadlines(course, name)
     with course.gradebook() as gradebook:
         assignment = gradebook.db.query(Assignment).filter_by(name=name).one_or_none()
         if assignment is None:
             raise CourseError(f"{name} has not been graded. Run `mlcourse grade {name}` first.")
-        problems = apply_deadlines(course.root, gradebook, name)
-        maxima = {
-            cell.name: cell.max_score
-            for notebook in assignment.notebooks
-            for cell in (*notebook.grade_cells, *notebook.task_cells)
-        }
-        students, marks = ClassList(course, gradebook, name), class_marks(gradebook, name)
+        maxima = {key: cell.max_score for key, cell in graded_cells(gradebook, name).items()}
+        listed, marks = ClassList(course, gradebook, name), class_marks(gradebook, name, students)
+        comments = class_comments(gradebook, name, students)
         submissions = {
             submission.student_id: submission
             for submission in gradebook.db.query(SubmittedAssignment)
@@ -83,14 +92,15 @@ def read_standings(course: Course, name: str) -> Standings:
             .options(selectinload(SubmittedAssignment.notebooks))
         }
         standings = []
-        for student, record in students.records.items():
+        for student, record in listed.records.items():
+            if students is not None and student not in students:
+                continue
             standing = Standing(student, record, outcome=outcomes.get(student))
-            standing.status, standing.reason = _status(
-                standing, student in outcomes, marks.get(student), maxima
-            )
+            standing.marks, standing.comments = marks.get(student, {}), comments.get(student, {})
+            standing.status, standing.reason = _status(course, name, standing, student in outcomes)
             if standing.status in (Status.GRADED, Status.AWAITING_MARKS):
                 submission = submissions[student]
-                standing.points = sum(mark.score for mark in marks[student])
+                standing.points = sum(mark.score for mark in standing.marks.values())
                 standing.penalty = sum(n.late_submission_penalty or 0 for n in submission.notebooks)
                 standing.submitted = submission.timestamp and term.local(submission.timestamp)
                 if name in term.due:
@@ -98,27 +108,19 @@ def read_standings(course: Course, name: str) -> Standings:
                 standing.lateness = _lateness(standing, submission)
             standings.append(standing)
     standings.sort(key=lambda standing: (standing.name.casefold(), standing.student))
-    return Standings(name, sum(maxima.values()), standings, students.unplaced, problems)
+    return Standings(name, sum(maxima.values()), standings, listed.unplaced, problems)
 
 
-def _status(
-    standing: Standing, handed_in: bool, marks: list[Mark] | None, maxima: dict[str, float]
-) -> tuple[Status, str]:
+def _status(course: Course, name: str, standing: Standing, handed_in: bool) -> tuple[Status, str]:
     outcome, problem = standing.outcome, standing.record.problem
     if not handed_in:
         return (Status.UNGRADABLE, problem) if problem else (Status.MISSING, "Nothing handed in.")
     if outcome and outcome.ungradable:
         return Status.UNGRADABLE, outcome.ungradable
-    if outcome is None or not marks:
+    if outcome is None or not is_scored(course, name, outcome, standing.marks):
         return Status.NOT_GRADED, "The notebook or the tests are new. Run `mlcourse grade`."
-    if awaited := sorted(mark.cell for mark in marks if mark.awaited):
-        return Status.AWAITING_MARKS, f"To mark in Formgrader: {', '.join(awaited)}."
-    for mark in marks:
-        if (mark.by_hand or 0) > maxima[mark.cell]:
-            return Status.AWAITING_MARKS, (
-                f"Mark {mark.cell} again: it has {mark.by_hand:g} points, "
-                f"and is now out of {maxima[mark.cell]:g}."
-            )
+    if awaited := sorted(mark.cell for mark in standing.marks.values() if mark.awaited):
+        return Status.AWAITING_MARKS, f"To mark with `mlcourse mark {name}`: {', '.join(awaited)}."
     return Status.GRADED, ""
 
 

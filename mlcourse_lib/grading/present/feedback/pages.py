@@ -13,7 +13,7 @@ from typing import Any
 
 import jinja2
 from markupsafe import Markup
-from nbgrader.api import Comment, Grade, Gradebook
+from nbgrader.api import Gradebook
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -24,9 +24,8 @@ from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
 from mlcourse_lib.grading.present.feedback.markdown import to_html
-from mlcourse_lib.grading.record.gradebook import Scores
-from mlcourse_lib.grading.record.grader import in_chunks
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome, Outcome, read_outcome
+from mlcourse_lib.grading.record.standings import read_standings
 from mlcourse_lib.grading.run.job import PICTURES
 
 LONGEST_CODE = 10_000
@@ -51,7 +50,7 @@ class Section:
 
     @property
     def is_awaited(self) -> bool:
-        return self.grade.needs_manual_grade
+        return self.grade.awaited
 
 
 def write_feedback(course: Course, name: str, students: Sequence[str] | None = None) -> None:
@@ -72,23 +71,17 @@ def render_pages(
     course: Course, gradebook: Gradebook, name: str, students: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     """Each student who has been through grading, and their page."""
-    slots, scores = load_template(course, name).slots, Scores(gradebook, name)
-    for chunk in in_chunks(students):
-        submissions = scores.submissions(chunk)
-        grades, comments = scores.marks(Grade, submissions), scores.marks(Comment, submissions)
-        for student in chunk:
-            outcome, notebook = (
-                read_outcome(course, name, student),
-                course.autograded(student, name),
-            )
-            about = {"name": name, "outcome": outcome}
-            if outcome and outcome.ungradable:
-                yield student, _page().render(about)
-            elif outcome and student in submissions and notebook.exists():
-                cells = json.loads(notebook.read_bytes())["cells"]
-                sections = _sections(slots, cells, outcome, grades[student], comments[student])
-                penalty = submissions[student].late_submission_penalty or 0
-                yield student, _page().render(about, sections=sections, penalty=penalty)
+    slots = load_template(course, name).slots
+    for standing in read_standings(course, name, students).students:
+        student = standing.student
+        outcome, notebook = read_outcome(course, name, student), course.autograded(student, name)
+        about = {"name": name, "outcome": outcome}
+        if outcome and outcome.ungradable:
+            yield student, _page().render(about)
+        elif outcome and standing.marks and notebook.exists():
+            cells = json.loads(notebook.read_bytes())["cells"]
+            sections = _sections(slots, cells, outcome, standing.marks, standing.comments)
+            yield student, _page().render(about, sections=sections, penalty=standing.penalty)
 
 
 def _sections(
@@ -123,8 +116,8 @@ def _sections(
             section.pictures += [
                 f"data:{m};base64,{d[m]}" for d in shown for m in PICTURES if m in d
             ]
-        if slot.id in comments and comments[slot.id].manual_comment:
-            section.comments.append(comments[slot.id].manual_comment)
+        if slot.id in comments:
+            section.comments.append(comments[slot.id])
         if slot.id in grades:
             section.id, section.grade = slot.id, grades[slot.id]
             section.max_points = slot.cell.metadata.nbgrader.points
