@@ -1,9 +1,16 @@
 """The `check` object that a test cell uses to try a student's function."""
 
 import io
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    contextmanager,
+    redirect_stderr,
+    redirect_stdout,
+)
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 import numpy as np
 from IPython.utils.capture import capture_output
@@ -13,12 +20,28 @@ from mlcourse_lib.checks.crashes import explain_crash
 from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.guard import explain_offence
 from mlcourse_lib.checks.result import Result
-from mlcourse_lib.checks.verdict import Mistake
+from mlcourse_lib.checks.slips import Slips
+from mlcourse_lib.checks.verdict import Mistake, State
+
+EDGES = "the edge cases", 0.25
 
 
 class _Discard(io.StringIO):
     def write(self, text: str) -> int:
         return len(text)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A mistake, with what the check was doing when it was made."""
+
+    diagnosis: str
+    details: dict[str, str]
+    state: State
+    hidden: bool
+    tried: str
+    part: str | None
+    cost: float
 
 
 @dataclass
@@ -27,16 +50,24 @@ class Check:
     rng: np.random.Generator
     cleanup: ExitStack
     is_hidden: bool = False
+    explains: bool = True
+    tried: str = ""
+    known_slips: Slips | None = None
+    failures: list[Failure] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    measures: dict[str, float] = field(default_factory=dict)
 
     def __call__(self, *args: Any, hint: str | None = None, **kwargs: Any) -> Result:
         """Call the function on fresh copies of the arguments.
 
-        `hint` is the diagnosis if this case crashes or fails in a way that no mistake names.
+        `hint` says what is special in this case, for when it fails in a way that nothing names.
         """
         # An answer that held `self.rng` could work out the hidden cases that it has drawn.
         given = [self.rng.spawn(1)[0] if v is self.rng else v for v in [*args, *kwargs.values()]]
 
         def inputs() -> dict[str, str]:
+            if self.is_hidden or not self.explains:
+                return {}
             names = [*self._parameter_names(len(args)), *kwargs]
             return dict(zip(names, map(describe, given), strict=True))
 
@@ -45,19 +76,86 @@ class Check:
         if reply.crash:
             raise explain_crash(reply.crash, hint, inputs())
         if reply.offence:
-            raise Mistake(explain_offence(reply.offence))
+            raise Mistake(explain_offence(reply.offence), is_fatal=True)
         if reply.returned is None:
             raise Mistake(
                 "Your function returned nothing. End it with `return`: `print` only shows a value."
                 + (f" About this case: {hint}" if hint else ""),
                 inputs(),
             )
-        return Result(reply.returned, inputs, reply.changed_input, hint)
+        return Result(reply.returned, inputs, reply.changed_input, hint, self.known_slips)
 
-    def hidden(self) -> None:
+    def slips(
+        self,
+        make_arguments: Callable[[np.random.RandomState], Sequence[Any]],
+        known: Mapping[str, Any],
+        *,
+        right: int | None = None,
+        view: Callable[[Any], Any] = lambda returned: returned,
+        times: int = 2,
+    ) -> None:
+        """If a later case fails, run the function on `times` further inputs, to tell why.
+
+        `known` maps a diagnosis to the fingerprints of the answers that earn it, and `right` is
+        the solution's. `view` reduces a result to what all right answers share.
+        """
+        if self.explains:
+            self.known_slips = Slips(self._quietly, make_arguments, known, right, view, times)
+
+    def _quietly(self, *args: Any) -> Any:
+        try:
+            with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
+                return self(*args).returned
+        except Mistake:
+            return None
+
+    def trying(self, what: str) -> None:
+        """Say what the cases from here on try, such as "a single row". Put no data in it."""
+        self.tried = what
+
+    @contextmanager
+    def part(self, name: str, share: float) -> Iterator[None]:
+        """A failure in here costs only `share` of the points, once for each name."""
+        before = self.tried
+        try:
+            yield
+        except Mistake as mistake:
+            if mistake.is_fatal or mistake.state is not State.WRONG:
+                raise
+            self.record(mistake, name, share)
+        self.tried = before
+
+    def edges(self) -> AbstractContextManager[None]:
+        """The part for ties, zeros and smallest sizes, which a mostly right answer may miss."""
+        return self.part(*EDGES)
+
+    def record(self, mistake: Mistake, part: str | None = None, cost: float = 1) -> None:
+        details = {} if self.is_hidden else dict(mistake.details)
+        if details and (names := self.answer.facts.notebook_arrays):
+            details["note"] = (
+                f"Your function reads {', '.join(names)} from the notebook, not from its arguments."
+            )
+        tried = "" if mistake.is_fatal else self.tried
+        self.failures.append(
+            Failure(mistake.diagnosis, details, mistake.state, self.is_hidden, tried, part, cost)
+        )
+
+    def fail(self, diagnosis: str) -> NoReturn:
+        raise Mistake(diagnosis)
+
+    def note(self, text: str) -> None:
+        """A remark for the verdict, pass or fail. Once cases are hidden, none is taken."""
+        if not self.is_hidden:
+            self.notes.append(text)
+
+    def measure(self, **numbers: float) -> None:
+        """Record numbers for the class report. The student does not see them."""
+        self.measures |= {k: float(v) for k, v in numbers.items() if abs(v) < np.inf}
+
+    def hidden(self, trying: str = "") -> None:
         """From here on, show no input, no output and nothing that the function prints."""
         self.answer.hide()
-        self.is_hidden = True
+        self.is_hidden, self.tried = True, trying
         self.cleanup.enter_context(capture_output(stdout=False, stderr=False))
         self.cleanup.enter_context(redirect_stdout(_Discard()))
         self.cleanup.enter_context(redirect_stderr(_Discard()))
@@ -71,6 +169,7 @@ class Check:
     def without_loops(self) -> None:
         """For an exercise whose point is to vectorise, and whose statement says so."""
         if self.answer.facts.has_loop:
+            self.tried = ""
             raise Mistake(
                 "The values are right, but this exercise asks for array operations in place of "
                 "`for`, `while` and comprehensions."

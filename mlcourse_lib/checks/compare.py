@@ -121,14 +121,31 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
     a, b = as_array(got), as_array(expected)
     if a is None or b is None or "U" in (a.dtype.kind, b.dtype.kind) or not b.any():
         return None
-    if same(-a, b, tolerance):
-        return "The result has the right size but the wrong sign."
     if np.asarray(got).dtype.kind in "iu" and same(a, np.trunc(b), tolerance):
         return "The fractions were cut off. An array of integers stays one: use `dtype=float`."
-    if (
-        np.count_nonzero(b) > 1
-        and a.any()
-        and same(a * (b * b).sum() / (a * b).sum(), b, tolerance)
-    ):
-        return "Every value is off by the same factor. Look for a missing or extra constant."
     return None
+
+
+def common_factor(got: Any, expected: Any, tolerance: Tolerance) -> float | None:
+    """The number by which the whole result is too large, if there is one."""
+    a, b = as_array(got), as_array(expected)
+    if a is None or b is None or a.shape != b.shape or "U" in (a.dtype.kind, b.dtype.kind):
+        return None
+    factor = (a * b).sum() / (b * b).sum()
+    return float(factor) if factor and same(a / factor, b, tolerance) else None
+
+
+def where_wrong(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
+    """Which parts, rows or entries of a result of the right form differ, if only some do."""
+    if form_fault(got, expected) or tolerance.up_to:
+        return None
+    pairs = parts(got, expected) if has_parts(expected) or np.ndim(expected) else None
+    names = list(expected) if isinstance(expected, dict) else range(len(pairs or []))
+    wrong = [
+        f"[{name!r}]"
+        for name, pair in zip(names, pairs or [], strict=True)
+        if not same(*pair, tolerance)
+    ]
+    if not 0 < len(wrong) < len(names):
+        return None
+    return f"at {', '.join(wrong[:6])}{', ...' * (len(wrong) > 6)}; the rest is right"

@@ -9,6 +9,7 @@ import numpy as np
 from mlcourse_lib.checks import compare
 from mlcourse_lib.checks.compare import Freedom, Tolerance
 from mlcourse_lib.checks.describe import describe
+from mlcourse_lib.checks.slips import SAME_FACTOR, Slips
 from mlcourse_lib.checks.verdict import Mistake
 
 NOT_FINITE = (
@@ -20,6 +21,7 @@ CHANGED_INPUT = (
 )
 # A stored wrong output only has to be recognised, so an author may round it.
 ROUGHLY = 1e-3
+GUESS = "A guess, from this case alone:"
 
 
 @dataclass
@@ -28,12 +30,13 @@ class Result:
     inputs: Callable[[], dict[str, str]]
     changed_input: bool
     hint: str | None
+    slips: Slips | None = None
 
     @property
     def value(self) -> Any:
         """The result, once it is known to be finite and to have left its inputs alone."""
         if not compare.is_finite(self.returned):
-            self.fail(self.hint or NOT_FINITE)
+            self.fail(self._with_hint(NOT_FINITE))
         if self.changed_input:
             self.fail(CHANGED_INPUT)
         return self.returned
@@ -53,27 +56,53 @@ class Result:
             if self.changed_input:
                 self.fail(CHANGED_INPUT)
             return self
-        roughly = Tolerance(max(rtol, ROUGHLY), atol, up_to)
-        known = (
-            diagnosis
-            for diagnosis, sign in (mistakes or {}).items()
-            if (self._holds(sign) if callable(sign) else compare.same(self.returned, sign, roughly))
+        details = {**self._details(), "expected": describe(_as_shown(expected))}
+        if place := compare.where_wrong(self.returned, expected, tolerance):
+            details["it differs"] = place
+        raise Mistake(self._why_not(expected, mistakes or {}, tolerance), details)
+
+    def _why_not(self, expected: Any, mistakes: Mapping[str, Any], tolerance: Tolerance) -> str:
+        """What is certain comes before what is guessed, and a guess says that it is one."""
+        got = self.returned
+        if confirmed := self.slips and self.slips.recognised():
+            return confirmed
+        roughly = Tolerance(max(tolerance.rtol, ROUGHLY), tolerance.atol, tolerance.up_to)
+        guesses = (
+            f"{GUESS} {diagnosis}"
+            for diagnosis, sign in mistakes.items()
+            if (self._holds(sign) if callable(sign) else compare.same(got, sign, roughly))
         )
-        self.fail(
-            next(known, None)
-            or compare.form_fault(self.returned, expected)
-            or (not compare.is_finite(self.returned) and (self.hint or NOT_FINITE))
-            or (self.changed_input and CHANGED_INPUT)
-            or self.hint
-            or compare.value_fault(self.returned, expected, tolerance)
-            or "The result is not the expected value. Work this case by hand, and compare steps.",
-            expected,
-        )
+        guess = next(guesses, None)
+        if fault := compare.form_fault(got, expected):
+            return f"{fault} {guess}" if guess else self._with_hint(fault)
+        if not compare.is_finite(got):
+            return f"{NOT_FINITE} {guess}" if guess else self._with_hint(NOT_FINITE)
+        factor = compare.common_factor(got, expected, tolerance)
+        if confirmed := self.slips and self.slips.pattern(factor):
+            return confirmed
+        if guess or self.changed_input:
+            return guess or CHANGED_INPUT
+        seen = compare.value_fault(got, expected, tolerance)
+        if factor and not self.slips:
+            if abs(factor + 1) < ROUGHLY:
+                seen = "The result has the right size but the wrong sign."
+            elif np.count_nonzero(expected) > 1:
+                seen = SAME_FACTOR
+        return self._with_hint(f"{GUESS} {seen}" if seen else "The result is not the expected one.")
+
+    def _with_hint(self, diagnosis: str) -> str:
+        """A hint is about what is special in its case. That is not why a wider fault shows here."""
+        if not self.hint:
+            return diagnosis
+        if self.slips and self.slips.is_wrong_in_general():
+            return f"{diagnosis} It fails on other inputs too, so this is only a guess: {self.hint}"
+        return f"{diagnosis} About this case: {self.hint}"
 
     def has_shape(self, *shape: int) -> "Result":
         """Demand an array of this shape. From here on, the result is a numpy array."""
         if fault := compare.form_fault(self.returned, np.zeros(shape)):
-            raise Mistake(fault, {**self._details(), "expected": f"shape {shape}"})
+            details = {**self._details(), "expected": f"shape {shape}"}
+            raise Mistake((self.slips and self.slips.recognised()) or fault, details)
         self.returned = np.asarray(self.returned)
         return self
 
@@ -88,7 +117,7 @@ class Result:
         details = self._details()
         if expected is not None:
             details["expected"] = describe(_as_shown(expected))
-        raise Mistake(diagnosis, details)
+        raise Mistake((self.slips and self.slips.recognised()) or diagnosis, details)
 
     def _holds(self, predicate: Callable[[Any], Any]) -> bool:
         try:

@@ -4,15 +4,16 @@ import builtins
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from types import FunctionType
+from dataclasses import dataclass, replace
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from mlcourse_lib.checks.calling import Answer, LocalAnswer, warnings_cost_nothing
-from mlcourse_lib.checks.cases import Check
+from mlcourse_lib.checks.cases import Check, Failure
 from mlcourse_lib.checks.guard import CHECK
 from mlcourse_lib.checks.standing import record
 from mlcourse_lib.checks.verdict import CheckFailed, Mistake, State, Verdict
@@ -26,8 +27,13 @@ class Exercise:
     name: str
     body: Callable[[Check], None]
     section: str = ""
+    """The lesson heading to revisit."""
     allow: Sequence[str] = ()
+    """The library's classes and functions that an answer may use, or "all"."""
     forbid: Sequence[str] = ()
+    """The numpy or scipy functions that it may not."""
+    points: float | None = None
+    """The cell's points, which a check with parts must know to tell plain nbgrader its share."""
 
     def judge(self, namespace: dict[str, Any], seed: int = 0) -> Verdict:
         """Try the function that `namespace` holds under this exercise's name."""
@@ -45,65 +51,109 @@ class Exercise:
                 f"`{self.name}` is no longer a function: a line such as `{self.name} = ...` took "
                 "its name. Rename that variable, and run the function's cell again.",
             )
+        check = self.run(answer, seed)
+        verdict = self._explain(check.failures) if check.failures else self._pass(check.is_hidden)
+        return replace(verdict, note=" ".join(check.notes), measures=check.measures)
+
+    def run(self, answer: Answer, seed: int = 0, explain: bool = True) -> Check:
+        """The check after it has run on `answer`. Without `explain`, it only finds failures."""
         own_globals = {"__builtins__": dict(_BUILTINS), "__name__": CHECK, "np": np}
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), seed])
         with warnings_cost_nothing(), ExitStack() as cleanup:
-            check = Check(answer, rng, cleanup)
+            check = Check(answer, rng, cleanup, explains=explain)
             try:
                 FunctionType(self.body.__code__, own_globals)(check)
             except Mistake as mistake:
-                return self._explain(mistake, check)
+                check.record(mistake)
             except Exception as error:
                 unusable = Mistake(
                     "The check could not use your result. Compare its type and shape with what "
                     "the exercise asks for.",
                     {"error": f"{type(error).__name__}: {error}"},
                 )
-                return self._explain(unusable, check)
-        note = "" if check.is_hidden else "When it is graded, it will also meet new inputs."
-        return self._verdict(State.PASSED, note)
+                check.record(unusable)
+        return check
 
-    def _explain(self, mistake: Mistake, check: Check) -> Verdict:
-        if check.is_hidden:
-            diagnosis = f"It passes the visible cases but not a hidden one. {mistake.diagnosis}"
-            return Verdict(self.name, State.WRONG, diagnosis, self.section, hidden=True)
-        details = dict(mistake.details)
-        if details and (names := check.answer.facts.notebook_arrays):
-            details["note"] = (
-                f"Your function reads {', '.join(names)} from the notebook, not from its arguments."
-            )
-        return Verdict(self.name, mistake.state, mistake.diagnosis, self.section, details)
+    def _pass(self, met_hidden_cases: bool) -> Verdict:
+        outlook = "" if met_hidden_cases else "When it is graded, it will also meet new inputs."
+        return self._verdict(State.PASSED, outlook)
+
+    def _explain(self, failures: list[Failure]) -> Verdict:
+        """The first failure is the one explained, unless a later one costs all the points."""
+        failure = failures[-1] if failures[-1].part is None else failures[0]
+        share = max(0.0, round(1 - sum({f.part: f.cost for f in failures}.values()), 9))
+        if failure.hidden:
+            which = f", which tries {failure.tried}" if failure.tried else ""
+            lead = "It passes the visible cases but not a hidden one"
+            opening = f"{lead if failures[0].hidden else 'It fails a hidden case'}{which}. "
+        else:
+            opening = f"This case tries {failure.tried}. " if failure.tried else ""
+        diagnosis = opening + failure.diagnosis
+        return Verdict(
+            self.name,
+            failure.state,
+            diagnosis,
+            self.section,
+            failure.details,
+            failure.hidden,
+            share,
+        )
 
     def _verdict(self, state: State, diagnosis: str) -> Verdict:
         return Verdict(self.name, state, diagnosis, self.section)
 
 
-def exercise(
-    name: str, *, section: str = "", allow: Sequence[str] = (), forbid: Sequence[str] = ()
-) -> Callable[[Callable[[Check], None]], None]:
+def exercise(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
     """Run the decorated check at once on the notebook's function `name`.
 
     The check sees `np`, the built-ins and what it imports itself, and none of the notebook's names.
-    `section` is the lesson heading to revisit. `allow` names the library's classes and functions
-    that an answer may use, and `forbid` the numpy or scipy functions that it may not.
+    `options` are those of `Exercise`.
     """
 
     def run(body: Callable[[Check], None]) -> None:
-        declared = Exercise(name, body, section, allow, forbid)
+        declared = Exercise(name, body, **options)
         if _DECLARED in body.__globals__:
             return body.__globals__[_DECLARED].append(declared)
         verdict = declared.judge(body.__globals__)
         record(verdict)
         display(verdict)
+        if 0 < verdict.share < 1 and declared.points:
+            _show_points(verdict.points(declared.points))
         if verdict.state is not State.PASSED:
             raise CheckFailed(f"{verdict.headline}. {verdict.diagnosis}") from None
 
     return run
 
 
-def practise(name: str) -> Callable[[Callable[[Check], None]], None]:
-    """Like `exercise`, for a lesson: it shows the verdict, and nothing is scored."""
-    return lambda body: display(Exercise(name, body).judge(body.__globals__))
+def practise(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
+    """Like `exercise`, for a lesson: nothing is scored or raised, and libraries are allowed."""
+
+    def run(body: Callable[[Check], None]) -> None:
+        verdict = Exercise(name, body, **{"allow": "all", **options}).judge(body.__globals__)
+        code = getattr(body.__globals__.get(name), "__code__", None)
+        if verdict.state is State.PASSED:
+            verdict = replace(verdict, diagnosis="")
+        elif _has_blank(code):
+            advice = "Fill in the `...` in the cell above, run that cell, then this one."
+            verdict = Verdict(name, State.NOT_ATTEMPTED, advice)
+        display(verdict)
+
+    return run
+
+
+def _has_blank(code: object) -> bool:
+    return code is ... or (isinstance(code, CodeType) and any(map(_has_blank, code.co_consts)))
+
+
+class _Points(float):
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": '<span class="mlcourse-points"></span>'}
+
+
+def _show_points(points: float) -> None:
+    """nbgrader takes a cell's value as its partial credit, if the value comes before any error."""
+    if shell := get_ipython():
+        shell.displayhook(_Points(points))
 
 
 def declared_in(test_source: str) -> Exercise:

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from mlcourse_lib.checks.verdict import State, Verdict, card
+from mlcourse_lib.checks.verdict import LOOKS, State, Verdict, card
 
 EXERCISE_NAME = re.compile(r"""@exercise\(\s*["'](\w+)""")
 
@@ -48,7 +48,7 @@ class Progress:
         state = State.PASSED if 0 < total == self.done else State.NOT_ATTEMPTED
         return {
             "text/plain": repr(self),
-            "text/html": card(state, title, body, "mlcourse-progress"),
+            "text/html": card(LOOKS[state], title, body, "mlcourse-progress"),
         }
 
 

@@ -15,16 +15,20 @@ class State(StrEnum):
     NOT_ATTEMPTED = "not_attempted"
 
 
-LOOKS = {
+Look = tuple[str, str, str]
+"""A symbol, words and a colour."""
+PARTLY: Look = ("◐", "partly right", "#e69f00")
+LOOKS: dict[State, Look] = {
     State.PASSED: ("✓", "passed", "#009e73"),
     State.WRONG: ("✗", "not right yet", "#d55e00"),
     State.NOT_ATTEMPTED: ("○", "not attempted", "#8a8a8a"),
 }
 
-# The error after a failed check is there for nbgrader, and only repeats the card.
+# The points and the error after a failed check are there for nbgrader, and only repeat the card.
 _HIDE_ERROR = (
-    "<style>.jp-OutputArea-child:has(.mlcourse-verdict) + .jp-OutputArea-child"
-    ':has([data-mime-type="application/vnd.jupyter.stderr"]) {display: none}</style>'
+    "<style>.jp-OutputArea-child:has(.mlcourse-verdict) ~ .jp-OutputArea-child"
+    ':has([data-mime-type="application/vnd.jupyter.stderr"], .mlcourse-points) '
+    "{display: none}</style>"
 )
 
 
@@ -33,6 +37,9 @@ class Verdict:
     """`diagnosis` is worded alike for all who make one mistake, so that a class can be counted.
 
     `details` holds this student's input and output. It is empty when a hidden case failed.
+    `share` is the part of the points earned: 1 for a pass, and above 0 for a wrong answer that
+    failed only in weighted parts. `note` is the check's own remark, made before any hidden case.
+    `measures` are for the class report, and are never shown to the student.
     """
 
     exercise: str
@@ -41,14 +48,28 @@ class Verdict:
     section: str = ""
     details: dict[str, str] = field(default_factory=dict)
     hidden: bool = False
+    share: float = 0.0
+    note: str = ""
+    measures: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.state is State.PASSED:
+            object.__setattr__(self, "share", 1.0)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Verdict":
         return cls(**{**data, "state": State(data["state"])})
 
+    def points(self, out_of: float) -> float:
+        return out_of if self.share == 1 else round(self.share * out_of, 2)
+
+    @property
+    def look(self) -> "Look":
+        return PARTLY if 0 < self.share < 1 else LOOKS[self.state]
+
     @property
     def headline(self) -> str:
-        symbol, words, _ = LOOKS[self.state]
+        symbol, words, _ = self.look
         return f"{symbol} {self.exercise}: {words}"
 
     @property
@@ -62,7 +83,8 @@ class Verdict:
             label.ljust(width) + text.replace("\n", "\n  " + " " * width)
             for label, text in self.details.items()
         ]
-        return "\n  ".join(filter(None, [self.headline, self.diagnosis, *rows, self.revisit]))
+        lines = [self.headline, self.note, self.diagnosis, *rows, self.revisit]
+        return "\n  ".join(filter(None, lines))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         rows = "".join(
@@ -71,20 +93,20 @@ class Verdict:
             for label, text in self.details.items()
         )
         body = (
-            f"<div>{inline_code(self.diagnosis)}</div>"
+            f"<div>{inline_code(self.note)}</div><div>{inline_code(self.diagnosis)}</div>"
             '<div style="display:grid;grid-template-columns:max-content 1fr;gap:.2em 1.2em;'
             f'align-items:baseline;margin:{".5em 0" if rows else 0}">{rows}</div>'
             f'<div style="opacity:.7">{escape(self.revisit)}</div>'
         )
         return {
             "text/plain": str(self),
-            "text/html": _HIDE_ERROR + card(self.state, self.headline, body, "mlcourse-verdict"),
+            "text/html": _HIDE_ERROR + card(self.look, self.headline, body, "mlcourse-verdict"),
             VERDICT_MIME: {**asdict(self), "state": self.state.value},
         }
 
 
-def card(state: State, title: str, body: str, css_class: str) -> str:
-    colour = LOOKS[state][2]
+def card(look: Look, title: str, body: str, css_class: str) -> str:
+    colour = look[2]
     return (
         f'<div class="{css_class}" style="border-left:4px solid {colour};background:{colour}14;'
         f'padding:.6em 1em;line-height:1.5"><b>{escape(title)}</b>{body}</div>'
@@ -104,10 +126,19 @@ class CheckFailed(AssertionError):
 
 
 class Mistake(BaseException):
-    """Stops a check at its first fault. An `except Exception` in an answer cannot swallow it."""
+    """Stops a check, or a part of one. An `except Exception` in an answer cannot swallow it.
+
+    A fatal mistake, such as calling the library, costs all the points even inside a part.
+    """
 
     def __init__(
-        self, diagnosis: str, details: dict[str, str] | None = None, state: State = State.WRONG
+        self,
+        diagnosis: str,
+        details: dict[str, str] | None = None,
+        state: State = State.WRONG,
+        *,
+        is_fatal: bool = False,
     ) -> None:
         super().__init__(diagnosis)
+        self.is_fatal = is_fatal
         self.diagnosis, self.details, self.state = diagnosis, details or {}, state

@@ -7,12 +7,16 @@ def verify(
     name: Annotated[str | None, typer.Argument(help="An assignment. Default: all.")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="Try right answers on this many seeds.")] = 5,
     quick: Annotated[bool, typer.Option(help="Skip the run through nbgrader.")] = False,
+    record: Annotated[
+        bool, typer.Option(help="First write the made-up answers' fingerprints into the checks.")
+    ] = False,
 ) -> None:
     """Tell whether an assignment meets the assignment standard."""
     from rich.console import Console
 
     from mlcourse_lib import layout
-    from mlcourse_lib.grading.standard.faults import exercise_faults
+    from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
+    from mlcourse_lib.grading.standard.recording import record_slips
     from mlcourse_lib.grading.standard.stock import stock_faults
 
     root = layout.find_root("solutions")
@@ -20,7 +24,10 @@ def verify(
     console, failed = Console(markup=False, highlight=False, soft_wrap=True), False
     for assignment in [layout.resolve_name(name, names)] if name else names:
         with console.status(f"Trying {assignment}"):
+            if record and record_slips(root, assignment):
+                console.print(f"{assignment}: wrote new fingerprints. Release it again.")
             faults = list(exercise_faults(root, assignment, seeds))
+            faults = faults or list(mutation_faults(root, assignment))
             if not faults and not quick:
                 faults = list(stock_faults(root, assignment))
         if faults:

@@ -26,6 +26,9 @@ class ExerciseOutcome:
     section: str = ""
     details: dict[str, str] = field(default_factory=dict)
     """The visible case that failed: inputs, result and expected value."""
+    share: float = 0.0
+    note: str = ""
+    measures: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

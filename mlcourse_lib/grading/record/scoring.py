@@ -7,6 +7,7 @@ from typing import Any
 import nbformat
 from nbgrader import utils
 
+from mlcourse_lib.checks import Verdict
 from mlcourse_lib.grading.assignment.template import Kind, Template
 from mlcourse_lib.grading.intake.rebuilding.matching import Piece
 from mlcourse_lib.grading.intake.rebuilding.submission import Rebuilt
@@ -60,6 +61,8 @@ def score(
 def _exercise(cell_id: str, cell: dict[str, Any], result: CellResult) -> ExerciseOutcome:
     points, max_points = utils.determine_grade(nbformat.from_dict(cell))
     assert result.verdict and points is not None
+    if 0 < result.verdict["share"] < 1:
+        points = Verdict.from_json(result.verdict).points(max_points)
     verdict = {key: value for key, value in result.verdict.items() if key != "hidden"}
     return ExerciseOutcome(cell_id, points=points, max_points=max_points, **verdict)
 

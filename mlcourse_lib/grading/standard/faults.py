@@ -6,10 +6,10 @@ from pathlib import Path
 import nbformat
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.answers import load_answers
-from mlcourse_lib.grading.standard.source import read_exercises
+from mlcourse_lib.grading.standard.answers import load_answers, load_equivalents
+from mlcourse_lib.grading.standard.source import CHALLENGE, read_exercises
 from mlcourse_lib.grading.standard.structure import structure_faults
-from mlcourse_lib.grading.standard.trials import trial_faults
+from mlcourse_lib.grading.standard.trials import mutant_faults, trial_faults
 
 
 def exercise_faults(root: Path, name: str, seeds: int = 1) -> Iterator[str]:
@@ -19,7 +19,7 @@ def exercise_faults(root: Path, name: str, seeds: int = 1) -> Iterator[str]:
         yield from malformed
         return
     exercises, answers = read_exercises(notebook), load_answers(root, name)
-    for unknown in {a.exercise for a in answers} - {e.full.name for e in exercises}:
+    for unknown in {a.exercise for a in answers} - {e.full.name for e in exercises} - {CHALLENGE}:
         yield f"tests/answers/{name}.py answers `{unknown}`, which is not an exercise."
     headings = _lesson_headings(root / "course" / f"{name}.ipynb")
     for exercise in exercises:
@@ -31,6 +31,16 @@ def exercise_faults(root: Path, name: str, seeds: int = 1) -> Iterator[str]:
             yield from (f"{title}: {fault}" for fault in trial_faults(exercise, own, seeds))
         except Exception as error:
             yield f"{title}: its cells do not run: {type(error).__name__}: {error}"
+
+
+def mutation_faults(root: Path, name: str) -> Iterator[str]:
+    """The gaps in the checks of an assignment that has no other fault."""
+    answers, equivalents = load_answers(root, name), load_equivalents(root, name)
+    for exercise in read_exercises(nbformat.read(layout.source_notebook(root, name), 4)):
+        title = exercise.full.name
+        own = [answer for answer in answers if answer.exercise == title]
+        excused = [record for record in equivalents if record.exercise == title]
+        yield from (f"{title}: {fault}" for fault in mutant_faults(exercise, own, excused))
 
 
 def _lesson_headings(lesson: Path) -> set[str]:

@@ -1,15 +1,20 @@
 """An assignment's source notebook, read as exercises that can be tried in this process."""
 
-import ast
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from types import CodeType
 from typing import Any
 
 from nbformat import NotebookNode
 
-from mlcourse_lib.checks.runner import Exercise
+from mlcourse_lib.checks.calling import LocalAnswer
+from mlcourse_lib.checks.runner import Exercise, declared_in
+from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.standing import EXERCISE_NAME
 from mlcourse_lib.grading.standard.secrets import without_secrets
+
+# It has no single right answer, and so a standard of its own.
+CHALLENGE = "challenge"
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,26 @@ class SourceExercise:
     visible: Exercise
     preamble: list[str]
     solution: str
+    cell: NotebookNode
 
-    def namespace(self, answer: str, module: str = "__main__") -> dict[str, Any]:
-        namespace: dict[str, Any] = {"__name__": module}
-        for code in [*self.preamble, answer]:
+    @cached_property
+    def _shared(self) -> dict[str, Any]:
+        namespace: dict[str, Any] = {"__name__": "__main__"}
+        for code in self.preamble:
             exec(code, namespace)
         return namespace
+
+    def namespace(self, answer: str | CodeType, module: str = "__main__") -> dict[str, Any]:
+        namespace = {**self._shared, "__name__": module}
+        exec(answer, namespace)
+        return namespace
+
+    def unwatched(self, namespace: dict[str, Any]) -> LocalAnswer:
+        """An answer that is known to call no library, and so runs faster."""
+        return LocalAnswer(namespace, self.full.name, "all", ())
+
+    def slips(self, answer: str) -> Slips | None:
+        return self.visible.run(self.unwatched(self.namespace(answer))).known_slips
 
 
 def role(cell: NotebookNode) -> str:
@@ -48,20 +67,9 @@ def read_exercises(notebook: NotebookNode) -> list[SourceExercise]:
             preamble.append(cell.source)
         elif role(cell) == "answer":
             solution = cell.source
-        elif role(cell) == "test" and EXERCISE_NAME.search(cell.source):
-            full, visible = _declared(cell.source), _declared(without_secrets(cell.source))
-            exercises.append(SourceExercise(full, visible, list(preamble), solution))
+        elif role(cell) == "test" and (name := EXERCISE_NAME.search(cell.source)):
+            if name[1] == CHALLENGE:
+                continue
+            full, visible = declared_in(cell.source), declared_in(without_secrets(cell.source))
+            exercises.append(SourceExercise(full, visible, list(preamble), solution, cell))
     return exercises
-
-
-def _declared(test_source: str) -> Exercise:
-    """The exercise that a test cell declares, without running its check."""
-    found = []
-
-    def declare(name: str, **options: Any) -> Callable[[Any], None]:
-        return lambda body: found.append(Exercise(name, body, **options))
-
-    tree = ast.parse(test_source)
-    tree.body = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    exec(compile(tree, "<test cell>", "exec"), {"exercise": declare})
-    return found[0]

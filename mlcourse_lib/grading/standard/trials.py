@@ -4,11 +4,16 @@ import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from copy import deepcopy
+from dataclasses import dataclass
 from itertools import cycle
+from types import CodeType
 from typing import Any
 
-from mlcourse_lib.checks import State, Verdict
-from mlcourse_lib.grading.standard.answers import Answer
+from mlcourse_lib.checks import State
+from mlcourse_lib.checks.slips import match
+from mlcourse_lib.grading.standard.answers import Answer, Equivalent
+from mlcourse_lib.grading.standard.mutants import FUEL, mutants, with_fuel
+from mlcourse_lib.grading.standard.recording import fingerprint
 from mlcourse_lib.grading.standard.source import SourceExercise
 
 RIGHT_ANSWERS, WRONG_ANSWERS = 2, 3
@@ -28,6 +33,10 @@ def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) ->
 def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) -> Iterator[str]:
     if len(rights) < RIGHT_ANSWERS:
         yield f"it needs {RIGHT_ANSWERS} differently written right answers, and has {len(rights)}."
+    slips = exercise.slips(exercise.solution)
+    for diagnosis, stored in slips.known.items() if slips else []:
+        if not isinstance(stored, int | tuple) or stored == ():
+            yield f"no wrong answer is recorded for '{diagnosis}'. Add one, then use `--record`."
     for source, label in {exercise.solution: "the solution", **rights}.items():
         namespace = exercise.namespace(source)
         for seed in range(seeds):
@@ -35,6 +44,11 @@ def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) 
             if verdict.state is not State.PASSED:
                 yield f"{label} is rejected (seed {seed}): {verdict}"
                 break
+        if slips and not match(fingerprint(exercise, source), slips.right):
+            yield (
+                f"{label} has another fingerprint than `right=`. Run `mlcourse verify --record`, "
+                "or give `check.slips` inputs or a `view` on which right answers agree."
+            )
 
 
 def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[str]:
@@ -53,6 +67,59 @@ def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[st
         )
 
 
+def mutant_faults(
+    exercise: SourceExercise, answers: list[Answer], equivalents: list[Equivalent]
+) -> list[str]:
+    excused = {change for record in equivalents for change in record.changes}
+    survivors = surviving_mutants(exercise, answers)
+    return [
+        *(
+            f"a mutant of {label} passes. Add a case, or record it as equivalent: {change}"
+            for change, label in survivors.items()
+            if change not in excused
+        ),
+        *(
+            f"no mutant that passes is like this, so delete its record: {change}"
+            for change in sorted(excused - survivors.keys())
+        ),
+    ]
+
+
+def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[str, str]:
+    """The changes that still earn full marks, each with the right answer that it was made to."""
+    rights = {exercise.solution: "the solution"}
+    rights |= {answer.source: answer.label for answer in answers if answer.is_right}
+    survivors: dict[str, str] = {}
+    with redirect_stdout(io.StringIO()):
+        for source, label in rights.items():
+            enough = _Fuel(float("inf"))
+            _survives(exercise, with_fuel(source), enough)
+            for mutant in mutants(source):
+                if _survives(exercise, mutant.code, _Fuel(3 * enough.spent + 100)):
+                    survivors.setdefault(mutant.change, label)
+    return survivors
+
+
+@dataclass
+class _Fuel:
+    rounds: float
+    spent: int = 0
+
+    def __call__(self) -> None:
+        self.spent += 1
+        if self.spent > self.rounds:
+            raise TimeoutError
+
+
+def _survives(exercise: SourceExercise, code: CodeType, fuel: _Fuel) -> bool:
+    try:
+        namespace = exercise.namespace(code)
+    except Exception:
+        return False
+    namespace[FUEL] = fuel
+    return not exercise.full.run(exercise.unwatched(namespace), explain=False).failures
+
+
 def _shortcut_faults(exercise: SourceExercise) -> Iterator[str]:
     name = exercise.full.name
     solution = exercise.namespace(exercise.solution)[name]
@@ -68,13 +135,10 @@ def _shortcut_faults(exercise: SourceExercise) -> Iterator[str]:
         yield "it has no visible case."
         return
     memory = cycle(outputs)
-    if _passes(exercise.full.judge({name: lambda *_, **__: deepcopy(next(memory))})):
-        yield "an answer that repeats the visible outputs from memory passes the hidden tests."
+    if exercise.full.judge({name: lambda *_, **__: deepcopy(next(memory))}).share:
+        yield "an answer that repeats the visible outputs from memory earns points."
 
     library = exercise.namespace(exercise.solution, module="mlcourse_lib.models.borrowed")[name]
-    if _passes(exercise.full.judge({name: lambda *args, **kwargs: library(*args, **kwargs)})):
-        yield "an answer that calls the reference library passes."
-
-
-def _passes(verdict: Verdict) -> bool:
-    return verdict.state is State.PASSED
+    borrowed = exercise.full.judge({name: lambda *args, **kwargs: library(*args, **kwargs)})
+    if borrowed.share and exercise.full.allow != "all":
+        yield "an answer that calls the reference library earns points."

@@ -1,0 +1,153 @@
+"""Recognises a known slip by what the answer does on inputs unrelated to the case that failed.
+
+One small case cannot tell slips apart: many give the same output on it. So a failing answer is run
+on further inputs, and its outputs are boiled down to one number, their fingerprint. A check stores
+the fingerprint of each known slip, which gives away no code.
+"""
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcourse_lib.checks import compare
+
+Change = Callable[[np.ndarray, Sequence[Any]], np.ndarray]
+# A fingerprint counts in millionths, and rounding may move it by one.
+UNIT, SLACK = 1e-6, 2
+
+
+@dataclass
+class Slips:
+    call: Callable[..., Any]
+    """Runs the answer. None if it crashes."""
+    make_arguments: Callable[[np.random.RandomState], Sequence[Any]]
+    known: Mapping[str, Any]
+    right: int | None
+    view: Callable[[Any], Any]
+    times: int
+
+    @cached_property
+    def _trials(self) -> list[tuple[Sequence[Any], list[np.ndarray]]] | None:
+        trials = []
+        for seed in range(self.times):
+            # Unlike a Generator, RandomState promises the same numbers in every numpy.
+            arguments = self.make_arguments(np.random.RandomState(seed))
+            returned = self.call(*arguments)
+            if returned is None:
+                return None
+            try:
+                trials.append((arguments, list(_leaves(self.view(returned)))))
+            except Exception:
+                return None
+        return trials
+
+    def fingerprint(self, change: Change = lambda values, _: values) -> int | None:
+        """None if the answer crashes or is not finite, which too many slips have in common."""
+        if self._trials is None:
+            return None
+        numbers = []
+        for arguments, leaves in self._trials:
+            numbers += [np.ravel(change(leaf, arguments)) for leaf in leaves]
+            numbers.append(np.array([leaf.size for leaf in leaves[1:]]))
+        values = np.arcsinh(np.concatenate(numbers))
+        total = values @ (1.5 + np.sin(np.arange(len(values)) ** 2 + 1.0)) / UNIT
+        return round(total) if abs(total) < np.inf else None
+
+    def recognised(self) -> str | None:
+        """The diagnosis of the known slip that the answer makes, if it makes one."""
+        mine = self.fingerprint()
+        matching = (
+            diagnosis
+            for diagnosis, stored in self.known.items()
+            if any(match(mine, one) for one in (stored if isinstance(stored, tuple) else [stored]))
+        )
+        return next(matching, None)
+
+    def is_wrong_in_general(self) -> bool:
+        return self.right is not None and not match(self.fingerprint(), self.right)
+
+    def pattern(self, factor: float | None) -> str | None:
+        """A simple way in which all its results differ from the right ones.
+
+        `factor` is the ratio of result to expected value on the case that failed, if it has one.
+        """
+        if not self.is_wrong_in_general():
+            return None
+        patterns = dict(_PATTERNS)
+        if factor:
+            patterns[SAME_FACTOR] = lambda values, _: values / factor
+        fitting = (
+            words
+            for words, undo in patterns.items()
+            if match(self.fingerprint(undo), self.right)  # fmt: skip
+        )
+        return next(fitting, None)
+
+
+def match(fingerprint: int | None, stored: object) -> bool:
+    return (
+        fingerprint is not None and isinstance(stored, int) and abs(fingerprint - stored) <= SLACK
+    )
+
+
+def _leaves(value: Any) -> Iterator[np.ndarray]:
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value)]
+    array = compare.as_array(value)
+    if array is None:
+        for part in value:
+            yield from _leaves(part)
+    elif array.dtype.kind == "U":
+        yield np.array([zlib.crc32(text.encode()) / 2**32 for text in array.flat])
+    else:
+        yield array
+
+
+def _size(arguments: Sequence[Any], axis: int) -> float:
+    """The length of an axis of the first array among the arguments."""
+    first = next((value for value in arguments if isinstance(value, np.ndarray)), np.array(0))
+    return first.shape[axis] if first.ndim > axis else np.nan
+
+
+SAME_FACTOR = "Every value is off by the same factor. Look for a missing or extra constant."
+_PATTERNS: dict[str, Change] = {
+    "The result has the right size but the wrong sign. Look at the order of a subtraction, or for "
+    "a lost minus.": lambda v, _: -v,
+    "The result is always twice the right one: a factor 2 too many, or a ½ too few.": (
+        lambda v, _: v / 2
+    ),
+    "The result is always half the right one: a factor 2 too few, or a ½ too many.": (
+        lambda v, _: v * 2
+    ),
+    "The result is too large by a factor of the number of rows. Is there a sum in place of a "
+    "mean?": lambda v, a: v / _size(a, 0),
+    "The result is too small by a factor of the number of rows. Is there a mean in place of a "
+    "sum, or one division too many?": lambda v, a: v * _size(a, 0),
+    "The result is too large by a factor of the number of columns. Is there a sum in place of a "
+    "mean?": lambda v, a: v / _size(a, 1),
+    "The result is too small by a factor of the number of columns. Is there a mean in place of a "
+    "sum?": lambda v, a: v * _size(a, 1),
+    "The result is off by the ratio of rows to columns: it divides by the length of the wrong "
+    "axis.": lambda v, a: v * _size(a, 1) / _size(a, 0),
+    "The result is too large by n / (n - 1): it divides by n - 1 in place of n.": (
+        lambda v, a: v * (1 - 1 / _size(a, 0))
+    ),
+    "The result is too small by (n - 1) / n: it divides by n in place of n - 1.": (
+        lambda v, a: v / (1 - 1 / np.float64(_size(a, 0)))
+    ),
+    "The result is 100 times too large. Return a fraction, not a percentage.": lambda v, _: v / 100,
+    "The result is the square of the right one. Is a square root missing?": lambda v, _: np.sqrt(v),
+    "The result is the square root of the right one: a root too many, or a square too few.": (
+        lambda v, _: v**2
+    ),
+    "The result is always 1 too large.": lambda v, _: v - 1,
+    "The result is always 1 too small.": lambda v, _: v + 1,
+    "The result is 1 minus the right one: it measures the opposite.": lambda v, _: 1 - v,
+    "The result is 1 over the right one: a ratio is upside down.": lambda v, _: 1 / v,
+    "The values are right, but their rows and columns are swapped.": lambda v, _: v.T,
+    "The values are right, but in the reverse order.": lambda v, _: v[::-1] if v.ndim else v,
+}

@@ -1,0 +1,140 @@
+"""Small wrong changes to a right answer. A check that lets one pass has a gap."""
+
+import ast
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+SWAPS: dict[type, list[type]] = {
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div],
+    ast.Mod: [ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+}
+_TWINS = [("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("sum", "mean")]
+TWINS = dict(_TWINS) | {b: a for a, b in _TWINS} | {"any": "all", "all": "any"}
+FUEL = "_spend_fuel"
+
+
+@dataclass(frozen=True)
+class Mutant:
+    change: str
+    """Such as `a < b -> a <= b`: the name by which it is recorded as equivalent."""
+    code: Any
+
+
+def mutants(source: str) -> Iterator[Mutant]:
+    """Each has a call to `FUEL` in its loops, so that one that never ends can be stopped."""
+    tree = ast.parse(source)
+    places = [place for node in ast.walk(tree) for place in _children(node)]
+    originals = {id(node): _one_line(node) for _, node, _ in places}
+    changes = []
+    for parent, node, put in places:
+        # A bare number or operand says too little about where it stands.
+        shown = node if isinstance(node, ast.stmt) else _context(node, parent, places)
+        before = originals.get(id(shown)) or _one_line(shown)
+        for changed in _changes(node, parent):
+            put(changed)
+            after = _one_line(changed if shown is node else shown)
+            changes.append((f"{before} -> {after}", ast.unparse(tree)))
+            put(node)
+    for change, text in changes:
+        yield Mutant(change, with_fuel(text))
+
+
+def with_fuel(source: str) -> Any:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.While | ast.For):
+            node.body.insert(0, ast.Expr(ast.Call(ast.Name(FUEL, ast.Load()), [], [])))
+    return compile(ast.fix_missing_locations(tree), "<mutant>", "exec")
+
+
+Place = tuple[ast.AST, ast.AST, Callable[[ast.AST], None]]
+
+
+def _children(parent: ast.AST) -> Iterator[Place]:
+    """Each statement or expression directly under `parent`, with a way to put another there."""
+    if isinstance(parent, ast.Module | ast.arguments | ast.arg):
+        return
+    for name, value in ast.iter_fields(parent):
+        if isinstance(value, ast.expr | ast.stmt):
+            yield parent, value, lambda new, name=name: setattr(parent, name, new)  # type: ignore[misc]
+        for i, item in enumerate(value if isinstance(value, list) else []):
+            if isinstance(item, ast.expr | ast.stmt):
+                yield parent, item, lambda new, row=value, i=i: row.__setitem__(i, new)  # type: ignore[misc]
+
+
+def _context(node: ast.AST, parent: ast.AST, places: list[Place]) -> ast.AST:
+    small = ast.Constant | ast.Slice | ast.Tuple | ast.UnaryOp | ast.Name
+    while isinstance(node, small) and not isinstance(parent, ast.For | ast.While | ast.If):
+        node, parent = parent, next((p for p, child, _ in places if child is parent), parent)
+    return node
+
+
+def _one_line(node: ast.AST) -> str:
+    return textwrap.shorten(ast.unparse(node), 500)
+
+
+def _changes(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
+    def but(**fields: Any) -> ast.AST:
+        return type(node)(**{**dict(ast.iter_fields(node)), **fields})
+
+    match node:
+        case ast.Compare(ops=ops):
+            for i, op in enumerate(ops):
+                yield from (but(ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in SWAPS[type(op)])
+        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
+            yield from (but(op=new()) for new in SWAPS.get(type(op), []))
+        case ast.UnaryOp(operand=operand) if not isinstance(operand, ast.Constant):
+            yield operand
+        case ast.UnaryOp(op=ast.USub(), operand=operand) if not _is_free_length(node, parent):
+            yield from (operand, ast.Constant(0))
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value) | float(value)) if not isinstance(parent, ast.UnaryOp):
+            yield ast.Constant(value + 1)
+            if value >= 1:
+                yield ast.Constant(value - 1)
+        case ast.Slice():
+            yield from (but(**{end: None}) for end in node._fields if getattr(node, end))
+        case ast.Attribute(attr="T", value=value):
+            yield value
+        case ast.Call(func=func, args=args, keywords=keywords):
+            name = func.attr if isinstance(func, ast.Attribute) else getattr(func, "id", "")
+            if name in TWINS and isinstance(func, ast.Attribute):
+                yield but(func=ast.Attribute(func.value, TWINS[name], ast.Load()))
+            elif name in ("min", "max", "any", "all"):
+                yield but(func=ast.Name(TWINS[name], ast.Load()))
+            if name in ("abs", "sqrt") and args:
+                yield args[0]
+            if any(keyword.arg == "axis" for keyword in keywords):
+                yield but(keywords=[keyword for keyword in keywords if keyword.arg != "axis"])
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    droppable = ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break | ast.Continue
+    if isinstance(node, droppable) and not is_docstring:
+        yield ast.Pass()
+
+
+def _is_free_length(node: ast.AST, parent: ast.AST) -> bool:
+    """In `reshape`, any negative number means the same."""
+    return isinstance(parent, ast.Call) and getattr(parent.func, "attr", "") == "reshape"
