@@ -499,7 +499,7 @@ def train_without_storing(gradients, X, y, rng):
 
 @wrong("train_network", "Centre them on zero")
 def train_from_positive_weights(gradients, X, y, rng):
-    weights = [rng.random(shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    weights = [1 + rng.random(shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     for rows in rng.integers(len(y), size=(200, 64)):
         for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
             w -= 0.1 * g
