@@ -2,9 +2,10 @@
 
 Both sides run the same demo code and give a picture with the same number of pixels. The `interact`
 side keeps its figure between moves and only shows it again, which is the most that it can save.
-A demo with no slider, or with playback, gets a slider that takes one step or makes one gesture.
+A demo with no slider, or with playback, gets an ipywidgets slider that takes one step or makes one
+gesture.
 
-    python benchmarks/demos.py [--only regression] [--moves 9]
+    python benchmarks/demos.py [--only regression] [--moves 3]
 """
 
 import argparse
@@ -27,12 +28,17 @@ from mlcourse_lib.demos.live.catalogue import find_demos  # noqa: E402
 from tests.browser import harness  # noqa: E402
 from tests.demos.driving import button, drag, settings  # noqa: E402
 
-MEDIAN_GOAL, LEAST_GOAL = 5, 2
+MEDIAN_GOAL, LEAST_GOAL = 8, 3
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider, widgets.SelectionSlider)
 
 # Milliseconds from moving the slider until the new picture has been painted; null if none comes.
 TIME_MOVE = """async (side, fraction) => {
-  const slider = side.querySelector('.timed .noUi-target').noUiSlider;
+  const range = side.querySelector('input[type=range]');
+  const slider = side.querySelector('.timed .noUi-target')?.noUiSlider ?? {
+    options: {range: {min: 0, max: +range.max}},
+    get: () => range.value,
+    set: to => { range.value = to; range.dispatchEvent(new Event('input')); },
+  };
   const {min, max} = slider.options.range;
   const before = slider.get();
   const picture = () => side.querySelector('canvas[data-frames], img');
@@ -107,6 +113,7 @@ def measure(page: Page, name: str, moves: int) -> tuple[float, float]:
     sides = [page.locator(f".{kind}-{name.replace('.', '-')}") for kind in ("live", "usual")]
     for side in sides:
         expect(side.locator("canvas[data-frames], img")).to_be_visible()
+    page.wait_for_timeout(200)  # The canvas may ask for another size.
     pairs = []
     for move in range(3 * moves):
         fraction = (0.2 + 0.618 * move) % 1  # Spread over the range, and never the same twice.
@@ -127,7 +134,7 @@ def measure(page: Page, name: str, moves: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", default=[""], help="parts of demos' names")
-    parser.add_argument("--moves", type=int, default=9, help="timed moves for each demo")
+    parser.add_argument("--moves", type=int, default=3, help="timed moves for each demo")
     arguments = parser.parse_args()
     names = [name for name in find_demos() if any(part in name for part in arguments.only)]
     if not names or not harness.find_chromium():

@@ -12,6 +12,7 @@ RENDER = """async ([script, json]) => {
   const bytes = text => new DataView(Uint8Array.from(atob(text), c => c.charCodeAt(0)).buffer);
   const state = JSON.parse(json, (_, v) => v?.base64 == null ? v : bytes(v.base64));
   const widget = await import(URL.createObjectURL(new Blob([script], {type: 'text/javascript'})));
+  window.ResizeObserver = class { observe() {} };
   widget.default.render({model: {get: key => state[key], on() {}, send() {}}, el: document.body});
   const canvas = document.querySelector('canvas');
   while (!canvas.dataset.frames) await new Promise(requestAnimationFrame);

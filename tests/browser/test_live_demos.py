@@ -90,7 +90,8 @@ def test_a_slow_update_builds_no_backlog(probe):
     slider.evaluate(
         """async handle => {
           for (let i = 0; i < 60; i++) {
-            handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true}));
+            handle.stepUp();
+            handle.dispatchEvent(new Event('input'));
             await new Promise(resolve => setTimeout(resolve));
           }
         }"""

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from mlcourse_lib.demos import LiveFigure, Pointer
-from mlcourse_lib.demos.live import canvas
+from mlcourse_lib.demos.live import canvas, figure
 from tests.demos.driving import button
 
 
@@ -21,10 +21,14 @@ def live():
     live.close()
 
 
-def test_the_output_holds_a_widget_and_a_sharp_picture_with_its_description(live):
-    data, metadata = live._repr_mimebundle_()
-    assert "application/vnd.jupyter.widget-view+json" in data
-    assert metadata["image/png"] == {"width": 192, "alt": "A test figure."}
+def test_the_output_holds_a_widget_and_a_sharp_picture_with_its_description(live, monkeypatch):
+    outputs = []
+    monkeypatch.setattr(figure, "display", outputs.append)
+    monkeypatch.setattr(figure, "publish_display_data", lambda **still: outputs.append(still))
+    live._ipython_display_()
+    widget, (data, metadata) = outputs[0], outputs[1].values()
+    assert widget is live.canvas
+    assert metadata["image/png"].items() >= {"width": 192, "alt": "A test figure."}.items()
     assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).width == 2 * 192
 
 
@@ -40,7 +44,7 @@ def test_still_layers_are_not_redrawn_when_artists_move_come_or_go(live):
         if height.value:
             live.axes.fill_between([0, 10], height.value)
 
-    live._repr_mimebundle_()
+    live.widget()
     stills, frames = live.canvas.stills, set()
     for height.value in (1, 0, 7):
         frames.add(live.canvas.frame["data"])
@@ -79,7 +83,7 @@ def test_a_batch_of_events_arrives_in_data_coordinates_and_costs_one_update(live
     live.on_pointer(live.axes)(pointers.append)
     live.on_update(lambda: updates.append(len(pointers)))
     live.widget()
-    ((left, bottom, right, top),) = live.canvas.targets
+    ((left, bottom, right, top),) = live.canvas.geometry["targets"]
     places = {"down": [(left + right) / 2, top], "up": [right, bottom]}
     live.receive(
         [{"kind": k, "target": 0, "position": p, "shift": False} for k, p in places.items()]
@@ -141,7 +145,7 @@ def test_playback_plays_pauses_ends_and_restarts(live):
 def test_a_larger_canvas_gets_more_pixels_up_to_a_limit(live):
     live.widget()
     for asked, given in [(800, 800), (100_000, 4096)]:
-        live.receive([{"kind": "resize", "pixels": asked}])
+        live.receive([{"kind": "resize", "pixels": asked, "narrow": False}])
         assert live.canvas.frame["size"][0] == given
 
 
@@ -154,7 +158,7 @@ def test_rerunning_a_cell_frees_what_it_showed_and_nothing_else(monkeypatch):
         monkeypatch.setattr(canvas, "get_ipython", lambda: shell)
         live = LiveFigure("A test figure.", size=(1, 1))
         live.slider("a", 0, 1, value=0)
-        live._repr_mimebundle_()
+        live._ipython_display_()
         history.append(live)
         return weakref.ref(live.figure)
 

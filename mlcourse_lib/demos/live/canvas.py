@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import anywidget
+import ipywidgets as widgets
 import traitlets
 from IPython import get_ipython
 from ipywidgets import Widget
@@ -11,19 +12,42 @@ from ipywidgets import Widget
 _closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 
+def page_files(*names: str) -> str:
+    folder = Path(__file__).with_name("page")
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+# One text, since anywidget takes one module and a page on the disk can import none.
+SCRIPT = page_files("draw.js", "controls.js", "pointer.js", "postbox.js", "view.js")
+STYLE = page_files("demo.css", "night.css")
+
+
 class Canvas(anywidget.AnyWidget):
     # Given paths, anywidget would watch the files and so keep every canvas alive.
-    _esm = Path(__file__).with_name("canvas.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("canvas.css").read_text(encoding="utf-8")
+    _esm = SCRIPT + "\nexport default { render: showDemo };"
+    _css = STYLE
 
     alt = traitlets.Unicode().tag(sync=True)
-    width = traitlets.Float(help="In CSS pixels, where there is room.").tag(sync=True)
+    still = traitlets.Unicode(help="The class of the picture that this replaces.").tag(sync=True)
+    geometry = traitlets.Dict(help="Widths, and the boxes that take the pointer.").tag(sync=True)
     stills = traitlets.Dict(help="PNG layers by name.").tag(sync=True)
     frame = traitlets.Dict(help="What to draw, in order: see `Scene.frame`.").tag(sync=True)
-    targets: traitlets.List = traitlets.List(help="Boxes that take the pointer.").tag(sync=True)
+    controls: traitlets.List = traitlets.List(help="See `Dial.describe`.").tag(sync=True)
+    handles: traitlets.List = traitlets.List(help="Each box's movable points.").tag(sync=True)
     playing = traitlets.Bool().tag(sync=True)
     interval = traitlets.Float(help="Seconds between steps.").tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
+    answered = traitlets.Unicode(help="The last batch of events that was handled.").tag(sync=True)
+
+    def __repr__(self) -> str:
+        return ""  # Where widgets cannot be shown, the still picture speaks for the demo.
+
+
+class Stack(widgets.VBox):
+    """The canvas, under the controls that only ipywidgets can draw."""
+
+    def __repr__(self) -> str:
+        return ""
 
 
 def close_widget(widget: Widget) -> None:

@@ -45,10 +45,8 @@ class Controls:
     ) -> widgets.FloatLogSlider:
         """A slider with twenty steps to each factor of ten. The ends are values, not exponents."""
         ends = {"min": log10(low), "max": log10(high)}
-        value = low * 10 ** (round(20 * log10(value / low)) / 20)  # The browser snaps it too.
-        slider = widgets.FloatLogSlider(value, description=label, step=0.05, **ends)
-        slider.readout_format = ",.3r" if low >= 1e-3 else ".3g"
-        return self.control(slider)
+        value = low * 10 ** (round(20 * log10(value / low)) / 20)  # On a step of the slider.
+        return self.control(widgets.FloatLogSlider(value, description=label, step=0.05, **ends))
 
     def list_slider(
         self, label: str, options: Options, value: Any = None
@@ -67,7 +65,7 @@ class Controls:
         return self.control(widgets.Checkbox(value, description=label, indent=False))
 
     def text(self, label: str, value: str, examples: Sequence[str]) -> widgets.Combobox:
-        """A box that updates at each key. It suggests `examples`, which the tests also type."""
+        """A box that updates at each key. It offers `examples`, which the tests also type."""
         box = self.control(widgets.Combobox(value=value, description=label, options=list(examples)))
         self.examples[box] = examples
         return box

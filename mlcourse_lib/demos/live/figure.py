@@ -1,29 +1,36 @@
 """A matplotlib figure that follows its controls and the pointer."""
 
-import base64
 import io
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import numpy as np
+from IPython.display import display, publish_display_data
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.demos.live.canvas import Canvas, close_on_rerun, close_widget
+from mlcourse_lib.demos.live.canvas import Canvas, Stack, close_on_rerun, close_widget
 from mlcourse_lib.demos.live.controls import Controls
+from mlcourse_lib.demos.live.dials import dial
+from mlcourse_lib.demos.live.night import night_shape
 from mlcourse_lib.demos.live.playback import Playback
 from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
+from mlcourse_lib.demos.live.reflow import LEAST_SCALE, NARROW_INCHES
 from mlcourse_lib.demos.live.scene import Scene
+from mlcourse_lib.demos.live.still import still_output
 from mlcourse_lib.plots.style import apply_settings
 
 CSS_DPI = 96
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+on_show: "WeakValueDictionary[str, LiveFigure]" = WeakValueDictionary()  # By the canvas's id.
 
 
 class LiveFigure(Controls):
@@ -51,12 +58,16 @@ class LiveFigure(Controls):
         self.buttons: list[widgets.Button] = []
         self.pointer_handlers: dict[Axes, Callable[[Pointer], None]] = {}
         self.player: Playback | None = None
-        self.canvas = Canvas(alt=alt, width=size[0] * CSS_DPI)
-        self.canvas.on_msg(lambda _canvas, events, _buffers: self.receive(events))
+        self.movable: dict[Axes, Points] = {}
+        self.canvas = Canvas(alt=alt)
+        self.canvas.still = f"live-still-{self.canvas.model_id}"
+        self.canvas.on_msg(lambda _canvas, batch, _buffers: self.receive(**batch))
         self._scene = Scene(self.figure)
         self._update: Callable[[], None] = lambda: None
         self._responding = False
-        self._box: widgets.VBox | None = None
+        self._restarting = False
+        self._actions: dict[widgets.Button, Sequence[Callable[[], None]]] = {}
+        self._box: widgets.DOMWidget | None = None
 
     def on_update(self, update: Function) -> Function:
         """Decorator: run this now, and again after each change, click, drag or step."""
@@ -106,7 +117,7 @@ class LiveFigure(Controls):
 
     def drag_points(self, ax: Axes, xy: ArrayLike, add: bool = False) -> Points:
         """Let the reader drag a copy of these points and, with `add`, click to add more."""
-        points = Points(ax, np.array(xy, dtype=float).reshape(-1, 2), add)
+        points = self.movable[ax] = Points(ax, np.array(xy, dtype=float).reshape(-1, 2), add)
         self.pointer_handlers[ax] = points.handle
         return points
 
@@ -120,12 +131,12 @@ class LiveFigure(Controls):
         """Do what the browser does when the reader makes this gesture in `ax`."""
         self._respond(*(partial(self._point, ax, pointer) for pointer in pointers))
 
-    def receive(self, events: list[dict[str, Any]]) -> None:
+    def receive(self, events: list[dict[str, Any]], batch: str = "") -> None:
         """Handle all that happened in the browser since the last batch, and draw once."""
-        try:
-            self._respond(*(partial(self._handle, event) for event in events))
-        finally:
-            self.canvas.send("ready")
+        with self.canvas.hold_sync():
+            self.canvas.answered = batch
+            if events:
+                self._respond(*(partial(self._handle, event) for event in events))
 
     def picture(self) -> bytes:
         """The present state as a PNG, drawn wholly by matplotlib."""
@@ -134,39 +145,47 @@ class LiveFigure(Controls):
             self._agg.print_png(file)
         return file.getvalue()
 
-    def widget(self) -> widgets.VBox:
-        """The controls above the canvas. From now on each change is sent to the browser."""
+    def widget(self) -> widgets.DOMWidget:
+        """The controls and the canvas. From now on each change is sent to the browser."""
         if self._box is None:
             self._scene.settle()
-            self.canvas.targets = [
-                list(map(float, ax.get_position().extents)) for ax in self.pointer_handlers
-            ]
-            bar = widgets.Box([*self.controls, *self.buttons]).add_class("live-controls")
-            self._box = widgets.VBox([bar, self.canvas]).add_class("live-figure")
-            self._send()
+            others = [control for control in self.controls if not dial(control)]
+            self._box = Stack([*others, self.canvas]) if others else self.canvas
+            with self.canvas.hold_sync():
+                self._measure()
+                self._send()
         return self._box
 
     def close(self) -> None:
         """Let go of the widgets and the figure. IPython's `Out` keeps this object itself."""
-        for widget in [self._box] if self._box else [*self.controls, *self.buttons, self.canvas]:
+        on_show.pop(self.canvas.model_id, None)
+        for widget in {self._box or self.canvas, self.canvas, *self.controls, *self.buttons}:
             close_widget(widget)
         vars(self).clear()
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _ipython_display_(self) -> None:
+        """Two outputs, since JupyterLab has no fallback for a widget whose kernel has gone."""
         if not vars(self):
-            return {"text/plain": "This demo has been closed. Call its function again."}, {}
+            print("This demo has been closed. Call its function again.")
+            return
         close_on_rerun(self.close)
-        bundle = self.widget()._repr_mimebundle_()
-        bundle["text/plain"] = self.alt
-        bundle["image/png"] = base64.b64encode(self.picture()).decode("ascii")
-        return bundle, {"image/png": {"width": round(self.canvas.width), "alt": self.alt}}
+        on_show[self.canvas.model_id] = self
+        widget, picture = self.widget(), self.picture()
+        display(widget)
+        publish_display_data(**still_output(self.canvas, picture))
 
     def _add_button(self, button: widgets.Button, *actions: Callable[[], None]) -> None:
         self.buttons.append(button)
+        self._actions[button] = actions
         button.on_click(lambda _: self._respond(*actions))
 
     def _restart(self, control: widgets.Widget | None = None) -> None:
-        if self.player and control not in self.player.keep:
+        """Ask for the run to start afresh: once will do for a whole batch of moves."""
+        self._restarting |= self.player is not None and control not in self.player.keep
+
+    def _catch_up(self) -> None:
+        if self._restarting and self.player:
+            self._restarting = False
             self.player.reset()
 
     def _point(self, ax: Axes, pointer: Pointer) -> None:
@@ -174,15 +193,29 @@ class LiveFigure(Controls):
         self._restart()
 
     def _handle(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "tick":
+        kind = event["kind"]
+        if kind == "tick":
+            self._catch_up()
             if self.player and self.player.playing:
                 self.player.advance()
-        elif event["kind"] == "resize":
-            self._scene.sharpen(event["pixels"])
+        elif kind == "resize":
+            self._scene.resize(event["pixels"], event["narrow"])
+            self._measure()
+        elif kind == "press":
+            self._catch_up()
+            for action in self._actions[self.buttons[event["control"] - len(self.controls)]]:
+                action()
+        elif kind in ("set", "type"):
+            control = self.controls[event["control"]]
+            before, turned = control.value, dial(control)
+            assert turned, "The page draws only controls that have a dial."
+            (turned.move if kind == "set" else turned.type)(event["to"])
+            if control.value is not before:
+                self._restart(control)
         else:
             ax = list(self.pointer_handlers)[event["target"]]
             x, y = (self.figure.transFigure - ax.transData).transform(event["position"])
-            self._point(ax, Pointer(event["kind"], float(x), float(y), event["shift"]))
+            self._point(ax, Pointer(kind, float(x), float(y), event["shift"]))
 
     def _respond(self, *actions: Callable[[], None]) -> None:
         """Run the actions, then the update, and send the picture or else the error."""
@@ -193,6 +226,7 @@ class LiveFigure(Controls):
             try:
                 for action in actions:
                     action()
+                self._catch_up()
                 self._update()
                 if self._box:
                     self._send()
@@ -203,10 +237,37 @@ class LiveFigure(Controls):
                 if not self._box:  # There is no canvas to show it on.
                     raise
                 self.canvas.error = traceback.format_exc()
+                self._send_controls()
             finally:
                 self.canvas.playing = bool(self.player and self.player.playing)
                 self._responding = False
 
+    def _measure(self) -> None:
+        reflow = self._scene.reflow
+        assert reflow, "The scene has not been settled."
+        wide = reflow.wide_inches * CSS_DPI
+        self.canvas.geometry = {
+            "width": float(self.figure.get_figwidth()) * CSS_DPI,
+            "widths": [wide, NARROW_INCHES * CSS_DPI],
+            "narrow": reflow.narrow,
+            "narrowBelow": max(LEAST_SCALE * wide, NARROW_INCHES * CSS_DPI) * reflow.possible,
+            "targets": [ax.get_position().extents.tolist() for ax in self.pointer_handlers],
+            "night": night_shape(self.figure),
+        }
+
     def _send(self) -> None:
         self.canvas.frame = self._scene.frame()
         self.canvas.stills = self._scene.stills
+        self.canvas.handles = [
+            self.movable[ax].on_figure() if ax in self.movable else []
+            for ax in self.pointer_handlers
+        ]
+        self._send_controls()
+
+    def _send_controls(self) -> None:
+        dials = [turned and turned.describe() for turned in map(dial, self.controls)]
+        buttons = [
+            {"kind": "button", "label": button.description, "primary": bool(button.button_style)}
+            for button in self.buttons
+        ]
+        self.canvas.controls = [*dials, *buttons]

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 GRAB_INCHES = 0.16
+EDGE_INCHES = 0.08
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,28 @@ class Points:
         self._held: int | None = None
 
     def handle(self, pointer: Pointer) -> None:
-        position = (pointer.x, pointer.y)
+        position = self._inside((pointer.x, pointer.y))
         if pointer.kind == "down":
-            self._held = self._nearest(position)
+            self._held = self._nearest((pointer.x, pointer.y))
             if self._held is None and self._add:
                 self._held = len(self.xy)
                 self.xy = np.vstack([self.xy, position])
         elif pointer.kind == "move" and self._held is not None:
             self.xy[self._held] = position
+
+    def on_figure(self) -> list[list[float]]:
+        """Each point as fractions of the figure, for the keyboard to visit."""
+        to_figure = self._ax.transData - self._ax.figure.transFigure
+        return np.nan_to_num(to_figure.transform(self.xy)).round(4).tolist()
+
+    def _inside(self, position: tuple[float, float]) -> tuple[float, float]:
+        """The nearest place at which a marker is not cut by the edge of the axes."""
+        pixels = self._ax.transData.transform(position)
+        room = self._ax.bbox.padded(-EDGE_INCHES * self._ax.figure.dpi)
+        if room.contains(*pixels):
+            return position
+        x, y = self._ax.transData.inverted().transform(np.clip(pixels, room.min, room.max))
+        return float(x), float(y)
 
     def _nearest(self, position: tuple[float, float]) -> int | None:
         """The point under the pointer. Where none can be added, the nearest, however far."""

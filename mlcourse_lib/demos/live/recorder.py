@@ -1,12 +1,13 @@
-"""A matplotlib renderer that writes down what an artist draws, for `canvas.js` to draw again.
+"""A matplotlib renderer that writes down what an artist draws, for `draw.js` to draw again.
 
 Positions are in pixels from the bottom left corner. A mark is a JSON object whose arrays are
 given as [offset, length] within a block of bytes.
 """
 
 import json
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -20,9 +21,13 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from mlcourse_lib.demos.live.lettering import outline
+from mlcourse_lib.demos.live.lettering import EM, typeset
 
-Recording = tuple[str, bytes]
+
+class Recording(NamedTuple):
+    marks: str
+    data: bytes
+    glyphs: dict[str, str]
 
 
 class NeedsAgg(Exception):
@@ -61,6 +66,7 @@ class Recorder(RendererBase):
     def record(self, artist: Artist) -> Recording:
         self._marks: list[dict[str, Any]] = []
         self._data = bytearray()
+        self._glyphs: dict[str, str] = {}
         try:
             if not (isinstance(artist, AxesImage) and self._record_unscaled(artist)):
                 artist.draw(self)
@@ -71,7 +77,7 @@ class Recorder(RendererBase):
                 self._add_image(
                     self.new_gc(), np.asarray(image), [1, 0, 0, -1, left, self.height - top]
                 )
-        return json.dumps(self._marks), bytes(self._data)
+        return Recording(json.dumps(self._marks), bytes(self._data), self._glyphs)
 
     def flipy(self) -> bool:
         return False
@@ -90,9 +96,8 @@ class Recorder(RendererBase):
     ) -> tuple[float, float, float]:
         if ismath:
             return self._measurer.get_text_width_height_descent(s, prop, ismath)
-        corners = outline(s, prop).vertices * self.points_to_pixels(1)
-        width, height = np.ptp(corners, axis=0)
-        return width, height, -corners[:, 1].min()
+        line, scale = typeset(s, prop), self.points_to_pixels(prop.get_size_in_points()) / EM
+        return scale * line.width, scale * (line.top - line.bottom), -scale * line.bottom
 
     def draw_text(
         self,
@@ -107,9 +112,20 @@ class Recorder(RendererBase):
     ) -> None:
         if ismath:
             super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
-        else:
-            place = Affine2D().scale(self.points_to_pixels(1)).rotate_deg(angle).get_matrix()
-            self._add_paths(gc, [outline(s, prop)], place, [x, y], [gc.get_rgb()], [], [], [])
+            return
+        line, scale = typeset(s, prop), self.points_to_pixels(prop.get_size_in_points()) / EM
+        c, d = scale * math.cos(math.radians(angle)), scale * math.sin(math.radians(angle))
+        self._glyphs.update({glyph.name: glyph.svg for glyph in line.glyphs})
+        self._marks.append(
+            {
+                "clip": self._clip(gc),
+                "text": s,
+                "glyphs": [glyph.name for glyph in line.glyphs],
+                "pens": line.pens,
+                "matrix": [c, d, -d, c, round(float(x), 1), round(float(y), 1)],
+                "colour": [round(255 * float(part)) for part in gc.get_rgb()],
+            }
+        )
 
     def start_filter(self) -> None:
         raise NeedsAgg

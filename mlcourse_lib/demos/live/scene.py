@@ -17,6 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mlcourse_lib.demos.live.recorder import Recorder, Recording, rasterise
+from mlcourse_lib.demos.live.reflow import Reflow
 
 MAX_PIXELS = 4096
 
@@ -45,6 +46,7 @@ def view(ax: Axes) -> tuple[Any, ...]:
 class Scene:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
+        self.reflow: Reflow | None = None
         self.stills: dict[str, dict[str, Any]] = {}
         self._moving: WeakSet[Artist] = WeakSet()
         self._layer_starts: WeakSet[Artist] = WeakSet()
@@ -73,19 +75,27 @@ class Scene:
     def settle(self) -> None:
         """Lay the figure out for good, so that nothing shifts when a title changes."""
         with self.undisturbed():
-            self.figure.draw_without_rendering()
-            self.figure.set_layout_engine("none")
-        self._views = {ax: view(ax) for ax in self.figure.findobj(Axes)}
+            self.reflow = self.reflow or Reflow(self.figure)
+            self._lay_out()
 
-    def sharpen(self, pixels: int) -> None:
-        """Draw this many pixels wide from now on."""
+    def resize(self, pixels: int, narrow: bool) -> None:
+        """Draw this many pixels wide from now on, and in that layout if the figure has it."""
+        assert self.reflow, "The scene has not been settled."
         with self.undisturbed():
-            self.figure.set_dpi(min(pixels, MAX_PIXELS) / self.figure.get_figwidth())
+            if self.reflow.narrow != (narrow and self.reflow.possible):
+                self.reflow.use(narrow)
+                self._lay_out()
+            self.figure.set_dpi((min(pixels, MAX_PIXELS) + 0.01) / self.figure.get_figwidth())
         self._recorder = Recorder(self.figure)
         self._recordings, self._layers = {}, {}
 
+    def _lay_out(self) -> None:
+        self.figure.draw_without_rendering()
+        self.figure.set_layout_engine("none")
+        self._views = {ax: view(ax) for ax in self.figure.findobj(Axes)}
+
     def frame(self) -> dict[str, Any]:
-        """The size; `marks`, a JSON list of [offset, marks] in order; and their numbers, `data`."""
+        """The size; `marks`, a JSON list of [offset, marks]; their `data` and their `glyphs`."""
         self._moving.update(ax for ax, seen in self._views.items() if view(ax) != seen)
         order = self._note_changes()
         layers: dict[tuple[Artist, ...], str] = {}
@@ -93,7 +103,7 @@ class Scene:
         entries, offset = [], 0
         for run in self._runs(order):
             if run[0] in self._moving:
-                marks, data = recordings[run[0]] = self._record(run[0])
+                marks, data, _ = recordings[run[0]] = self._record(run[0])
                 entries.append(f"[{offset},{marks}]")
                 offset += len(data)
             else:
@@ -105,7 +115,8 @@ class Scene:
         return {
             "size": [int(side) for side in self.figure.bbox.size],
             "marks": f"[{','.join(entries)}]",
-            "data": b"".join(data for _, data in recordings.values()),
+            "data": b"".join(recording.data for recording in recordings.values()),
+            "glyphs": {k: svg for part in recordings.values() for k, svg in part.glyphs.items()},
         }
 
     def _take_snapshots(self) -> None:
@@ -162,6 +173,6 @@ class Scene:
             image, corner = drawn
             file = io.BytesIO()
             image.save(file, "png", compress_level=1)
-            self.stills = {**self.stills, name: {"png": file.getvalue(), "corner": corner}}
+            self.stills = {**self.stills, name: {"image": file.getvalue(), "corner": corner}}
         self._snapshots.update({artist: Snapshot(artist) for artist in run})
         return name

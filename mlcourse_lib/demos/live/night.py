@@ -1,0 +1,39 @@
+"""Which part of a figure turns dark under a dark theme.
+
+The page swaps light for dark and keeps each hue. That would make a negative of a photo, and
+reverse a colour scale such as viridis, so panels that hold one stay as they are.
+"""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+
+
+def night_shape(figure: Figure) -> str:
+    """A CSS `clip-path`: the whole figure, with a hole for each panel that keeps its colours."""
+    boxes = {tuple(ax.get_position().extents) for ax in figure.axes if _keeps_colours(ax)}
+    corners = []
+    for left, bottom, right, top in [(0, 0, 1, 1), *sorted(boxes)]:
+        corners += [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (0, 1)]
+    return f"polygon(evenodd,{','.join(f'{x:.2%} {1 - y:.2%}' for x, y in corners)})"
+
+
+def _keeps_colours(ax: Axes) -> bool:
+    *paper, opacity = ax.patch.get_facecolor()
+    tinted = ax.axison and opacity == 1 and np.min(paper) < 0.95
+    return bool(tinted) or any(map(_has_own_colours, ax.get_children()))
+
+
+def _has_own_colours(artist: Artist) -> bool:
+    if not isinstance(artist, ScalarMappable) or (values := artist.get_array()) is None:
+        return False
+    alpha = artist.get_alpha()
+    if not getattr(artist, "filled", True) or (alpha is not None and np.max(alpha) < 0.6):
+        return False
+    if isinstance(artist, AxesImage) and values.ndim == 3:
+        return values.shape[2] == 3
+    # A scale that is white at its start or its middle says "nothing here" with the paper's colour.
+    return bool(artist.get_cmap()([0.0, 0.5])[:, :3].min(axis=1).max() < 0.85)
