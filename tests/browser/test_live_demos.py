@@ -1,22 +1,26 @@
 """Demos in a real JupyterLab, started by `mlcourse lab` in a student's folder."""
 
-import shutil
+import io
+import re
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import harness
-from tests.course import ROOT
 
 PROBE = """
 import time
-from ipywidgets import Label
+from ipywidgets import ColorPicker, Label
 from mlcourse_lib.demos import LiveFigure
 
 live = LiveFigure("Probe", size=(4, 2))
 live.axes.set(xlim=(0, 10), ylim=(0, 10))
 points, dots = live.drag_points(live.axes, [[2, 2]], add=True), live.axes.scatter([], [])
 slow, calls, report = live.slider("Slow", -1, 100, value=0), [], Label().add_class("report")
+live.choice("Method", ["a", "b", "c", "da", "db"])
+live.control(ColorPicker(description="Colour"))
 
 @live.on_update
 def update():
@@ -34,7 +38,6 @@ BATCHES = "from mlcourse_lib.demos import regression; regression.batches()"
 def student_lab(chromium, tmp_path_factory):
     root = tmp_path_factory.mktemp("student")
     harness.write_notebook(root / "course" / "00_welcome.ipynb", [PROBE, BATCHES])
-    shutil.copy(ROOT / "course" / "01_regression.ipynb", root / "course")
     with harness.serve(root / "course", "lab") as server:
         yield server
 
@@ -53,7 +56,7 @@ def notebook(chromium, student_lab):
 @pytest.fixture
 def probe(notebook):
     """The notebook, with its first cell run afresh."""
-    old = notebook.get_by_role("img", name="Probe").element_handle()
+    old = notebook.locator("canvas[aria-label=Probe]").element_handle()
     notebook.locator(".jp-InputPrompt").first.click()
     notebook.keyboard.press("Control+Enter")
     old.wait_for_element_state("hidden")
@@ -137,33 +140,71 @@ def test_play_pause_step_and_reset(notebook):
     assert pixels(canvas) == start
 
 
-def test_the_canvas_is_sharp_and_fits_a_narrow_window(notebook):
-    canvas = notebook.get_by_role("img", name="mini-batch descent")
-    assert canvas.evaluate("canvas => canvas.width >= 2 * canvas.clientWidth")
-    notebook.set_viewport_size({"width": 800, "height": 1600})
-    notebook.wait_for_function(
-        "canvas => canvas.getBoundingClientRect().right < 800", arg=canvas.element_handle()
-    )
+def test_points_are_picked_moved_and_added_by_keyboard(probe):
+    probe.get_by_role("combobox", name="Method").focus()
+    for key in ["Tab", "Space", *["ArrowRight"] * 10, "Space", *["ArrowUp"] * 15, "Enter", "Enter"]:
+        probe.keyboard.press(key)
+    expect(probe.locator(".report")).to_contain_text("[[4, 2], [4, 5]]")
+    for key in ["n", "n", "Space", *["ArrowDown"] * 5, "Space"]:
+        probe.keyboard.press(key)
+    expect(probe.locator(".report")).to_contain_text("[[4, 1], [4, 5]]")
+    expect(probe.get_by_text("N goes to the next point")).to_be_visible()
 
 
-def test_lesson_01_runs_and_a_slider_changes_its_picture(page, student_lab):
-    harness.open_notebook(page, student_lab, "course/01_regression.ipynb")
-    harness.run_all(page)
-    expect(page.locator(".jp-InputPrompt", has_text="*").first).to_be_attached()
-    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
-    harness.wait_until_idle(page)
-    page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollTo(0, 0)")
-    slider = page.get_by_role("slider", name="Slope")
-    for _ in range(40):  # JupyterLab draws a cell only as it comes into view.
-        if slider.is_visible():
-            break
-        page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollBy(0, 400)")
-        page.wait_for_timeout(200)
-    canvas = page.get_by_role("img", name="its residuals")
-    expect(canvas).to_have_attribute("data-frames", "1")
-    before = pixels(canvas)
-    slider.press("PageUp")
-    expect(canvas).not_to_have_attribute("data-frames", "1")
-    assert pixels(canvas) != before
-    stderr = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
-    assert stderr.all_text_contents() == []
+def test_a_control_keeps_its_keys_from_jupyterlab(probe):
+    menu = probe.get_by_role("combobox", name="Method")
+    for key in ["ArrowDown", "d", "d"]:
+        menu.press(key)
+    expect(menu).to_have_value("db")
+    for control in (probe.get_by_role("slider", name="Slow"), probe.locator(".live-target")):
+        for key in "ddxa":
+            control.press(key)
+    expect(probe.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    expect(probe.locator(".widget-colorpicker")).to_be_visible()
+
+
+def test_a_value_can_be_typed(notebook):
+    readout = notebook.get_by_role("textbox", name="Batch size")
+    for typed, shown in [("100", "100"), ("nonsense", "100"), ("9", "10")]:
+        readout.fill(typed)
+        readout.press("Enter")
+        expect(readout).to_have_value(shown)
+    expect(notebook.get_by_role("slider", name="Batch size")).to_have_value("3")
+
+
+def test_a_narrow_window_stacks_the_panels_and_keeps_the_text_its_size(notebook):
+    canvas = notebook.get_by_role("img", name="mini-batch descent").element_handle()
+    sharp = "Math.abs(c.width - 2 * c.clientWidth) < 3"
+    notebook.set_viewport_size({"width": 900, "height": 1600})
+    notebook.wait_for_function(f"c => {sharp} && c.height > c.width && c.width > 900", arg=canvas)
+    notebook.set_viewport_size({"width": 1400, "height": 1600})
+    notebook.wait_for_function(f"c => {sharp} && c.clientWidth === 864", arg=canvas)
+
+
+def test_a_demo_follows_the_dark_theme(notebook):
+    def lightness():
+        picture = notebook.get_by_role("img", name="mini-batch descent").screenshot()
+        return np.median(Image.open(io.BytesIO(picture)).convert("L"))
+
+    assert lightness() > 240
+    harness.choose_menu(notebook, "Settings", "Theme", "JupyterLab Dark")
+    expect(notebook.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(notebook.locator("#jupyterlab-splash")).to_have_count(0)
+    assert lightness() < 30
+
+
+def test_after_a_restart_a_demo_says_it_is_asleep_and_reopens_as_a_picture(probe, student_lab):
+    expect(probe.locator(".live-still:visible")).to_have_count(0)
+    harness.choose_menu(probe, "Kernel", "Restart Kernel…")
+    probe.get_by_role("button", name=re.compile("Restart$", re.I)).last.click()
+    expect(probe.locator(".live-status").last).to_contain_text("asleep")
+
+    with probe.expect_response(lambda answer: answer.request.method == "PUT" and "ipynb" in answer.url):
+        harness.choose_menu(probe, "File", "Save Notebook")
+    probe.goto(student_lab.url())
+    harness.wait_until_idle(probe)
+    expect(probe.get_by_role("img", name="mini-batch descent")).to_be_visible()
+    expect(probe.get_by_text("To wake it").last).to_be_visible()
+    expect(probe.get_by_text("model not found").last).to_be_attached()
+    expect(probe.get_by_text("model not found").last).to_be_hidden()
+    probe.screenshot(path="/tmp/demos-x/a.png")

@@ -83,4 +83,4 @@ def _typeface(
     family: tuple[str, ...], style: str, variant: str, weight: str, stretch: str, file: str | None
 ) -> Typeface:
     look = {"style": style, "variant": variant, "weight": weight, "stretch": stretch}
-    return Typeface(FontProperties(list(family), size=EM, fname=file, **look))  # type: ignore[arg-type]
+    return Typeface(FontProperties(family=list(family), size=EM, fname=file, **look))  # type: ignore[arg-type]
