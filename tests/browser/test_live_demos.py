@@ -199,7 +199,9 @@ def test_after_a_restart_a_demo_says_it_is_asleep_and_reopens_as_a_picture(probe
     probe.get_by_role("button", name=re.compile("Restart$", re.I)).last.click()
     expect(probe.locator(".live-status").last).to_contain_text("asleep")
 
-    with probe.expect_response(lambda answer: answer.request.method == "PUT" and "ipynb" in answer.url):
+    with probe.expect_response(
+        lambda answer: answer.request.method == "PUT" and "ipynb" in answer.url
+    ):
         harness.choose_menu(probe, "File", "Save Notebook")
     probe.goto(student_lab.url())
     harness.wait_until_idle(probe)
@@ -207,4 +209,3 @@ def test_after_a_restart_a_demo_says_it_is_asleep_and_reopens_as_a_picture(probe
     expect(probe.get_by_text("To wake it").last).to_be_visible()
     expect(probe.get_by_text("model not found").last).to_be_attached()
     expect(probe.get_by_text("model not found").last).to_be_hidden()
-    probe.screenshot(path="/tmp/demos-x/a.png")

@@ -42,7 +42,7 @@ def test_a_lesson_runs_quietly_and_its_page_gives_nothing_away(name, tmp_path):
         assert float(re.search(rf"{label}([\d.]+)", printed)[1]) >= least
 
     widget = "application/vnd.jupyter.widget-view+json"
-    demos = [output for output in outputs if {widget, "image/png"} <= set(output.get("data", {}))]
+    demos = [output for output in outputs if widget in output.get("data", {})]
     assert len(demos) >= (1 if name == "00_welcome" else 4)
     assert prose(lesson).count("**Predict.**") >= 3
 

@@ -1,4 +1,4 @@
-"""A second layout of a figure, for a phone or a narrow window: the same text, with panels stacked."""
+"""A second layout of a figure, for a phone or a narrow window: panels stacked, text as large."""
 
 from math import ceil
 
