@@ -1,10 +1,20 @@
-"""Where the parts of a course folder are."""
+"""Where the parts of a course folder are, and how its commands are spelled."""
 
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 from mlcourse_lib.errors import CourseError
 
 PACKAGE = Path(__file__).parent
+TITLE_FILE = "course/title.txt"
+OLD_COPY = re.compile(r"\.old\d*$")
+"""How the stem of a notebook ends that `mlcourse restore` has set aside."""
 
 
 def materials_root() -> Path:
@@ -13,6 +23,43 @@ def materials_root() -> Path:
         if (root / "course").is_dir():
             return root
     raise CourseError("This copy of mlcourse came without its lessons. Install it again.")
+
+
+def course_title(root: Path) -> str:
+    file = root / TITLE_FILE
+    try:
+        title = file.read_text(encoding="utf-8-sig") if file.is_file() else ""
+    except UnicodeError:
+        raise CourseError(f"{file} cannot be read. Save it as UTF-8.") from None
+    return " ".join(title.split()) or "Machine learning"
+
+
+def command(*arguments: str | Path, folder: Path | None = None) -> str:
+    """An `mlcourse` command that works when it is pasted here, or in `folder`."""
+    ours = shutil.which("mlcourse", path=sysconfig.get_path("scripts"))
+    found = shutil.which("mlcourse")
+    if is_run_by_uv():
+        project = Path(sys.prefix).resolve().parent
+        inside = (folder or Path.cwd()).resolve().is_relative_to(project)
+        outside = [entry for entry in os.get_exec_path() if Path(entry).parent != Path(sys.prefix)]
+        uv = "uv" if shutil.which("uv", path=os.pathsep.join(outside)) else os.environ["UV"]
+        start = [uv, "run", *([] if inside else ["--project", str(project)]), "mlcourse"]
+    elif ours and found and Path(found).samefile(ours):
+        start = ["mlcourse"]
+    else:
+        start = [sys.executable, "-m", "mlcourse_lib"]
+    return pasteable(*start, *arguments)
+
+
+def is_run_by_uv() -> bool:
+    """`uv run` puts a project's environment on the PATH of this process only."""
+    return {"UV", "UV_RUN_RECURSION_DEPTH"} <= set(os.environ) and Path(sys.prefix).name == ".venv"
+
+
+def pasteable(*words: str | Path) -> str:
+    """The words, quoted for this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join([str(word) for word in words])
 
 
 def find_root(folder: str) -> Path:
@@ -29,6 +76,14 @@ def find_root(folder: str) -> Path:
     raise CourseError(f"There is no {folder}/ folder in {here} or above it. {advice}")
 
 
+def find_students_root() -> Path:
+    """A handout of an exam alone has no course/ folder."""
+    try:
+        return find_root("course")
+    except CourseError:
+        return find_root("exercises")
+
+
 def visible_files(folder: Path) -> list[Path]:
     """Relative paths, less checkpoints, caches and other hidden files."""
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
@@ -36,7 +91,8 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def lesson_names(root: Path) -> list[str]:
-    return sorted(path.stem for path in (root / "course").glob("*.ipynb"))
+    stems = (path.stem for path in (root / "course").glob("[!.]*.ipynb"))
+    return sorted(stem for stem in stems if not OLD_COPY.search(stem))
 
 
 def assignment_names(root: Path, folder: str = "solutions") -> list[str]:

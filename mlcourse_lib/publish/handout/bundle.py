@@ -1,0 +1,95 @@
+"""The students' zip. It holds only what is listed here."""
+
+import io
+import posixpath
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.staging import stage
+from mlcourse_lib.grading.course import open_course
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.publish.handout.links import linked_files
+from mlcourse_lib.publish.handout.project import project_files
+from mlcourse_lib.publish.materials.edition import (
+    LIBRARY,
+    ORIGINALS,
+    Edition,
+    for_students,
+    package_files,
+)
+
+# Nothing in a notebook can tell these from an exam, which often starts as a copy of one of them.
+OWN_ASSIGNMENTS = """
+    00_welcome 01_regression 02_erm 03_cross_validation 04_local_averages 05_deep_learning
+    06_clustering 07_pca 08_further 09_practice 10_attention 11_project
+"""
+
+
+@dataclass(frozen=True)
+class Handout:
+    edition: Edition
+    broken_links: list[str]
+
+
+def added_assignments(root: Path) -> list[str]:
+    """Those that did not come with the course, and so are handed out only by name."""
+    return sorted(set(layout.assignment_names(root)) - set(OWN_ASSIGNMENTS.split()))
+
+
+def make_handout(root: Path, names: list[str]) -> Handout:
+    files = {**_lessons(root, names), **_assignments(root, names)}
+    files = {path: for_students(path, content) for path, content in files.items()}
+    links = {
+        (path, target)
+        for path, content in files.items()
+        if path.endswith(".ipynb")
+        for target in linked_files(path, content)
+    }
+    beside = {f"course/{path.as_posix()}" for path in layout.visible_files(root / "course")}
+    for path in sorted(beside & {layout.TITLE_FILE, *(target for _, target in links)}):
+        if not path.endswith(".ipynb"):
+            files[path] = (root / path).read_bytes()
+    files |= project_files(layout.course_title(root))
+    edition = Edition(files, dict.fromkeys(files, time.time_ns()), package_files())
+
+    # A link to another week is whole once that week is handed out.
+    paths = [
+        *files,
+        *(f"{LIBRARY}/{path}" for path in edition.library),
+        *(f"course/{name}.ipynb" for name in layout.lesson_names(root)),
+        *(f"exercises/{name}/{name}.ipynb" for name in layout.assignment_names(root)),
+    ]
+    whole = {*paths, *map(posixpath.dirname, paths)}
+    broken = [f"{path} links to {target}" for path, target in sorted(links) if target not in whole]
+    return Handout(edition, broken)
+
+
+def write_handout(edition: Edition, output: Path) -> None:
+    library = {f"{LIBRARY}/{path}": content for path, content in edition.library.items()}
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for path, content in (
+            edition.files | library | {ORIGINALS: edition.as_originals()}
+        ).items():
+            archive.writestr(f"{output.stem}/{path}", content)
+    write_whole(output, file.getvalue())
+
+
+def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
+    paths = [f"course/{name}.ipynb" for name in layout.lesson_names(root) if name in names]
+    return {path: (root / path).read_bytes() for path in paths}
+
+
+def _assignments(root: Path, names: list[str]) -> dict[str, bytes]:
+    """Released afresh, because the instructor may have tried the exercises in place."""
+    course, files = open_course(root), {}
+    with TemporaryDirectory() as scratch:
+        for name in sorted(set(names) & set(layout.assignment_names(root))):
+            folder = stage(course, name, Path(scratch)).folder
+            for path in layout.visible_files(folder):
+                files[f"exercises/{name}/{path.as_posix()}"] = (folder / path).read_bytes()
+    return files

@@ -1,0 +1,41 @@
+"""Notebooks for Colab. Their first cell unpacks the handout: it installs and upgrades nothing."""
+
+import json
+from pathlib import Path, PurePosixPath
+
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.publish.materials.edition import Edition, notebook_bytes
+
+SETUP = Path(__file__).with_name("colab_setup.txt")
+SETUP_ID = "colab_setup"
+FOLDERS = {"course": "lessons", "exercises": "assignments"}
+
+
+def write_colab_notebooks(edition: Edition, handout: str, folder: Path) -> None:
+    """`handout` is where a notebook finds the zip: an address, a path, or a name to ask for."""
+    for path, content in edition.files.items():
+        parts = PurePosixPath(path).parts
+        if path.endswith(".ipynb"):
+            write_whole(folder / FOLDERS[parts[0]] / parts[-1], _for_colab(path, content, handout))
+
+
+def _for_colab(path: str, content: bytes, handout: str) -> bytes:
+    notebook = json.loads(content)
+    source = (
+        SETUP.read_text(encoding="utf-8").strip().replace("ARGUMENTS", f"{handout!r}, {path!r}")
+    )
+    setup = {
+        "cell_type": "code",
+        "id": SETUP_ID,
+        "metadata": {"jupyter": {"source_hidden": True}},
+        "source": source.splitlines(keepends=True),
+        "outputs": [],
+        "execution_count": None,
+    }
+    notebook["cells"].insert(0, setup)
+    for cell in notebook["cells"]:
+        # Colab keeps a cell's id, and whether its code is folded, under names of its own.
+        cell["metadata"]["id"] = cell["id"]
+        if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+            cell["metadata"]["cellView"] = "form"
+    return notebook_bytes(notebook)

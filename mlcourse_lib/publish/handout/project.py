@@ -1,0 +1,61 @@
+"""The files that make a handout a project of its own, with only what a student needs."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+from mlcourse_lib import layout
+
+MANUAL = ("students.md", "notation.md", "library.md", "data.md")
+PYPROJECT = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "mlcourse"
+version = "{version}"
+requires-python = "{python}"
+dependencies = {dependencies}
+
+[project.scripts]
+mlcourse = "mlcourse_lib.cli:main"
+
+[tool.hatch.build.targets.wheel]
+packages = ["mlcourse_lib"]
+"""
+ENVIRONMENT = """\
+name: mlcourse
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python{python}
+  - pip
+  - pip:
+      - --editable .
+"""
+
+
+def project_files(title: str) -> dict[str, bytes]:
+    materials = layout.materials_root()
+    project = tomllib.loads((materials / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    fields = {
+        "title": title,
+        "version": project["version"],
+        "python": project["requires-python"],
+        "dependencies": json.dumps(project["dependencies"], indent=4),
+    }
+    readme = Path(__file__).with_name("readme.md").read_text(encoding="utf-8")
+    templates = {"README.md": readme, "pyproject.toml": PYPROJECT, "environment.yml": ENVIRONMENT}
+    texts = {name: template.format(**fields) for name, template in templates.items()}
+    for name in MANUAL:
+        page = (materials / "docs" / name).read_text(encoding="utf-8")
+        texts[f"docs/{name}"] = re.sub(r"\[([^][]+)\]\(([^):#]+)[^):]*\)", _link_or_text, page)
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _link_or_text(link: re.Match[str]) -> str:
+    goes_along = link[2] in MANUAL or link[2].startswith(("../course", "../mlcourse_lib"))
+    return link[0] if goes_along else link[1]

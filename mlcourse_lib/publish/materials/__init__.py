@@ -1,0 +1,1 @@
+"""A student's folder: laid out from the course's files, brought up to date, and repaired."""

@@ -1,0 +1,152 @@
+"""A corrected notebook, with the student's answers, edits and added cells carried over."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from itertools import count
+from textwrap import indent
+from typing import Any
+
+from mlcourse_lib.grading.intake.rebuilding.reading import read_cells
+from mlcourse_lib.grading.run.job import Ungradable
+from mlcourse_lib.publish.materials.edition import notebook_bytes
+from mlcourse_lib.publish.materials.stamps import (
+    STAMP,
+    Cell,
+    id_of,
+    place_digest,
+    source_of,
+    text_digest,
+)
+
+# The course names its cells with words. Editors make up random ids.
+COURSES_ID = re.compile(r"(?![0-9a-f]{8}$)[a-z][a-z0-9_]*")
+COURSES_METADATA = ("nbgrader", "tags", "deletable", "editable", "jupyter", "id", STAMP)
+
+
+class Unreadable(Exception):
+    """The student's file is not a notebook."""
+
+
+def merge(path: str, mine: bytes, new: bytes) -> tuple[bytes, list[str]]:
+    """The merged notebook, which is `mine` itself if there is nothing new, and what was done."""
+    given = json.loads(new)
+    try:
+        notebook = json.loads(mine)
+        for part in (notebook, *notebook["cells"]):
+            part["metadata"] = dict(part.get("metadata") or {})
+        if notebook["metadata"].get(STAMP) == given["metadata"][STAMP]:
+            return mine, []
+        merging = _Merging(path, notebook, given)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, Ungradable):
+        raise Unreadable from None
+    kernel = {key: value for key, value in notebook["metadata"].items() if key == "kernelspec"}
+    metadata = notebook["metadata"] | given["metadata"] | kernel
+    return notebook_bytes(given | {"cells": merging.cells, "metadata": metadata}), merging.notes
+
+
+class _Merging:
+    def __init__(self, path: str, notebook: dict[str, Any], given: dict[str, Any]) -> None:
+        self._path, mine, new = path, notebook["cells"], given["cells"]
+        handed = read_cells(path, json.dumps(notebook).encode())
+        self._as_released = [cell for cell, h in zip(mine, handed, strict=True) if h.is_as_released]
+        self._is_bare_lesson = path.startswith("course/") and STAMP not in notebook["metadata"]
+        self._done: Counter[str] = Counter()
+        self._remarks: list[str] = []
+
+        places = _places(new, mine)
+        counterparts = {place: mine[number] for number, place in places.items()}
+        following, place = defaultdict(list), -1
+        for number, cell in enumerate(mine):
+            if number in places:
+                place = places[number]
+            elif self._is_as_given(cell):
+                self._done["removed"] += 1
+            else:
+                following[place].append(self._keep(cell))
+        self.cells: list[Cell] = following[-1]
+        for place, cell in enumerate(new):
+            self.cells += self._combine(counterparts.get(place), cell) + following[place]
+        taken = {cell["id"] for cell in new}
+        for cell in self.cells:
+            if STAMP not in cell["metadata"]:
+                ids = (f"yours-{number}" for number in count(len(taken)))
+                if cell["id"] in taken or not re.fullmatch(r"[\w-]{1,64}", cell["id"], re.ASCII):
+                    cell["id"] = next(name for name in ids if name not in taken)
+                taken.add(cell["id"])
+
+    @property
+    def notes(self) -> list[str]:
+        kinds = ("corrected", "new", "removed", "of yours kept")
+        tally = ", ".join(f"{self._done[kind]} {kind}" for kind in kinds if self._done[kind])
+        return [f"cells: {tally}" if tally else "only the cells' settings", *self._remarks]
+
+    def _is_as_given(self, cell: Cell) -> bool:
+        """Whether it is the course's cell, with nothing of the student's in it."""
+        metadata = cell["metadata"]
+        if STAMP in metadata:
+            fresh = {"place": place_digest(self._path, cell), "text": text_digest(cell)}
+            return metadata[STAMP] == fresh
+        if "checksum" in metadata.get("nbgrader", {}):
+            is_own_place = id_of(cell) == metadata["nbgrader"].get("grade_id")
+            return is_own_place and any(cell is other for other in self._as_released)
+        if self._is_bare_lesson and COURSES_ID.fullmatch(id_of(cell)):
+            self._remarks = [
+                "This copy did not record what you were given. If you had edited one of the "
+                "lesson's own cells, take that from the saved copy."
+            ]
+            return not _is_for_an_answer(cell)
+        return False
+
+    def _combine(self, mine: Cell | None, new: Cell) -> list[Cell]:
+        if mine is None:
+            self._done["new"] += 1
+            return [new]
+        if text_digest(mine) != text_digest(new):
+            is_answer = _is_for_an_answer(new)
+            if not (self._is_bare_lesson and is_answer) and self._is_as_given(mine):
+                self._done["corrected"] += 1
+                return [new]
+            if _was_corrected(mine, new) and not is_answer:
+                self._done["corrected"] += 1
+                self._remarks.append(f"`{new['id']}` was corrected. Your version is just above it.")
+                return [self._keep(mine), new]
+            if _was_corrected(mine, new):
+                self._remarks.append(
+                    f"Your answer in `{new['id']}` is kept. Its starting point is now:\n"
+                    + indent(source_of(new), "    ")
+                )
+            self._done["of yours kept"] += 1
+        return [mine | {"id": new["id"], "metadata": _own_metadata(mine) | new["metadata"]}]
+
+    def _keep(self, cell: Cell) -> Cell:
+        """As a cell that the student added."""
+        self._done["of yours kept"] += 1
+        own = _own_metadata(cell)
+        if not {STAMP, "nbgrader"} & set(cell["metadata"]):
+            own = cell["metadata"]
+        return cell | {"id": str(id_of(cell)), "metadata": own}
+
+
+def _is_for_an_answer(cell: Cell) -> bool:
+    metadata = cell["metadata"]
+    return metadata.get("nbgrader", {}).get("solution") or "your-turn" in metadata.get("tags", [])
+
+
+def _was_corrected(mine: Cell, new: Cell) -> bool:
+    """Whether the course's text has changed since the student got it, or may have."""
+    for record, key in ((STAMP, "text"), ("nbgrader", "checksum")):
+        if before := mine["metadata"].get(record, {}).get(key):
+            return before != new["metadata"].get(record, {}).get(key)
+    return True
+
+
+def _own_metadata(cell: Cell) -> dict[str, Any]:
+    return {key: value for key, value in cell["metadata"].items() if key not in COURSES_METADATA}
+
+
+def _places(new: list[Cell], mine: list[Cell]) -> dict[int, int]:
+    """For each of the student's cells that is one of the new notebook's, which."""
+    by_id = {cell["id"]: place for place, cell in enumerate(new)}
+    chosen = {by_id[id_of(cell)]: n for n, cell in enumerate(mine) if id_of(cell) in by_id}
+    return {number: place for place, number in chosen.items()}

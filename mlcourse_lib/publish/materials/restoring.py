@@ -1,0 +1,69 @@
+"""A clean copy of one notebook, with the student's own set aside beside it."""
+
+import itertools
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from mlcourse_lib import layout
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.publish.materials.edition import installed_edition, read_originals
+
+
+def clean_files(folder: Path) -> dict[str, bytes]:
+    """What the student was last given: by a handout or `init`, by git, or else with the package."""
+    if files := read_originals(folder).files or _committed(folder):
+        return files
+    if layout.materials_root().resolve() != folder.resolve():
+        return installed_edition().files
+    raise CourseError(
+        f"{folder} has no clean copies of its notebooks. "
+        f"Run `{layout.command('update', 'HANDOUT.zip')}` first, with your latest handout."
+    )
+
+
+def _committed(folder: Path) -> dict[str, bytes]:
+    """Only in a clone of the course. A student's own repository holds their answers."""
+
+    def git(*arguments: str) -> bytes:
+        return subprocess.run(
+            ["git", *arguments], cwd=folder, capture_output=True, check=True
+        ).stdout
+
+    if (folder / "solutions").is_dir():
+        with suppress(OSError, subprocess.CalledProcessError):
+            # A student may have committed answers here too, so prefer what they cloned.
+            branches = git("for-each-ref", "--format=%(HEAD)%(upstream)", "refs/heads").decode()
+            current = [line[1:] for line in branches.splitlines() if line.startswith("*")]
+            commit = git("merge-base", "HEAD", "".join(current) or "HEAD").decode().strip()
+            paths = git("ls-tree", "-rz", "--name-only", commit, "course", "exercises").decode()
+            return {path: git("show", f"{commit}:./{path}") for path in paths.split("\0")[:-1]}
+    return {}
+
+
+def choose_notebook(files: dict[str, bytes], typed: str, lesson: bool) -> str:
+    """A week's name means its assignment, unless a path or `lesson` says otherwise."""
+    notebooks = [path for path in files if path.endswith(".ipynb")]
+    if lesson or Path(typed).resolve().parent.name == "course" and typed.endswith(".ipynb"):
+        notebooks = [path for path in notebooks if path.startswith("course/")]
+    by_name = {Path(path).stem: path for path in sorted(notebooks)}
+    return by_name[layout.resolve_name(typed, sorted(by_name))]
+
+
+def restore(folder: Path, files: dict[str, bytes], path: str) -> list[tuple[Path, Path | None]]:
+    """Each file that was put back, an assignment's data included, and where the student's went."""
+    own = f"{Path(path).parent.as_posix()}/"
+    data = [p for p in files if p.startswith(own) and own != "course/" and not p.endswith(".ipynb")]
+    done: list[tuple[Path, Path | None]] = []
+    for name in [path, *data]:
+        file, old = folder / name, None
+        if file.exists():
+            if file.read_bytes() == files[name]:
+                continue
+            endings = itertools.chain([".old"], (f".old{n}" for n in itertools.count(2)))
+            old = next(p for end in endings if not (p := file.with_stem(file.stem + end)).exists())
+            write_whole(old, file.read_bytes())
+        write_whole(file, files[name])
+        done.append((file, old))
+    return done
