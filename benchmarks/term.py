@@ -12,16 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mlcourse_lib.grading.record.scoring import Scored
 from nbgrader.api import Grade
 
-from mlcourse_lib.grading.assignment.release import release
+from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.demo.made_up import MadeUpClass
 from mlcourse_lib.grading.demo.week import scratch_course
-from mlcourse_lib.grading.record.batch import grade_class
 from mlcourse_lib.grading.record.gradebook import Scores
 from mlcourse_lib.grading.record.outcomes import Fingerprints, write_outcome
-from mlcourse_lib.grading.record.scoring import Scored
+from mlcourse_lib.grading.releasing import release
 from mlcourse_lib.grading.standard.answers import load_answers
 
 CHECKOUT = Path(__file__).parents[1]

@@ -96,8 +96,7 @@ def lesson_names(root: Path) -> list[str]:
 
 
 def assignment_names(root: Path, folder: str = "solutions") -> list[str]:
-    notebooks = (root / folder).glob("*/*.ipynb")
-    return sorted(path.stem for path in notebooks if path.stem == path.parent.name)
+    return sorted({path.parent.name for path in (root / folder).glob("[!.]*/[!.]*.ipynb")})
 
 
 def source_notebook(root: Path, name: str) -> Path:

@@ -18,12 +18,12 @@ def demo(
     from mlcourse_lib.cli.grade import run_with_progress
     from mlcourse_lib.errors import CourseError
     from mlcourse_lib.grading import terminal
-    from mlcourse_lib.grading.assignment.release import release
     from mlcourse_lib.grading.demo.made_up import MadeUpClass
     from mlcourse_lib.grading.demo.week import mark_written_answers, scratch_course
     from mlcourse_lib.grading.intake.collecting.filing import collect
     from mlcourse_lib.grading.present.exporting.grades import export_grades
     from mlcourse_lib.grading.present.report.page import report_path
+    from mlcourse_lib.grading.releasing import release
     from mlcourse_lib.grading.standard.answers import load_answers
 
     def step(title: str) -> None:

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from mlcourse_lib.grading.batch import Summary
     from mlcourse_lib.grading.course import Course
-    from mlcourse_lib.grading.record.batch import Summary
 
 MOST_REPAIRED_SHOWN = 20
 
@@ -74,7 +74,7 @@ def run_with_progress(course: "Course", name: str, **options: Any) -> "Summary":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from mlcourse_lib.grading.record.batch import grade_class
+    from mlcourse_lib.grading.batch import grade_class
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True)

@@ -9,13 +9,13 @@ def release(
     """Make the students' notebook in exercises/ from solutions/, and update the gradebook."""
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
-    from mlcourse_lib.grading.assignment import release as releasing
+    from mlcourse_lib.grading import releasing
     from mlcourse_lib.grading.course import open_course
 
     root = layout.find_root("solutions")
     names = layout.assignment_names(root)
     if not names:
-        raise CourseError("There is no assignment to release: each is solutions/NAME/NAME.ipynb.")
+        raise CourseError("There is no assignment to release: each is a folder in solutions/.")
     chosen = [layout.resolve_name(name, names)] if name else names
     results, backup = releasing.release(open_course(root), chosen)
     for result in results:

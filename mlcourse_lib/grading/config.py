@@ -12,10 +12,6 @@ from pathlib import Path
 from traitlets.config import Config
 
 PLUGINS = "mlcourse_lib.grading.plugins"
-RELEASE_STEPS = """
-    IncludeHeaderFooter InstantiateTests LockCells ClearSolutions ClearOutput CheckCellMetadata
-    ComputeChecksums SyncCells ClearHiddenTests ClearMarkScheme ComputeChecksums CheckCellMetadata
-"""
 FORWARDER = """\
 # Assignment List reads nbgrader's settings from the folder that it fetches into.
 from pathlib import Path
@@ -46,16 +42,13 @@ def configure(c: Config, root: Path) -> None:
         c.CourseDirectory[f"{step}_directory"] = f"grading/{step}"
     c.CourseDirectory.solution_directory = "grading/solution"
     c.CourseDirectory.source_with_tests_directory = "grading/source_with_tests"
-    c.CourseDirectory.db_url = f"sqlite:///{state / 'gradebook.db'}"
+    c.CourseDirectory.db_url = _sqlite_url(state / "gradebook.db")
 
     c.Exchange.root = str(state / "exchange")
     c.Exchange.cache = str(state / "exchange_cache")
     c.Exchange.assignment_dir = str(state / "fetched")
 
-    c.GenerateAssignment.preprocessors = [
-        f"{PLUGINS if step == 'SyncCells' else 'nbgrader.preprocessors'}.{step}"
-        for step in RELEASE_STEPS.split()
-    ] + ["mlcourse_lib.grading.assignment.guard.RefuseLeaks"]
+    c.GenerateAssignment.preprocessors = [f"{PLUGINS}.Release"]
     c.ExportApp.plugin_class = "mlcourse_lib.grading.present.exporting.plain.GradesPlugin"
     c.Autograde.exporter_class = f"{PLUGINS}.GradingExporter"
     c.Autograde.sanitize_preprocessors = []
@@ -72,3 +65,11 @@ def configure(c: Config, root: Path) -> None:
     c.HTMLExporter.filters = {
         "markdown2html": "mlcourse_lib.grading.present.feedback.markdown.to_html"
     }
+
+
+def _sqlite_url(path: Path) -> str:
+    if "%" not in str(path) and "?" not in str(path):
+        return f"sqlite:///{path}"
+    from sqlalchemy import URL
+
+    return URL.create("sqlite", database=str(path)).render_as_string()

@@ -52,11 +52,13 @@ class Course:
         """The folder of what a student handed in."""
         return self._folder(self.directory.submitted_directory, student, name)
 
-    def autograded(self, student: str, name: str) -> Path:
-        return self._folder(self.directory.autograded_directory, student, name) / f"{name}.ipynb"
+    def autograded(self, student: str, name: str, notebook: str | None = None) -> Path:
+        folder = self._folder(self.directory.autograded_directory, student, name)
+        return folder / f"{notebook or name}.ipynb"
 
-    def feedback(self, student: str, name: str) -> Path:
-        return self._folder(self.directory.feedback_directory, student, name) / f"{name}.html"
+    def feedback(self, student: str, name: str, notebook: str | None = None) -> Path:
+        folder = self._folder(self.directory.feedback_directory, student, name)
+        return folder / f"{notebook or name}.html"
 
     def _folder(self, step: str, student: str, name: str) -> Path:
         return Path(self.directory.format_path(step, student, name))

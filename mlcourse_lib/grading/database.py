@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
 from mlcourse_lib.errors import CourseError
@@ -13,8 +14,8 @@ from mlcourse_lib.errors import CourseError
 
 def gradebook_file(directory: CourseDirectory) -> Path | None:
     """None if the gradebook is on a database server."""
-    url = directory.db_url
-    return Path(url.removeprefix("sqlite:///")) if url.startswith("sqlite:///") else None
+    url = make_url(directory.db_url)
+    return Path(url.database) if url.drivername == "sqlite" and url.database else None
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.run.job import MB, Ungradable
+from mlcourse_lib.grading.limits import MB, Ungradable
 
 CLUTTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
 

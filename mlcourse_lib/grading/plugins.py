@@ -1,5 +1,7 @@
 """What nbgrader's commands and Formgrader's buttons call, as set in config.py."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,47 +12,56 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import default
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.release import released_files
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.present.feedback.pages import render_pages
-from mlcourse_lib.grading.record.gradebook import sync_cells
-from mlcourse_lib.grading.record.grader import Grader
+from mlcourse_lib.grading.record.grader import Grader, sync_assignment
 from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.run.pools import local_pool
 
 Resources = dict[str, Any]
 
 
+@contextmanager
+def _in_nbgraders_words() -> Iterator[None]:
+    try:
+        yield
+    except CourseError as error:
+        raise NbGraderException(str(error)) from None
+
+
 class GradingExporter(NotebookExporter):
     """An exporter, since a preprocessor is never shown a file that nbformat cannot read.
 
-    nbgrader calls it on the submitted notebook, then again on the autograded one.
+    nbgrader calls it on each submitted notebook, then again on its autograded one. The first call
+    grades the whole submission.
     """
 
-    _has_tried_model_solution = False
+    _last: tuple[str, str] | None = None
 
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[Any, Resources]:
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
-        autograded = course.autograded(student, name)
-        if about["notebook"] != name:
-            raise NbGraderException(f"An assignment is one notebook, and this one is {name}.ipynb.")
-        if Path(filename).resolve() != autograded.resolve():
-            try:
+        if self._last != (name, student):
+            with _in_nbgraders_words():
                 self._grade(course, name, student)
-            except CourseError as error:
-                raise NbGraderException(str(error)) from None
+            self._last = (name, student)
+        autograded = course.autograded(student, name, about["notebook"])
         return super().from_filename(str(autograded), resources)
 
     def _grade(self, course: Course, name: str, student: str) -> None:
+        assignment = load_assignment(course, name)
         with course.lock(), course.gradebook() as gradebook:
-            grader = Grader(course, gradebook, name)
-            with local_pool(1, course.settings.limits) as pool:
-                warnings = [] if self._has_tried_model_solution else grader.try_model_solution(pool)
-                self._has_tried_model_solution = True
+            grader = Grader(course, gradebook, assignment)
+            with local_pool(1, assignment.limits) as pool:
+                if not self._last or self._last[0] != name:
+                    grader.try_model_solution(pool)
                 outcome = grader.grade([student], pool)[student]
-            warnings += mirror_deadlines(course, name)
+            warnings = grader.notes + mirror_deadlines(course, name)
         for warning in warnings + outcome.repairs:
             self.log.warning("%s", warning)
         if outcome.ungradable:
@@ -74,13 +85,22 @@ class FeedbackExporter(NotebookExporter):
         return pages[student], {**resources, "output_extension": self.file_extension}
 
 
-class SyncCells(NbGraderPreprocessor):
-    """In place of SaveCells, which fails once a graded assignment gains or loses a cell."""
+class Release(NbGraderPreprocessor):
+    """The whole of `mlcourse release`, as the one step of `nbgrader generate_assignment`."""
 
-    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[Any, Resources]:
         course, about = Course(self.config), resources["nbgrader"]
-        with course.lock(), course.gradebook() as gradebook:
-            sync_cells(
-                course, gradebook, about["assignment"], {about["notebook"]: nb}, partial=True
-            )
-        return nb, resources
+        folder = course.directory.format_path(
+            course.directory.release_directory, ".", about["assignment"]
+        )
+        with _in_nbgraders_words():
+            assignment = load_assignment(course, about["assignment"])
+            released_files(course, assignment)
+            # nbgrader has copied these as they are, solutions included.
+            for path in assignment.editable:
+                write_whole(Path(folder, path), assignment.files[path])
+            with course.lock(), course.gradebook() as gradebook:
+                for note in sync_assignment(course, gradebook, assignment):
+                    self.log.warning("%s", note)
+        released = {notebook.name: notebook.released for notebook in assignment.notebooks}
+        return released[about["notebook"]], resources

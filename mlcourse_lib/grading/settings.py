@@ -1,11 +1,16 @@
 """What an instructor can set in nbgrader_config.py, as `c.Grading.NAME = VALUE`."""
 
+from collections.abc import Iterable
 from dataclasses import fields
+from typing import Any
 
-from traitlets import Bool, Float, Int
+from traitlets import Bool, Dict, Float, Int, TraitError
 from traitlets.config import Configurable
 
-from mlcourse_lib.grading.run.job import Limits
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.limits import Limits
+
+LIMITS = [field.name for field in fields(Limits)]
 
 
 class Grading(Configurable):
@@ -18,7 +23,18 @@ class Grading(Configurable):
     disk_mb = Int(Limits.disk_mb, min=1, config=True)
     submission_mb = Int(Limits.submission_mb, min=1, config=True)
     allow_unconfined = Bool(False, config=True)
+    assignments = Dict(Dict(), config=True)
 
-    @property
-    def limits(self) -> Limits:
-        return Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})
+    def limits_for(self, name: str, notebooks: Iterable[dict[str, Any]]) -> Limits:
+        """The course's limits, then the notebooks' own, then those set for this assignment."""
+        values = {limit: getattr(self, limit) for limit in LIMITS}
+        try:
+            for notebook in notebooks:
+                values |= notebook["metadata"].get("mlcourse", {}).get("limits", {})
+            values |= self.assignments.get(name, {})
+            if unknown := sorted(values.keys() - LIMITS):
+                raise TraitError(f"{unknown[0]} is not one of: {', '.join(LIMITS)}.")
+            checked = Grading(**values)
+        except (TraitError, TypeError, ValueError) as error:
+            raise CourseError(f"The limits of {name} cannot be used. {error}") from None
+        return Limits(**{limit: getattr(checked, limit) for limit in LIMITS})

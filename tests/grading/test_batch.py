@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.record.batch import grade_class
+from mlcourse_lib.grading.batch import grade_class
+from mlcourse_lib.grading.record.standings import read_standings
 from mlcourse_lib.grading.run import execute
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Classroom, Work
 
@@ -117,11 +118,11 @@ def test_faulty_tests_do_not_pass_for_wrong_answers(room):
             lambda cells: next(c for c in cells if c["id"] == cell_id).update(source="x")
         )
 
+    room.grade()
     spoil("check_cost")
-    assert "model solution fails `check_cost`" in room.grade().output
-    spoil("check_gradient")
-    with pytest.raises(CourseError, match="Nothing was graded"):
+    with pytest.raises(CourseError, match="Nothing was graded(.|\n)*check_cost"):
         room.grade()
+    assert [s.score for s in read_standings(room.course, NAME).students] == [None, None]
     assert room.scores("ada")["check_gradient"] == 1
 
 

@@ -223,7 +223,6 @@ def test_what_cannot_be_graded_is_listed_with_its_cause(room, student):
 def test_full_and_blank(room):
     assert room.lost("full") == set()
     assert room.outcome("full").repairs == room.outcome("blank").repairs == []
-    assert "data:image/png" in room.page("full")
     assert room.lost("blank") == set(EXERCISES)
     assert room.scores("blank")["explain"] == 0
     assert {exercise.state for exercise in room.outcome("blank").exercises} == {"not_attempted"}

@@ -1,107 +1,109 @@
-"""Finds what nbgrader would hand to students by mistake."""
+"""The one search for what a release would hand to students by mistake."""
 
+import gzip
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
-from pathlib import Path
+from pathlib import PurePosixPath
 
-from nbformat import NotebookNode
-from nbgrader.utils import is_solution
+import nbformat
 
-from mlcourse_lib.grading.standard.secrets import REGIONS, leaks
-from mlcourse_lib.layout import visible_files
+from mlcourse_lib.grading.assignment.model import Assignment, Notebook, flags_of
+from mlcourse_lib.grading.assignment.secrets import MARKERS, secret_lines, where
+from mlcourse_lib.grading.assignment.source import SHARED_FOLDER, TEST_TEMPLATES
 
-MARKERS = [f"{edge} {region}" for edge in ("BEGIN", "END") for region in REGIONS]
-LOOSE_MARKER = re.compile(
-    r"(begin|start|end)(of)?(the)?(solution|hidden|hiddentest|mark(ing)?scheme|rubric)s?"
-    r"|(solution|hiddentest|mark(ing)?scheme|rubric)s?(begin|start|end)s?(here)?"
-)
 MARKERS_NOTE = re.compile(r"[\W_]*(rubric|model answer|mark(ing)? scheme)[*_ ]*([:.(]|$)", re.I)
 DATA_SUFFIXES = {".csv", ".tsv", ".npy", ".npz", ".parquet", ".png", ".jpg", ".jpeg", ".svg"}
-SHARED_FOLDER = "files"
-SUSPECT_NAME = re.compile(r"solution|answer|rubric|hidden|mark.?scheme|\.ipynb", re.IGNORECASE)
+SUSPECT_NAME = re.compile(r"solution|answer|rubric|hidden|mark.?scheme", re.IGNORECASE)
+# Shorter rows, such as a lone label, recur by chance.
+TELLING_ROW = 16
 
 
-def _where(number: int, cell: NotebookNode) -> str:
-    return f"cell {number} ({cell.metadata.get('nbgrader', {}).get('grade_id', cell.get('id'))})"
+def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
+    """`found` is all that the source folder holds, since nbgrader would copy all of it."""
+    texts = {
+        f"{n.name}.ipynb": "\n".join(s.released for s in n.slots) for n in assignment.notebooks
+    }
+    graded = [n for n in assignment.notebooks if any(flags_of(slot.cell) for slot in n.slots)]
+    public = "\n".join(texts[f"{notebook.name}.ipynb"] for notebook in graded)
+    secrets = {line for n in graded for line in _secret_lines(n) if line not in public}
+    for notebook in assignment.notebooks:
+        file = f"{notebook.name}.ipynb"
+        yield from (f"{file}, {fault}" for fault in _remnants(notebook))
+        if notebook not in graded and any(line in texts[file] for line in secrets):
+            yield f"{file} may give away answers. Move it out of {assignment.name}/."
+
+    beside = {p: _text(p, data) for p, data in (found | assignment.files).items() if p not in texts}
+    modules = [text for path, text in beside.items() if path.endswith(".py")]
+    wanted = "\n".join([*texts.values(), *modules])
+    for path, text in beside.items():
+        if fault := _stray(PurePosixPath(path), text, secrets, wanted, assignment.name):
+            yield fault
+
+    for name, content in assignment.sealed.items():
+        rows = {row.strip() for row in _text(name, content).splitlines()[1:]}
+        rows = {row for row in rows if len(row) >= TELLING_ROW}
+        for path, text in (texts | beside).items():
+            if path in texts:
+                shared = sum(row in text for row in rows)
+            else:
+                shared = len(rows.intersection(map(str.strip, text.splitlines())))
+            if shared or found.get(path) == content:
+                yield f"{path} holds {shared or 'all'} of the rows of {name}, which is sealed."
 
 
-def _resembles_marker(line: str) -> bool:
-    letters = re.sub(r"[^a-z]", "", line.casefold())
-    decorated = line.strip().startswith(("#", "=", "<!--")) or line.isupper()
-    if not decorated:
-        return False
-    if len(letters) > 30:
-        return line.strip().startswith("###") and bool(LOOSE_MARKER.match(letters))
-    similarity = max(
-        SequenceMatcher(None, letters, marker.replace(" ", "").lower()).ratio()
-        for marker in MARKERS
+def _text(path: str, content: bytes) -> str:
+    return (gzip.decompress(content) if path.endswith(".gz") else content).decode(errors="replace")
+
+
+def _secret_lines(notebook: Notebook) -> set[str]:
+    cells = [slot.cell | {"source": slot.solution} for slot in notebook.slots]
+    return set().union(*secret_lines(nbformat.from_dict({"cells": cells})).values())
+
+
+def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name: str) -> str | None:
+    """A file must plainly be meant for students: data, in files/, or named by what they get."""
+    called = [path.name, *(f"{folder}/" for folder in path.parts[:-1])]
+    is_named = any(word in wanted for word in called) or (
+        path.suffix == ".py"
+        and any(
+            re.search(rf"(import|from) [\w., ]*\b{re.escape(module)}\b", wanted)
+            for module in (path.stem, *path.parts[:-1])
+        )
     )
-    # "## Solution" is a heading, not a marker that has lost its first word.
-    bare = letters.rstrip("s") in ("solution", "markscheme")
-    return bool(LOOSE_MARKER.fullmatch(letters)) or (similarity >= 0.85 and not bare)
+    if (
+        re.search(r"\.ipynb|\.sealed", path.name)
+        or (SUSPECT_NAME.search(str(path)) and path.name not in wanted)
+        or any(telling in text for telling in (*MARKERS, *secrets))
+    ):
+        return f"{path} may give away answers. Move it out of {name}/."
+    is_data = DATA_SUFFIXES.intersection(map(str.lower, path.suffixes))
+    if is_named or is_data or path.parts[0] in (SHARED_FOLDER, TEST_TEMPLATES):
+        return None
+    return (
+        f"{path} would go to students. Move it out of {name}/, "
+        f"or into {SHARED_FOLDER}/ if it should."
+    )
 
 
-def marker_faults(source: NotebookNode) -> Iterator[str]:
-    """nbgrader passes over a mistyped marker, or an END with no BEGIN, and releases the lines."""
-    for number, cell in enumerate(source.cells, start=1):
-        opened: set[str] = set()
-        for line in cell.source.splitlines():
-            marker = next((marker for marker in MARKERS if marker in line), "")
-            edge, _, region = marker.partition(" ")
-            if not marker and _resembles_marker(line):
-                yield (
-                    f"{_where(number, cell)}: '{line.strip()}' looks like a mistyped marker. "
-                    f"Markers are BEGIN or END, then one of: {', '.join(REGIONS)}."
-                )
-            elif edge == "END" and region not in opened:
-                yield f"{_where(number, cell)}: END {region} has no BEGIN {region} above it."
-            elif edge == "BEGIN" and region in opened:
-                yield f"{_where(number, cell)}: BEGIN {region} comes twice with no END between."
-            elif marker:
-                opened ^= {region}
-        for region in sorted(opened):
-            yield f"{_where(number, cell)}: BEGIN {region} has no END {region}."
-
-
-def remnants(source: NotebookNode, released: NotebookNode) -> Iterator[str]:
+def _remnants(notebook: Notebook) -> Iterator[str]:
     """What should have been cleared, and is still in the students' notebook."""
     answers = {
-        cell.source.strip(): _where(number, cell)
-        for number, cell in enumerate(source.cells, start=1)
-        if is_solution(cell) and cell.source.strip()
+        _without_markers(slot.solution): where(number, slot.cell)
+        for number, slot in enumerate(notebook.slots, start=1)
+        if flags_of(slot.cell).get("solution") and slot.solution.strip()
     }
-    unmarked = {_without_markers(text): where for text, where in answers.items()}
-    for number, cell in enumerate(released.cells, start=1):
-        where = _where(number, cell)
+    for number, cell in enumerate(notebook.released["cells"], start=1):
+        place = where(number, cell)
         if cell.cell_type != "code" and any(map(MARKERS_NOTE.match, cell.source.splitlines())):
-            yield f"{where}: a rubric or model answer stands outside the solution markers."
+            yield f"{place}: a rubric or model answer stands outside the solution markers."
         for attachment in cell.get("attachments", {}):
             if f"attachment:{attachment}" not in cell.source:
-                yield f"{where}: the picture {attachment} is attached to text that students lose."
-        original = unmarked.get(_without_markers(cell.source))
-        if original and not is_solution(cell):
-            yield f"{where} is a copy of the solution in {original}."
+                yield f"{place}: the picture {attachment} is attached to text that students lose."
+        copied = _without_markers(cell.source)
+        if copied and copied in answers and not flags_of(cell).get("solution"):
+            yield f"{place} is a copy of the solution in {answers[copied]}."
 
 
 def _without_markers(text: str) -> str:
     lines = (line for line in text.splitlines() if not any(m in line for m in MARKERS))
     return "".join("".join(lines).split())
-
-
-def companions(notebook: Path) -> list[Path]:
-    """The files beside a source notebook, less checkpoints, caches and editors' hidden files."""
-    paths = (notebook.parent / path for path in visible_files(notebook.parent))
-    return [path for path in paths if path != notebook]
-
-
-def stray_files(notebook: Path, source: NotebookNode) -> Iterator[str]:
-    """nbgrader copies every companion to students, so each must plainly be meant for them."""
-    move = f"Move it out of {notebook.parent.name}/"
-    for path in companions(notebook):
-        relative, text = path.relative_to(notebook.parent), path.read_text("utf-8", "replace")
-        marked = any(marker in text for marker in MARKERS)
-        if marked or SUSPECT_NAME.search(relative.as_posix()) or leaks(source, text):
-            yield f"{relative} may give away answers. {move}."
-        elif path.suffix.lower() not in DATA_SUFFIXES and relative.parts[0] != SHARED_FOLDER:
-            yield f"{relative} would go to students. {move}, or into {SHARED_FOLDER}/ if it should."

@@ -1,59 +1,22 @@
-"""Releases assignments: all of them are made and checked before anything is changed."""
+"""What students get of an assignment."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import nbformat
 
-from mlcourse_lib import layout
-from mlcourse_lib.grading.assignment.staging import Staged, stage
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.leaks import leaks_in
+from mlcourse_lib.grading.assignment.model import Assignment
+from mlcourse_lib.grading.assignment.source import load_assignment, source_files
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.deadlines import TEMPLATE, TERM_FILE, read_term
-from mlcourse_lib.grading.record.gradebook import sync_cells
-from mlcourse_lib.grading.record.marks import class_marks
 
 
-@dataclass
-class Released:
-    name: str
-    points: float = 0
-    graded_before: int = 0
-    notes: list[str] = field(default_factory=list)
-
-
-def release(course: Course, names: list[str]) -> tuple[list[Released], Path | None]:
-    """What was released, and the copy of the gradebook, if it held any of their grades."""
-    read_term(course.root)
-    with course.lock(), TemporaryDirectory(dir=course.root / "grading") as scratch:
-        staged = [stage(course, name, Path(scratch)) for name in names]
-        results, backup = [], None
-        with course.gradebook() as gradebook:
-            for assignment in staged:
-                name = assignment.name
-                marks = class_marks(gradebook, name)
-                if marks and backup is None:
-                    backup = back_up_gradebook(course)
-                notes = sync_cells(course, gradebook, name, {name: assignment.tests})
-                notebook = gradebook.find_notebook(name, name)
-                results.append(Released(name, notebook.max_score, len(marks), notes))
-        for assignment in staged:
-            _publish(course, assignment)
-    if not (course.root / TERM_FILE).exists():
-        write_whole(course.root / TERM_FILE, TEMPLATE.encode())
-    return results, backup
-
-
-def _publish(course: Course, staged: Staged) -> None:
-    """Replaces the whole folder, so that nothing stays behind from an earlier release."""
-    target = layout.released_notebook(course.root, staged.name).parent
-    target.parent.mkdir(exist_ok=True)
-    previous = staged.folder.with_name(f"{staged.name}.previous")
-    if target.exists():
-        target.rename(previous)
-    try:
-        staged.folder.rename(target)
-    except BaseException:
-        if previous.exists():
-            previous.rename(target)
-        raise
+def released_files(course: Course, assignment: Assignment | str) -> dict[str, bytes]:
+    """By path within exercises/NAME, with the bytes that nbgrader would write. Refuses a leak."""
+    if isinstance(assignment, str):
+        assignment = load_assignment(course, assignment)
+    if faults := list(leaks_in(assignment, source_files(course, assignment.name))):
+        refusal = f"{assignment.name} cannot be released, and exercises/ is as it was."
+        raise CourseError("\n  ".join([refusal, *faults]))
+    return assignment.files | {
+        f"{notebook.name}.ipynb": f"{nbformat.writes(notebook.released)}\n".encode()
+        for notebook in assignment.notebooks
+    }

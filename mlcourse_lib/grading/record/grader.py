@@ -5,27 +5,21 @@ import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from dataclasses import replace
+from typing import Any
 
 from nbgrader.api import Gradebook
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.template import load_template
+from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.files import read_folder, write_whole
-from mlcourse_lib.grading.intake.rebuilding.submission import (
-    EXCHANGE_FILES,
-    Rebuilt,
-    model_solution,
-    rebuild,
-)
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.limits import Ungradable, text
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.gradebook import Scores, save_scores, sync_cells
 from mlcourse_lib.grading.record.marks import class_marks, is_scored
-from mlcourse_lib.grading.record.outcomes import Fingerprints, Outcome, read_outcome, write_outcome
-from mlcourse_lib.grading.record.scoring import Scored, score
-from mlcourse_lib.grading.run.job import Job, Ungradable
-from mlcourse_lib.grading.run.outputs import text
+from mlcourse_lib.grading.record.outcomes import Fingerprints, Outcome, grader_digest, write_outcome
+from mlcourse_lib.grading.run import grading
+from mlcourse_lib.grading.run.grading import Graded
 from mlcourse_lib.grading.run.pools import Pool
 
 SECONDS_BETWEEN_COMMITS = 2
@@ -37,64 +31,63 @@ def in_chunks(students: Sequence[str]) -> Iterator[Sequence[str]]:
         yield students[start : start + STUDENTS_PER_QUERY]
 
 
+def sync_assignment(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[str]:
+    """Makes the gradebook's cells the assignment's, and returns what became of manual marks."""
+    nodes: dict[str, Any] = {notebook.name: notebook.node for notebook in assignment.notebooks}
+    return sync_cells(course, gradebook, assignment.name, nodes)
+
+
 class Grader:
     """The caller holds the course's lock."""
 
-    def __init__(self, course: Course, gradebook: Gradebook, name: str) -> None:
-        self._course, self._name = course, name
-        # Taken before anything is read, so that a file that changes meanwhile is graded again.
-        self._fingerprints = Fingerprints(course, name)
-        self._template = load_template(course, name)
-        self._gradebook = gradebook
+    def __init__(self, course: Course, gradebook: Gradebook, assignment: Assignment) -> None:
+        self._course, self._gradebook = course, gradebook
+        self._assignment, self._name = assignment, assignment.name
+        self._fingerprints = Fingerprints(course, assignment)
         back_up_gradebook(course)
-        sync_cells(course, gradebook, name, {name: self._template.notebook})
+        self.notes = sync_assignment(course, gradebook, assignment)
 
     def up_to_date(self, students: Sequence[str]) -> dict[str, Outcome]:
         """The outcomes that need no grading: nothing has changed, and nothing has been lost."""
-        found = {}
-        for chunk in in_chunks(students):
-            grades = class_marks(self._gradebook, self._name, chunk)
-            for student in chunk:
-                outcome = read_outcome(self._course, self._name, student)
-                if (
-                    outcome
-                    and not outcome.ungradable
-                    and outcome.fingerprint == self._fingerprints.of(student)
-                    and self._course.autograded(student, self._name).exists()
-                    and is_scored(self._course, self._name, outcome, grades.get(student))
-                ):
-                    found[student] = outcome
-        return found
+        course, name, notebooks = self._course, self._name, self._assignment.notebooks
+        marks = class_marks(self._gradebook, name, students)
+        return {
+            student: outcome
+            for student in students
+            if (outcome := self._fingerprints.current_outcome(student))
+            and outcome.grader == grader_digest()
+            # A package that was missing may have been installed since.
+            and not (outcome.ungradable or any(exercise.review for exercise in outcome.exercises))
+            and all(course.autograded(student, name, n.name).exists() for n in notebooks)
+            and is_scored(course, name, outcome, marks.get(student))
+        }
 
-    def try_model_solution(self, pool: Pool) -> list[str]:
-        """A fault in the tests, the limits or the system must not pass for a class of zeros."""
-        rebuilt = model_solution(self._template)
-        results = pool.submit(self._job(rebuilt)).result()
-        verdicts = [result for result in results.values() if result.verdict]
-        faults = [
-            f"The model solution fails `{r.verdict['exercise']}`, so right answers may too. "
-            + r.verdict["diagnosis"]
-            for r in verdicts
-            if r.verdict and not r.ok
-        ]
-        if verdicts and len(faults) == len(verdicts):
-            errors = [o for r in results.values() for o in r.outputs if "ename" in o]
-            raise CourseError(
-                f"Nothing was graded, because the model solution of {self._name} fails all of its "
-                f"checks here. The first error is {errors[0]['ename']}: {errors[0]['evalue']}"
-            )
-        return faults
+    def try_model_solution(self, pool: Pool) -> None:
+        self._submit(pool, grading.try_model_solution).result()
+
+    def submit(self, pool: Pool, files: dict[str, bytes]) -> Future[Graded]:
+        return self._submit(pool, grading.grade, files)
+
+    def _submit(self, pool: Pool, function: Callable[..., Any], *arguments: Any) -> Future:
+        course = self._course
+        private = [course.root, course.source(self._name).parent.parent, course.root / "grading"]
+        return pool.submit(
+            function,
+            self._assignment,
+            *arguments,
+            private=[str(path) for path in private],
+            allow_unconfined=course.settings.allow_unconfined,
+        )
 
     def grade(
         self, students: Sequence[str], pool: Pool, on_graded: Callable[[], object] = lambda: None
     ) -> dict[str, Outcome]:
         outcomes: dict[str, Outcome] = {}
-        batch: list[Scored] = []
+        batch: list[tuple[Outcome, Scores]] = []
         last_commit = time.monotonic()
         try:
-            for scored in self._score_all(students, pool):
-                self._write_files(scored)
-                batch.append(replace(scored, notebook=None, files={}))
+            for student, fingerprint, result in self._run_all(students, pool):
+                batch.append(self._file(student, fingerprint, result))
                 on_graded()
                 if time.monotonic() - last_commit > SECONDS_BETWEEN_COMMITS:
                     full, batch, last_commit = batch, [], time.monotonic()
@@ -103,74 +96,56 @@ class Grader:
             outcomes |= self._commit(batch)
         return outcomes
 
-    def _score_all(self, students: Sequence[str], pool: Pool) -> Iterator[Scored]:
+    def _run_all(
+        self, students: Sequence[str], pool: Pool
+    ) -> Iterator[tuple[str, str, Graded | BaseException]]:
         """Only a few more submissions than can run are in memory at a time."""
         waiting = list(reversed(students))
-        running: dict[Future, tuple[str, str, Rebuilt]] = {}
+        running: dict[Future[Graded], tuple[str, str]] = {}
         while waiting or running:
-            room = 2 * pool.width()
+            room = 3 * pool.width()
             while waiting and len(running) < room:
                 student = waiting.pop()
-                fingerprint = self._fingerprints.of(student)
-                try:
-                    rebuilt = self._rebuild(student)
-                except Exception as error:
-                    yield self._ungradable(student, fingerprint, error)
+                fingerprint, files = self._fingerprints.read(student)
+                if isinstance(files, Ungradable):
+                    yield student, fingerprint, files
                 else:
-                    running[pool.submit(self._job(rebuilt))] = (student, fingerprint, rebuilt)
+                    running[self.submit(pool, files)] = (student, fingerprint)
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                student, fingerprint, rebuilt = running.pop(future)
                 try:
-                    scored = score(self._template, rebuilt, future.result(), student, fingerprint)
-                except CancelledError:
-                    raise CourseError("The cluster has gone. Grade again to resume.") from None
-                except Exception as error:
-                    scored = self._ungradable(student, fingerprint, error)
-                yield scored
+                    result = future.exception() or future.result()
+                except CancelledError as error:
+                    result = error
+                if isinstance(result, CancelledError):
+                    raise CourseError("The cluster has gone. Grade again to resume.")
+                if isinstance(result, CourseError) and not isinstance(result, Ungradable):
+                    raise result
+                yield *running.pop(future), result
 
-    def _rebuild(self, student: str) -> Rebuilt:
-        course, folder = self._course, self._course.submitted(student, self._name)
-        files = read_folder(folder, course.directory.ignore, course.settings.submission_mb)
-        return rebuild(self._template, files)
-
-    def _job(self, rebuilt: Rebuilt) -> Job:
-        course, settings = self._course, self._course.settings
-        private = [course.root, course.source(self._name).parent.parent, course.root / "grading"]
-        files = {name: data for name, data in rebuilt.files.items() if name not in EXCHANGE_FILES}
-        return Job(
-            rebuilt.cells,
-            settings.limits,
-            files,
-            tuple(map(str, private)),
-            settings.allow_unconfined,
+    def _file(
+        self, student: str, fingerprint: str, result: Graded | BaseException
+    ) -> tuple[Outcome, Scores]:
+        folder = self._course.autograded(student, self._name).parent
+        shutil.rmtree(folder, ignore_errors=True)
+        cause = None
+        if isinstance(result, BaseException):
+            is_known = isinstance(result, Ungradable)
+            cause, result = text(result if is_known else f"Grading failed: {result!r}."), Graded()
+        notebooks = {
+            f"{n}.ipynb": json.dumps(node).encode() for n, node in result.notebooks.items()
+        }
+        for path, content in (result.files | notebooks).items():
+            write_whole(folder / path, content)
+        repairs = list(map(text, result.repairs))
+        return (
+            Outcome(student, fingerprint, cause, result.exercises, repairs, grader_digest()),
+            Scores(fingerprint, result.points, result.answers, result.unanswered),
         )
 
-    def _ungradable(self, student: str, fingerprint: str, error: Exception) -> Scored:
-        if isinstance(error, CourseError) and not isinstance(error, Ungradable):
-            raise error
-        cause = error if isinstance(error, Ungradable) else f"Grading failed with {error!r}."
-        earlier = read_outcome(self._course, self._name, student)
-        answers = earlier.answers if earlier else {}
-        return Scored(Outcome(student, fingerprint, text(cause), answers=answers))
-
-    def _write_files(self, scored: Scored) -> None:
-        path = self._course.autograded(scored.outcome.student, self._name)
-        shutil.rmtree(path.parent, ignore_errors=True)
-        if scored.notebook:
-            for name, content in scored.files.items():
-                write_whole(path.parent / name, content)
-            write_whole(path, json.dumps(scored.notebook, indent=1).encode())
-
-    def _commit(self, batch: list[Scored]) -> dict[str, Outcome]:
+    def _commit(self, batch: list[tuple[Outcome, Scores]]) -> dict[str, Outcome]:
         """The outcome is written last: only then does a submission count as graded."""
-        outcomes = {scored.outcome.student: scored.outcome for scored in batch}
-        scores = {
-            s.outcome.student: Scores(
-                s.outcome.fingerprint, s.scores, s.outcome.answers, s.unanswered
-            )
-            for s in batch
-        }
+        scores = {outcome.student: own for outcome, own in batch}
         save_scores(self._course, self._gradebook, self._name, scores)
-        for outcome in outcomes.values():
+        for outcome, _ in batch:
             write_outcome(self._course, self._name, outcome)
-        return outcomes
+        return {outcome.student: outcome for outcome, _ in batch}

@@ -10,6 +10,7 @@ from nbgrader import api
 from nbgrader.api import Grade, Gradebook
 from sqlalchemy import Column, DateTime, Float, Select, String, select
 
+from mlcourse_lib.grading.assignment.model import cell_key
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.record.outcomes import Outcome
 
@@ -50,11 +51,6 @@ class Mark(NamedTuple):
     @property
     def score(self) -> float:
         return ((self.auto or 0) if self.by_hand is None else self.by_hand) + (self.extra or 0)
-
-
-def cell_key(name: str, notebook: str, grade_id: str) -> str:
-    """Names a cell within the assignment `name`. Two notebooks may use one grade id."""
-    return grade_id if notebook == name else f"{notebook}/{grade_id}"
 
 
 def cell_keys(gradebook: Gradebook, name: str) -> dict[str, tuple[str, Any]]:

@@ -4,27 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.limits import MB as MB
+from mlcourse_lib.grading.limits import PICTURES as PICTURES
+from mlcourse_lib.grading.limits import Limits as Limits
+from mlcourse_lib.grading.limits import Ungradable as Ungradable
 
-MB = 2**20
-PICTURES = ("image/png", "image/jpeg")
 Output = dict[str, Any]
-
-
-class Ungradable(CourseError):
-    """One submission cannot be given a score. The rest of the class is not affected."""
-
-
-@dataclass(frozen=True)
-class Limits:
-    cell_seconds: float = 10
-    notebook_seconds: float = 300
-    memory_mb: int = 1024
-    processes: int = 32
-    output_characters: int = 20_000
-    pictures_mb: int = 5
-    disk_mb: int = 100
-    submission_mb: int = 200
 
 
 class Role(StrEnum):

@@ -10,6 +10,10 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 COST_OF_AN_OUTPUT = 20
 
 
+def for_student(cell: dict[str, Any]) -> list[Output]:
+    return cell.get("outputs", [])
+
+
 def text(value: Any, limit: int = 2000) -> str:
     """A string that can be saved as UTF-8, whatever was sent."""
     return str(value)[:limit].encode(errors="replace").decode()

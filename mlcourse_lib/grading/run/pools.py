@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import psutil
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.run.execute import execute
-from mlcourse_lib.grading.run.job import MB, CellResult, Job, Limits
+from mlcourse_lib.grading.limits import MB, Limits
 
 
 @dataclass(frozen=True)
 class Pool:
-    submit: Callable[[Job], Future[dict[str, CellResult]]]
+    submit: Callable[..., Future]
     width: Callable[[], int]
     """How many jobs it can run at once."""
 
@@ -29,7 +28,7 @@ def local_pool(jobs: int | None, limits: Limits) -> Iterator[Pool]:
     width = jobs or max(1, min((cores or 1) + 1, fit_in_memory))
     executor = ThreadPoolExecutor(width)
     try:
-        yield Pool(lambda job: executor.submit(execute, job), lambda: width)
+        yield Pool(executor.submit, lambda: width)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
 
@@ -52,6 +51,6 @@ def cluster_pool(address: str) -> Iterator[Pool]:
             raise CourseError(f"The Dask scheduler at {address} has no workers.") from None
         executor = client.get_executor(pure=False)
         yield Pool(
-            lambda job: executor.submit(execute, job),
+            executor.submit,
             lambda: max(1, sum(client.nthreads().values())),
         )

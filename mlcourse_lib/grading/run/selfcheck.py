@@ -9,7 +9,7 @@ from typing import Any
 
 from mlcourse_lib.checks.standing import EXERCISE_NAME
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.intake.rebuilding.code import functions_in
+from mlcourse_lib.grading.assignment.code import functions_in
 from mlcourse_lib.grading.run.job import Cell, CellResult, Limits, Role
 from mlcourse_lib.grading.run.notebook_run import NotebookRun, imports_of
 from mlcourse_lib.grading.run.process import SpawnedKernel

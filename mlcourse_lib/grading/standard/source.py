@@ -11,7 +11,7 @@ from mlcourse_lib.checks.calling import LocalAnswer
 from mlcourse_lib.checks.runner import Exercise, declared_in
 from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.standing import EXERCISE_NAME
-from mlcourse_lib.grading.standard.secrets import without_secrets
+from mlcourse_lib.grading.assignment.secrets import without_secrets
 
 # It has no single right answer, and so a standard of its own.
 CHALLENGE = "challenge"

@@ -13,7 +13,7 @@ from nbgrader.api import Gradebook
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.standard.secrets import leaks
+from mlcourse_lib.grading.assignment.secrets import leaks
 
 BARE_CONFIG = """\
 c = get_config()

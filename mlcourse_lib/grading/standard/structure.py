@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 
 from mlcourse_lib.checks.standing import EXERCISE_NAME
-from mlcourse_lib.grading.standard.secrets import REGION, without_secrets
+from mlcourse_lib.grading.assignment.secrets import REGION, without_secrets
 from mlcourse_lib.grading.standard.source import role
 
 

@@ -5,11 +5,10 @@ import posixpath
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.assignment.staging import stage
+from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.publish.handout.links import linked_files
@@ -86,10 +85,10 @@ def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
 
 def _assignments(root: Path, names: list[str]) -> dict[str, bytes]:
     """Released afresh, because the instructor may have tried the exercises in place."""
-    course, files = open_course(root), {}
-    with TemporaryDirectory() as scratch:
-        for name in sorted(set(names) & set(layout.assignment_names(root))):
-            folder = stage(course, name, Path(scratch)).folder
-            for path in layout.visible_files(folder):
-                files[f"exercises/{name}/{path.as_posix()}"] = (folder / path).read_bytes()
+    course = open_course(root)
+    files = {
+        f"exercises/{name}/{path}": content
+        for name in sorted(set(names) & set(layout.assignment_names(root)))
+        for path, content in released_files(course, name).items()
+    }
     return files

@@ -8,7 +8,7 @@ from textwrap import indent
 from typing import Any
 
 from mlcourse_lib.grading.intake.rebuilding.reading import read_cells
-from mlcourse_lib.grading.run.job import Ungradable
+from mlcourse_lib.grading.limits import Ungradable
 from mlcourse_lib.publish.materials.edition import notebook_bytes
 from mlcourse_lib.publish.materials.stamps import (
     STAMP,

@@ -4,11 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
-from mlcourse_lib.grading.assignment.release import release
+from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting.filing import collect
-from mlcourse_lib.grading.record.batch import grade_class
+from mlcourse_lib.grading.releasing import release
 from tests.grading.term.tiny import NAME, OTHER, SQUARES, work, write_course
 
 CONFIG = "c = get_config()\nc.Grading.allow_unconfined = True\n"

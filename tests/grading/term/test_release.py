@@ -9,11 +9,11 @@ import pytest
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.release import release
-from mlcourse_lib.grading.assignment.staging import stage
+from mlcourse_lib.grading.assignment.release import released_files
+from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.record.batch import grade_class
 from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.releasing import release
 from tests.course import ROOT
 from tests.grading.term.tiny import NAME, OTHER, exercise_cells, mark, write_notebook
 
@@ -40,8 +40,7 @@ def test_a_release_has_the_bytes_of_nbgraders_own(course, tmp_path):
 def test_the_courses_own_assignments_pass_the_guards(tmp_path):
     shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
     for name in layout.assignment_names(tmp_path):
-        staged = stage(open_course(tmp_path), name, tmp_path / "scratch")
-        assert b"BEGIN" not in (staged.folder / f"{name}.ipynb").read_bytes()
+        assert b"BEGIN" not in released_files(open_course(tmp_path), name)[f"{name}.ipynb"]
 
 
 def assert_refused(course, cause):

@@ -1,15 +1,17 @@
 """Works out which of a student's cells is which cell of the assignment."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from mlcourse_lib.checks.standing import EXERCISE_NAME
-from mlcourse_lib.grading.assignment.template import Kind, Slot, Template
-from mlcourse_lib.grading.intake.rebuilding.code import additions, functions_in, statements_in
+from mlcourse_lib.grading.assignment.code import additions, functions_in, statements_in
+from mlcourse_lib.grading.assignment.model import Kind, Slot, flags_of
 from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell
 
 BY_CONTENT = "Recognised by content, with no id"
 ELSEWHERE = "Answered in another cell"
+COLAB_SETUP = "colab_setup"
 POINTER = "# The answer is in another exercise's cell."
 
 
@@ -20,75 +22,99 @@ class Piece:
     source: str
     is_code: bool
     slot: Slot | None = None
+    pictures: list[dict[str, str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, slot: Slot) -> "Piece":
-        return cls(slot.cell.source, slot.cell.cell_type == "code", slot)
+    def of(cls, slot: Slot, source: str | None = None) -> "Piece":
+        source = slot.cell["source"] if source is None else source
+        return cls(source, slot.cell["cell_type"] == "code", slot)
 
     @property
     def is_answered(self) -> bool:
         slot = self.slot
         return bool(
-            slot and slot.is_students and _plain(self.source) not in ("", _plain(slot.released))
+            slot and slot.is_students and plain(self.source) not in ("", plain(slot.released))
         )
+
+
+def identify(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
+    """Each cell's slot, by its id or else by its content. Several cells may claim one slot."""
+    claims = _by_id(slots, cells)
+    taken = set(claims)
+    for number, cell in enumerate(cells):
+        claims[number] = claims[number] or _by_content(slots, cell, taken)
+        taken.add(claims[number])
+    return claims
+
+
+def _by_id(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
+    grade_ids, cell_ids = {s.id: s for s in slots}, {s.cell.get("id"): s for s in slots}
+    named = [grade_ids.get(cell.grade_id) or cell_ids.get(cell.cell_id) for cell in cells]
+    return [
+        None
+        if slot and slot.kind is Kind.TEXT and cell.is_code and statements_in(cell.source)
+        else slot
+        for slot, cell in zip(named, cells, strict=True)
+    ]
+
+
+def _by_content(slots: list[Slot], cell: HandedCell, taken: set[Slot | None]) -> Slot | None:
+    source = plain(cell.source)
+    checked = EXERCISE_NAME.findall(cell.source) if cell.is_code else []
+    alike = [
+        slot
+        for slot in slots
+        if slot.kind is not Kind.WRITTEN
+        and source
+        and (slot.exercise in checked or source.startswith(plain(slot.released) or "\0"))
+    ]
+    # Of two cells with one text, each gets its own slot.
+    return min(alike, key=lambda s: (plain(s.released) != source, s in taken), default=None)
 
 
 class Matching:
     """`pieces` follows the student's order, and lacks the slots for which no cell was found."""
 
-    def __init__(self, template: Template, cells: list[HandedCell]) -> None:
-        self._slots = template.slots
+    def __init__(self, slots: list[Slot], cells: list[HandedCell]) -> None:
+        self._slots = slots
         self.repairs: dict[str, list[str]] = defaultdict(list)
         """By what was done, the ids of the cells to which it was done."""
         self.pieces: list[Piece] = []
 
-        claims = {cell: self._by_id(cell) for cell in cells}
-        for cell in cells:
-            if not claims[cell] and (slot := self._by_content(cell, set(claims.values()))):
-                claims[cell] = slot
-                self.repairs[BY_CONTENT].append(slot.id)
+        cells = [cell for cell in cells if cell.cell_id != COLAB_SETUP]
+        claims = identify(slots, cells)
         rivals: dict[Slot | None, list[HandedCell]] = defaultdict(list)
-        for cell, claimed in claims.items():
-            rivals[claimed].append(cell)
-        chosen = {_best(slot, rivals[slot]) for slot in rivals if slot}
-        for cell, claimed in claims.items():
-            self._place(cell, claimed, cell in chosen)
+        for cell, slot, named in zip(cells, claims, _by_id(slots, cells), strict=True):
+            rivals[slot].append(cell)
+            if slot and not named and flags_of(slot.cell).get("grade_id"):
+                self.repairs[BY_CONTENT].append(slot.id)
+        chosen = {best_copy(slot, rivals[slot]) for slot in rivals if slot}
+        for cell, slot in zip(cells, claims, strict=True):
+            count = len(self.pieces)
+            self._place(cell, slot, cell in chosen)
+            if len(self.pieces) > count:
+                self.pieces[count].pictures = cell.pictures
         self._find_answers_elsewhere()
 
-    def _by_id(self, cell: HandedCell) -> Slot | None:
-        named = [slot for slot in self._slots if slot.id == cell.grade_id]
-        named += [slot for slot in self._slots if slot.cell.get("id") == cell.cell_id]
-        if not named or (
-            named[0].kind is Kind.TEXT and cell.is_code and statements_in(cell.source)
-        ):
-            return None
-        return named[0]
-
-    def _by_content(self, cell: HandedCell, taken: set[Slot | None]) -> Slot | None:
-        source = _plain(cell.source)
-        checked = EXERCISE_NAME.findall(cell.source) if cell.is_code else []
-        alike = [
-            slot
-            for slot in self._slots
-            if slot.kind is not Kind.WRITTEN
-            and source
-            and (slot.exercise in checked or source.startswith(_plain(slot.released) or "\0"))
-        ]
-        # Of two cells with one text, each gets its own slot.
-        return min(alike, key=lambda slot: slot in taken, default=None)
+    @property
+    def answers(self) -> int:
+        """How much work it holds. Where there are only tasks, that is in added cells."""
+        if any(slot.is_students for slot in self._slots):
+            return sum(piece.is_answered for piece in self.pieces)
+        return sum(not piece.slot for piece in self.pieces)
 
     def _place(self, cell: HandedCell, slot: Slot | None, is_chosen: bool) -> None:
         if slot is None:
-            stubs = {_plain(slot.released) for slot in self._slots if slot.kind is Kind.WRITTEN}
-            if _plain(cell.source) not in {"", *stubs}:
+            stubs = {plain(slot.released) for slot in self._slots if slot.kind is Kind.WRITTEN}
+            if plain(cell.source) not in {"", *stubs}:
                 self.pieces.append(Piece(cell.source, cell.is_code))
             return
-        is_edited = not cell.is_as_released and _plain(cell.source) != _plain(slot.released)
+        is_edited = not cell.is_as_released and plain(cell.source) != plain(slot.released)
         if not is_chosen:
             self.repairs["Found more than once"].append(slot.id)
         if slot.is_students:
             if is_chosen:
-                source = cell.source if is_edited else slot.cell.source
+                source = cell.source if is_edited else slot.cell["source"]
                 self.pieces.append(Piece(source, slot.kind is Kind.ANSWER, slot))
             elif is_edited:
                 self.pieces.append(Piece(cell.source, cell.is_code))
@@ -106,9 +132,10 @@ class Matching:
         """An untouched stub gives way to an added cell that defines its function."""
         for slot in self._slots:
             own = next((piece for piece in self.pieces if piece.slot is slot), None)
-            if not slot.functions or (own and own.is_answered):
+            if not (slot.functions and flags_of(slot.cell)) or (own and own.is_answered):
                 continue
-            defining = [p for p in self.pieces if p.is_code and p is not own]
+            written = [p for p in self.pieces if not p.slot or p.is_answered]
+            defining = [p for p in written if p.is_code]
             defining = [p for p in defining if slot.functions <= functions_in(p.source)]
             if not defining:
                 continue
@@ -122,11 +149,11 @@ class Matching:
                 self.pieces.append(Piece(POINTER, True, slot))
 
 
-def _best(slot: Slot, cells: list[HandedCell]) -> HandedCell:
+def best_copy(slot: Slot, cells: list[HandedCell]) -> HandedCell:
     """Of an answer's copies the last real one counts, as it did when the notebook ran."""
 
     def is_untouched(cell: HandedCell) -> bool:
-        return cell.is_as_released or _plain(cell.source) == _plain(slot.released)
+        return cell.is_as_released or plain(cell.source) == plain(slot.released)
 
     if not slot.is_students:
         return max(cells, key=is_untouched)
@@ -147,5 +174,6 @@ def _additions(cell: HandedCell, slot: Slot) -> str:
     return "\n".join(line for line in cell.source.splitlines() if line.strip() not in given).strip()
 
 
-def _plain(source: str) -> str:
+@lru_cache(256)
+def plain(source: str) -> str:
     return "\n".join(line.rstrip() for line in source.strip().splitlines() if line.strip())

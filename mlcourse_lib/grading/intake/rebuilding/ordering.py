@@ -2,13 +2,13 @@
 
 from difflib import SequenceMatcher
 
-from mlcourse_lib.grading.assignment.template import Kind, Slot, Template
-from mlcourse_lib.grading.intake.rebuilding.code import statements_in
+from mlcourse_lib.grading.assignment.code import statements_in
+from mlcourse_lib.grading.assignment.model import Kind, Slot
 from mlcourse_lib.grading.intake.rebuilding.matching import ELSEWHERE, Matching, Piece
 
 
-def arrange(template: Template, matching: Matching) -> list[Piece]:
-    slots, pieces = template.slots, matching.pieces
+def arrange(slots: list[Slot], matching: Matching) -> list[Piece]:
+    pieces = matching.pieces
     present = {piece.slot for piece in pieces}
     compared = SequenceMatcher(None, slots, [piece.slot for piece in pieces], autojunk=False)
     arranged: list[Piece] = []
@@ -18,7 +18,7 @@ def arrange(template: Template, matching: Matching) -> list[Piece]:
             continue
         for slot in slots[first:last]:
             done = "Out of order" if slot in present else "Missing, and put back"
-            if slot in present or slot.kind is not Kind.WRITTEN:
+            if slot.released.strip() and (slot in present or slot.kind is not Kind.WRITTEN):
                 matching.repairs[done].append(slot.id)
         wanted = [Piece.of(s) for s in slots[first:last] if not (s.is_students and s in present)]
         own = [piece for piece in pieces[start:end] if not piece.slot or piece.slot.is_students]

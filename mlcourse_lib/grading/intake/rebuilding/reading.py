@@ -1,16 +1,12 @@
 """Reads the cells of a submitted file, expecting nothing of it but a list of cells."""
 
+import hashlib
 import json
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-import nbformat
-from nbgrader.utils import compute_checksum
-
-from mlcourse_lib.grading.run.job import PICTURES, Ungradable
-from mlcourse_lib.grading.run.outputs import text
+from mlcourse_lib.grading.limits import PICTURES, Ungradable, text
 
 MOST_CELLS, MOST_CHARACTERS = 2000, 20_000_000
 
@@ -23,6 +19,8 @@ class HandedCell:
     cell_id: str = ""
     is_as_released: bool = False
     """Its own checksum says so, even if the instructor has changed the cell since."""
+    pictures: list[dict[str, str]] = field(default_factory=list)
+    """Those of its saved output, by their type."""
 
 
 def read_cells(file: str, content: bytes) -> list[HandedCell]:
@@ -49,18 +47,32 @@ def read_cells(file: str, content: bytes) -> list[HandedCell]:
 def _read(cell: dict[str, Any]) -> HandedCell:
     raw = _joined(cell.get("source"))
     marks = _table(_table(cell.get("metadata")).get("nbgrader"))
-    is_as_released = False
-    with suppress(AttributeError, LookupError, TypeError, ValueError):
-        kept = {"cell_type": cell["cell_type"], "source": raw, "metadata": {"nbgrader": marks}}
-        is_as_released = marks["checksum"] == compute_checksum(nbformat.from_dict(kept))
     source = _with_pictures(raw.replace("\r\n", "\n"), _table(cell.get("attachments")))
     return HandedCell(
         text(source, len(source)),
         is_code=cell.get("cell_type") not in ("markdown", "raw"),
         grade_id=str(marks.get("grade_id", "")),
         cell_id=str(cell.get("id") or _table(cell.get("metadata")).get("id", "")),
-        is_as_released=is_as_released,
+        is_as_released=marks.get("checksum") == _checksum(raw, cell.get("cell_type"), marks),
+        pictures=_saved_pictures(cell.get("outputs")),
     )
+
+
+def _checksum(source: str, cell_type: Any, marks: dict[str, Any]) -> str:
+    """nbgrader's `compute_checksum`, which a student's machine does not have."""
+    grade, solution = marks.get("grade", False), marks.get("solution", False)
+    locked = False if solution else True if grade else marks.get("locked", False)
+    try:
+        points = [float(marks["points"])] if grade else []
+        parts = [source, cell_type, grade, solution, locked, marks["grade_id"], *points]
+        return hashlib.md5("".join(map(str, parts)).encode()).hexdigest()
+    except (LookupError, TypeError, ValueError, OverflowError):
+        return ""
+
+
+def _saved_pictures(outputs: Any) -> list[dict[str, str]]:
+    shown = [_table(_table(o).get("data")) for o in outputs] if isinstance(outputs, list) else []
+    return [{mime: _joined(data[mime])} for data in shown for mime in PICTURES if mime in data]
 
 
 def _with_pictures(source: str, attachments: dict[str, Any]) -> str:

@@ -19,14 +19,15 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from mlcourse_lib.checks.verdict import inline_code
-from mlcourse_lib.grading.assignment.template import Kind, Slot, load_template
+from mlcourse_lib.grading.assignment.model import Kind, Slot
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
+from mlcourse_lib.grading.limits import PICTURES
 from mlcourse_lib.grading.present.feedback.markdown import to_html
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome, Outcome, read_outcome
 from mlcourse_lib.grading.record.standings import read_standings
-from mlcourse_lib.grading.run.job import PICTURES
 
 LONGEST_CODE = 10_000
 POINTS_IN_HEADING = re.compile(r" \(\d+ points?\b[^)]*\)$")
@@ -71,7 +72,7 @@ def render_pages(
     course: Course, gradebook: Gradebook, name: str, students: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     """Each student who has been through grading, and their page."""
-    slots = load_template(course, name).slots
+    slots = load_assignment(course, name).slots
     for standing in read_standings(course, name, students).students:
         student = standing.student
         outcome, notebook = read_outcome(course, name, student), course.autograded(student, name)
@@ -120,7 +121,7 @@ def _sections(
             section.comments.append(comments[slot.id])
         if slot.id in grades:
             section.id, section.grade = slot.id, grades[slot.id]
-            section.max_points = slot.cell.metadata.nbgrader.points
+            section.max_points = slot.points or 0
             section.exercise = exercises.get(slot.id)
             sections.append(section)
             section = Section()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.record.deadlines import read_term
@@ -36,19 +37,18 @@ def grade_class(
     read_term(course.root)
     report = on_progress or (lambda done, total: None)
     with course.lock():
-        chosen = _choose(course, name, students)
+        chosen, assignment = _choose(course, name, students), load_assignment(course, name)
         with course.gradebook() as gradebook:
-            grader = Grader(course, gradebook, name)
+            grader = Grader(course, gradebook, assignment)
             outcomes = {} if force else grader.up_to_date(chosen)
             skipped, due = list(outcomes), [s for s in chosen if s not in outcomes]
-            warnings = []
             if due:
                 report(0, len(due))
-                done, limits = count(1), course.settings.limits
+                done, limits = count(1), assignment.limits
                 with cluster_pool(scheduler) if scheduler else local_pool(jobs, limits) as pool:
-                    warnings = grader.try_model_solution(pool)
+                    grader.try_model_solution(pool)
                     outcomes |= grader.grade(due, pool, lambda: report(next(done), len(due)))
-        warnings += mirror_deadlines(course, name)
+        warnings = grader.notes + mirror_deadlines(course, name)
         write_feedback(course, name, chosen)
     return Summary({student: outcomes[student] for student in chosen}, skipped, warnings)
 

@@ -48,3 +48,10 @@ def _bound_by(statement: ast.stmt) -> set[str]:
         names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
         return {name.id for name in names if isinstance(name.ctx, ast.Store)}
     return set()
+
+
+def is_declaration(source: str) -> bool:
+    """Whether it only imports and defines, and so needs nothing of the notebook around it."""
+    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.Assign
+    statements = statements_in(source)
+    return bool(statements) and all(isinstance(statement, kinds) for statement in statements)

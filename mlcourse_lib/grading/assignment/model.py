@@ -1,0 +1,162 @@
+"""An assignment as every later stage sees it. Students' commands use it too: no nbgrader here."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.grading.assignment.code import functions_in, is_declaration
+from mlcourse_lib.grading.limits import Limits
+
+Node = dict[str, Any]
+"""A notebook or a cell, as in the file but with its source as one string."""
+
+
+class Kind(Enum):
+    TEXT = auto()
+    GIVEN = auto()
+    PAYOFF = auto()
+    TEST = auto()
+    ANSWER = auto()
+    WRITTEN = auto()
+
+
+def flags_of(cell: Node) -> dict[str, Any]:
+    return cell.get("metadata", {}).get("nbgrader", {})
+
+
+def kind_of(cell: Node) -> Kind:
+    """Any code that is not locked is the student's. A task is TEXT, or GIVEN, with points."""
+    flags, is_code = flags_of(cell), cell["cell_type"] == "code"
+    if flags.get("solution"):
+        return Kind.ANSWER if is_code else Kind.WRITTEN
+    if not is_code:
+        return Kind.TEXT
+    if flags.get("grade"):
+        return Kind.TEST
+    if "payoff" in cell.get("metadata", {}).get("tags", []):
+        return Kind.PAYOFF
+    return Kind.GIVEN if flags.get("locked") or flags.get("task") else Kind.ANSWER
+
+
+def cell_key(assignment: str, notebook: str, cell_id: str) -> str:
+    """A cell's name within its assignment: an id is unique only within its notebook."""
+    return cell_id if notebook == assignment else f"{notebook}/{cell_id}"
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One cell of the assignment."""
+
+    id: str
+    key: str
+    kind: Kind
+    cell: Node
+    """As it is graded: hidden tests and mark scheme in, solutions out."""
+    released: str
+    """Its source as students got it."""
+    solution: str
+    """Its source as the instructor wrote it."""
+
+    @property
+    def is_students(self) -> bool:
+        return self.kind in (Kind.ANSWER, Kind.WRITTEN)
+
+    @property
+    def points(self) -> float | None:
+        flags = flags_of(self.cell)
+        return float(flags.get("points", 0)) if flags.get("grade") or flags.get("task") else None
+
+    @property
+    def is_manual(self) -> bool:
+        return self.points is not None and self.kind is not Kind.TEST
+
+    @property
+    def seconds(self) -> float | None:
+        """This cell's own time limit."""
+        seconds = self.cell.get("metadata", {}).get("mlcourse", {}).get("seconds")
+        return float(seconds) if seconds else None
+
+    @cached_property
+    def exercise(self) -> str | None:
+        """The function that it checks, if it is a test that the judge can run."""
+        return exercise_in(self.cell["source"]) if self.kind is Kind.TEST else None
+
+    @cached_property
+    def functions(self) -> set[str]:
+        return functions_in(self.released) if self.kind is Kind.ANSWER else set()
+
+
+def exercise_in(source: str) -> str | None:
+    names = EXERCISE_NAME.findall(source)
+    return names[0] if len(names) == 1 and is_declaration(source) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Notebook:
+    name: str
+    """The file's name, less `.ipynb`."""
+    node: Node
+    """As it is graded."""
+    released: Node
+    slots: list[Slot]
+
+    @classmethod
+    def of(cls, assignment: str, name: str, source: Node, node: Node, released: Node) -> "Notebook":
+        slots = []
+        versions = zip(source["cells"], node["cells"], released["cells"], strict=True)
+        for number, (written, cell, given) in enumerate(versions):
+            cell_id = flags_of(cell).get("grade_id") or cell.get("id") or f"cell-{number}"
+            key = cell_key(assignment, name, cell_id)
+            slots.append(
+                Slot(cell_id, key, kind_of(cell), cell, given["source"], written["source"])
+            )
+        return cls(name, node, released, slots)
+
+
+def released_notebook(name: str, saved: Node) -> Notebook:
+    """The model of a notebook as students have it, from its parsed JSON."""
+    cells = [cell | {"source": "".join(cell["source"])} for cell in saved["cells"]]
+    node = saved | {"cells": cells}
+    return Notebook.of(name, name, node, node, node)
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    name: str
+    notebooks: list[Notebook]
+    limits: Limits = Limits()
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What is released beside the notebooks, by relative path."""
+    editable: dict[str, bytes] = field(default_factory=dict)
+    """The files of which a student's own copy counts, as the instructor wrote them."""
+    sealed: dict[str, bytes] = field(default_factory=dict)
+    """`solutions/NAME.sealed*`, which only the judge reads."""
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for notebook in self.notebooks for slot in notebook.slots]
+
+    @property
+    def points(self) -> float:
+        return sum(slot.points or 0 for slot in self.slots)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that a score depends on. Prose, rubrics, outputs and metadata are not."""
+        cells = [
+            (slot.key if slot.points is not None else "", slot.kind.name, slot.points, slot.seconds)
+            + (slot.cell["source"] if slot.cell["cell_type"] == "code" else "",)
+            for slot in self.slots
+            if slot.points is not None or slot.kind in (Kind.GIVEN, Kind.ANSWER)
+        ]
+        files = [digest_of(self.files), digest_of(self.sealed), sorted(self.editable)]
+        return hashlib.sha256(json.dumps([cells, files, repr(self.limits)]).encode()).hexdigest()
+
+
+def digest_of(files: dict[str, bytes]) -> str:
+    digests = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
+    return hashlib.sha256(json.dumps(digests).encode()).hexdigest()

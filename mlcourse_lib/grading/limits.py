@@ -1,0 +1,29 @@
+"""What one submission may take, and the refusal of one that cannot be given a score."""
+
+from dataclasses import dataclass
+
+from mlcourse_lib.errors import CourseError
+
+MB = 2**20
+PICTURES = ("image/png", "image/jpeg")
+
+
+class Ungradable(CourseError):
+    """One submission cannot be given a score. The rest of the class is not affected."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 10
+    notebook_seconds: float = 300
+    memory_mb: int = 1024
+    processes: int = 32
+    output_characters: int = 20_000
+    pictures_mb: int = 5
+    disk_mb: int = 100
+    submission_mb: int = 200
+
+
+def text(value: object, limit: int = 2000) -> str:
+    """A bounded string that can be saved as UTF-8, whatever a student sent."""
+    return str(value)[:limit].encode(errors="replace").decode()
