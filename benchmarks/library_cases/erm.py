@@ -2,13 +2,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn import linear_model, preprocessing, svm
+from sklearn import kernel_ridge, linear_model, preprocessing, svm
 
 from library_cases import Case, Data
 from mlcourse_lib import models
 
 LAM = 0.01
-# scikit-learn's exact SVM and quantile solvers take minutes beyond this.
+# Kernel ridge and scikit-learn's quantile solver take minutes beyond this.
 SLOW_ROWS = 4000
 
 
@@ -19,18 +19,26 @@ def cases(data: Data) -> Iterator[Case]:
     net = linear_model.ElasticNet(LAM * 3 / 4, l1_ratio=1 / 3)
     yield Case("ElasticNet", models.ElasticNet(LAM), net, X, y)
 
-    thirds = np.digitize(y, np.quantile(y, [1 / 3, 2 / 3]))
-    for name, classes in [
-        ("LogisticRegression", labels),
-        ("LogisticRegression, 3 classes", thirds),
+    edges = np.quantile(y, [1 / 3, 2 / 3])
+    C = 1 / (2 * n * LAM)
+
+    def three_class_accuracy(model: Any) -> float:
+        return model.score(data.held_out.X, np.digitize(data.held_out.target, edges))
+
+    for name, classes, quality in [
+        ("LogisticRegression", labels, None),
+        ("LogisticRegression, 3 classes", np.digitize(y, edges), three_class_accuracy),
     ]:
-        theirs = linear_model.LogisticRegression(C=1 / (2 * n * LAM))
-        yield Case(name, models.LogisticRegression(LAM), theirs, X, classes, slack=0.005)
+        ours, theirs = models.LogisticRegression(LAM), linear_model.LogisticRegression(C=C)
+        yield Case(name, ours, theirs, X, classes, quality=quality)
+    # The same loss. scikit-learn's also penalises the intercept, hence the slack.
+    theirs = svm.LinearSVC(loss="hinge", C=C, random_state=0)
+    yield Case("LinearSVC", models.LinearSVC(LAM), theirs, X, labels, slack=0.005)
 
     rows = min(n, SLOW_ROWS)
     note = f" n={rows}" * (rows < n)
-    exact = svm.SVC(kernel="linear", C=1 / (2 * rows * LAM))
-    yield Case(f"LinearSVC{note}", models.LinearSVC(LAM), exact, X[:rows], labels[:rows])
+    theirs = kernel_ridge.KernelRidge(rows * LAM, kernel="rbf")
+    yield Case(f"KernelRidge{note}", models.KernelRidge(LAM), theirs, X[:rows], y[:rows])
     median = linear_model.QuantileRegressor(alpha=0)
     yield Case(f"QuantileRegressor{note}", models.QuantileRegressor(), median, X[:rows], y[:rows])
 

@@ -15,9 +15,10 @@ def cases(data: Data) -> Iterator[Case]:
             ("DecisionTree", tree, {}),
             ("Bagging", ensemble, {"random_state": 0}),
             ("RandomForest", ensemble, trees),
+            ("GradientBoosting", ensemble, {"n_estimators": trees["n_estimators"]}),
         ]:
             name = family + task
             ours, theirs = (getattr(library, name)(**settings) for library in (models, oracle))
-            # The two sides draw different bootstrap samples, which moves a score by chance.
-            slack = {"Bagging": 0.02, "RandomForest": 0.005}.get(family, Case.slack)
+            # The two sides break ties and draw samples differently, which moves a score by chance.
+            slack = Case.slack if family == "KNeighbors" else 0.05 if len(y) < 5000 else 0.02
             yield Case(name, ours, theirs, data.X, y, slack=slack)

@@ -1,6 +1,6 @@
 """The course's algorithms, written to be read.
 
-Pure functions hold the mathematics, and thin estimators on top follow scikit-learn's conventions.
+Each estimator's `fit` is the algorithm that its lesson derives, with scikit-learn's conventions.
 X is n by d, w holds the weights, eta is the step size and lam the penalty.
 """
 
@@ -17,4 +17,5 @@ from mlcourse_lib.models.neural import *  # noqa: F403
 from mlcourse_lib.models.regression import *  # noqa: F403
 from mlcourse_lib.models.selection import *  # noqa: F403
 from mlcourse_lib.models.validation import ConvergenceError as ConvergenceError
+from mlcourse_lib.models.validation import ConvergenceWarning as ConvergenceWarning
 from mlcourse_lib.models.validation import NotFittedError as NotFittedError

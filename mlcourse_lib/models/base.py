@@ -1,4 +1,8 @@
-"""What all estimators share. Each is a dataclass: its fields are its settings."""
+"""What all estimators share. Each is a dataclass: its fields are its settings.
+
+Every `fit` begins with `_start_fit` or `_training_data`, and every prediction with `_query`. They
+are the door at which settings and data are checked, so what follows them is only the algorithm.
+"""
 
 from copy import deepcopy
 from dataclasses import dataclass, fields
@@ -7,7 +11,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.validation import Array, NotFittedError, as_matrix, as_targets, as_vector
+from mlcourse_lib.models.interop import describe, not_fitted
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array, as_labels, as_matrix, as_targets, as_vector
+
+MOST_CLASSES = 1000
+Model = TypeVar("Model")
 
 
 @dataclass(eq=False)
@@ -18,23 +27,41 @@ class Estimator:
 
         def fit(self, X: Any, y: Any) -> Self: ...
 
-    def get_params(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings. If deep, also those of the models inside this one, as `part__setting`."""
+        params = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name, part in self._parts().items() if deep else ():
+            params[name] = part
+            params |= {f"{name}__{key}": value for key, value in part.get_params().items()}
+        return params
 
     def set_params(self, **params: Any) -> Self:
-        known = self.get_params()
-        for name, value in params.items():
-            if name not in known:
-                raise ValueError(
-                    f"{type(self).__name__} has no setting {name!r}. It has: {', '.join(known)}."
-                )
-            setattr(self, name, value)
+        """Change settings. A model inside this one is changed in a copy, as it may be shared."""
+        for key, value in sorted(params.items()):
+            name, _, setting = key.partition("__")
+            if key in self.get_params(deep=False):
+                setattr(self, key, value)
+            elif name in (parts := self._parts()):
+                part = clone(parts[name]).set_params(**{setting: value}) if setting else value
+                self._replace_part(name, part)
+            else:
+                known = ", ".join(self.get_params())
+                raise ValueError(f"{type(self).__name__} has no setting {key!r}. It has: {known}.")
         return self
 
+    def _parts(self) -> dict[str, Any]:
+        return {name: part for name, part in self.get_params(deep=False).items() if is_model(part)}
+
+    def _replace_part(self, name: str, part: Any) -> None:
+        setattr(self, name, part)
+
     def _start_fit(self, X: ArrayLike) -> Array:
-        """Forget any earlier fit, and return X as a clean matrix."""
-        for name in self._learned():
-            delattr(self, name)
+        """Forget any earlier fit, check the settings, and return X as a clean matrix."""
+        self._forget()
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value is not None or "None" not in str(field.type):
+                check_settings(**{field.name: value})
         matrix = as_matrix(X)
         self.n_features_in_ = matrix.shape[1]
         self._columns = list(getattr(X, "columns", []))
@@ -46,8 +73,8 @@ class Estimator:
         matrix = as_matrix(X)
         if matrix.shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {matrix.shape[1]} columns, but the model was fitted on "
-                f"{self.n_features_in_}."
+                f"X has {matrix.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input, the columns that it was fitted on."
             )
         columns = list(getattr(X, "columns", []))
         if columns and self._columns and columns != self._columns:
@@ -56,13 +83,25 @@ class Estimator:
             )
         return matrix
 
-    def _require_fitted(self) -> None:
-        # A fit that failed midway has learned only n_features_in_.
-        if len(self._learned()) < 2:
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+    def _forget(self) -> None:
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
 
-    def _learned(self) -> list[str]:
-        return [name for name in vars(self) if name.endswith("_")]
+    def _require_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise not_fitted(self)
+
+    def _task(self) -> str | None:
+        return None
+
+    def __sklearn_is_fitted__(self) -> bool:
+        # A fit that failed midway has learned only what the door told it.
+        return any(
+            name.endswith("_") for name in vars(self).keys() - {"n_features_in_", "classes_"}
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        return describe(self._task(), transforms=hasattr(self, "transform"))
 
 
 class Regressor(Estimator):
@@ -75,16 +114,42 @@ class Regressor(Estimator):
         predicted = self.predict(X)
         return r2_score(as_targets(y, len(predicted)), predicted)
 
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        X = self._start_fit(X)
+        return X, as_targets(y, len(X))
+
+    def _task(self) -> str:
+        return "regressor"
+
 
 class Classifier(Estimator):
     if TYPE_CHECKING:
 
-        def predict(self, X: ArrayLike) -> Array: ...
+        def predict_proba(self, X: ArrayLike) -> Array: ...
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The most probable class. A tie goes to the first in `classes_`."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The fraction of (X, y) that is classified correctly."""
         predicted = self.predict(X)
         return float(np.mean(predicted == as_vector(y, len(predicted))))
+
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        """X, and each example's class as its index in `classes_`, which this learns."""
+        X = self._start_fit(X)
+        self.classes_, labels = as_labels(y, len(X))
+        if len(self.classes_) > MOST_CLASSES:
+            raise ValueError(
+                f"y has {len(self.classes_):,} different labels, and the limit is "
+                f"{MOST_CLASSES:,}. If y is a quantity, use a regressor."
+            )
+        return X, labels
+
+    def _task(self) -> str:
+        return "classifier"
 
 
 class Transformer(Estimator):
@@ -104,17 +169,27 @@ def r2_score(y: Array, predicted: Array) -> float:
     return float(1 - np.vdot(errors, errors) / np.vdot(deviations, deviations))
 
 
-E = TypeVar("E", bound=Estimator)
+def is_model(value: Any) -> bool:
+    """Ours or scikit-learn's: `Ridge()` is a model, and the class `Ridge` is not."""
+    return hasattr(value, "get_params") and not isinstance(value, type)
 
 
-def clone(model: E) -> E:
+def task_of(model: Any) -> str | None:
+    """Whether a model, ours or scikit-learn's, is a "regressor", a "classifier" or neither."""
+    if not is_model(model):
+        raise ValueError(f"Expected a model such as Ridge(), with its brackets, not {model!r}.")
+    return (
+        model._task() if isinstance(model, Estimator) else model.__sklearn_tags__().estimator_type
+    )
+
+
+def clone(model: Model) -> Model:
     """An unfitted model with the same settings, sharing nothing with the original."""
-    return type(model)(**{name: _fresh(value) for name, value in model.get_params().items()})
-
-
-def _fresh(setting: Any) -> Any:
-    if isinstance(setting, Estimator):
-        return clone(setting)
-    if isinstance(setting, list | tuple):
-        return type(setting)(_fresh(item) for item in setting)
-    return deepcopy(setting)
+    value: Any = model
+    if isinstance(value, list | tuple):
+        return type(value)(clone(item) for item in value)  # type: ignore[return-value]
+    if not is_model(value):
+        return deepcopy(value)
+    if hasattr(value, "__sklearn_clone__"):
+        return value.__sklearn_clone__()
+    return type(value)(**{name: clone(v) for name, v in value.get_params(deep=False).items()})

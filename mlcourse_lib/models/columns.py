@@ -12,8 +12,6 @@ def centre(values: Array) -> tuple[Array, Array]:
     [[-1.0, 0.0], [1.0, 0.0]]
     """
     shifted = values - values[0]
-    if not np.isfinite(np.vdot(shifted, shifted)):
-        raise ValueError("The data hold numbers too large to square. Divide them by a constant.")
     mean = np.ones(len(values)) @ shifted / len(values)
     shifted -= mean
     return shifted, values[0] + mean

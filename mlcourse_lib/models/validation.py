@@ -1,6 +1,6 @@
-"""Turns what users pass into clean arrays, or into an error that says what to change."""
+"""Turns the data that users pass into clean arrays, or into an error that says what to change."""
 
-from numbers import Integral, Real
+import warnings
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,17 +9,32 @@ from numpy.typing import ArrayLike, NDArray
 Array: TypeAlias = NDArray[Any]
 Seed: TypeAlias = int | np.random.Generator | None
 
+LARGEST_VALUE = 1e100  # so that sums of squares cannot overflow
+MOST_ENTRIES = 250_000_000  # 2 GB
+
 
 class NotFittedError(AttributeError):
     """A model was used before `fit`."""
 
 
 class ConvergenceError(RuntimeError):
-    """An iterative fit diverged, or stopped short of the answer."""
+    """A fit diverged or collapsed, and left nothing to predict with."""
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
+class ConvergenceWarning(UserWarning):
+    """A fit stopped short of the best answer. The model can still be used."""
+
+
+def warn_unconverged(method: str, max_iter: int, advice: str = "Raise max_iter.") -> None:
+    message = f"{method} did not converge in {max_iter} steps, so this fit is not the best one."
+    warnings.warn(f"{message} {advice}", ConvergenceWarning, stacklevel=2)
+
+
+def as_numbers(values: Any, name: str) -> Array:
     """Finite floats of any shape. The result may share memory with `values`: never write to it."""
+    if hasattr(values, "toarray"):  # a sparse matrix, as scikit-learn's encoders make
+        require_room(*values.shape, advice=f"Give {name} fewer columns.")
+        values = values.toarray()
     try:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
@@ -29,12 +44,14 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
         ) from None
     if array.size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}.")
-    if not np.isfinite(array).all():
-        row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0]
-        raise ValueError(
-            f"{name} holds NaN or infinity, first in row {row}. Drop or fill missing values first."
-        )
-    return array
+    if array.min() >= -LARGEST_VALUE and array.max() <= LARGEST_VALUE:
+        return array
+    if np.isfinite(array).all():
+        raise ValueError(f"{name} holds numbers too large to square, above 1e100. Rescale it.")
+    row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0]
+    raise ValueError(
+        f"{name} holds NaN or infinity, first in row {row}. Drop or fill missing values first."
+    )
 
 
 def as_matrix(X: ArrayLike, name: str = "X") -> Array:
@@ -50,15 +67,20 @@ def as_matrix(X: ArrayLike, name: str = "X") -> Array:
 
 
 def as_vector(y: ArrayLike, n: int) -> Array:
-    """One entry of any type for each of n examples."""
+    """One entry of any type for each of n examples, with none missing."""
     vector = np.asarray(y)
-    if vector.ndim == 2 and vector.shape[1] == 1:
-        vector = vector[:, 0]
-    if vector.shape != (n,):
+    if vector.shape not in [(n,), (n, 1)]:
         raise ValueError(
             f"y must have one value for each of the {n} rows of X, but its shape is {vector.shape}."
         )
-    return vector
+    if vector.dtype.kind == "f":
+        as_numbers(vector, "y")
+    elif vector.dtype.kind in "OU":
+        for row, value in enumerate(vector.ravel().tolist()):
+            # Beside text, numpy turns NaN into the word "nan".
+            if value is None or str(value) in ("nan", "<NA>"):
+                raise ValueError(f"y has a missing value ({value}) in row {row}. Drop such rows.")
+    return vector.ravel()
 
 
 def as_targets(y: ArrayLike, n: int) -> Array:
@@ -69,44 +91,27 @@ def as_targets(y: ArrayLike, n: int) -> Array:
 def as_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
     """The sorted classes, and each example's index among them."""
     labels = as_vector(y, n)
-    if labels.dtype.kind == "f" and np.any(as_numbers(labels, "y") % 1):
+    if labels.dtype.kind == "f" and np.any(labels % 1):
         raise ValueError("y holds fractions, which are not class labels. Use a regressor.")
     try:
         return np.unique(labels, return_inverse=True)
     except TypeError:
-        raise ValueError("y mixes types, or has missing labels (NaN or None).") from None
+        raise ValueError("y mixes types, such as numbers and text.") from None
 
 
-def require_count(name: str, value: object, low: int = 1, high: float = np.inf) -> None:
-    """Refuse a setting that is not a whole number from low to high."""
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        allowed = f"of at least {low}" if high == np.inf else f"from {low} to {high} on this data"
-        raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}.")
+def require_room(rows: int, columns: int, advice: str) -> None:
+    """Refuse a table that would outgrow a laptop."""
+    if rows * columns > MOST_ENTRIES:
+        raise ValueError(
+            f"This needs a table of {rows:,} by {columns:,} numbers, and the limit is "
+            f"{MOST_ENTRIES:,} in all. {advice}"
+        )
 
 
-def require_number(
-    name: str, value: object, low: float = 0, high: float = np.inf, *, strict: bool = False
-) -> None:
-    """Refuse a setting outside [low, high], or outside (low, high) if strict."""
-    number = float(value) if isinstance(value, Real) else np.nan
-    if not (np.isfinite(number) and (low < number < high if strict else low <= number <= high)):
-        allowed = f"above {low}" if strict else f"of at least {low}"
-        if high < np.inf:
-            allowed += f" and below {high}" if strict else f" and at most {high}"
-        raise ValueError(f"{name} must be a number {allowed}, not {value!r}.")
-
-
-def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-
-
-def diverged(step: int, eta: float) -> ConvergenceError:
-    return ConvergenceError(
-        f"The fit diverged at step {step}: the loss grows without bound. "
-        f"Use a step size smaller than eta={eta:g}, or standardise the features."
-    )
-
-
-def not_converged(method: str, max_iter: int, advice: str = "Raise max_iter.") -> ConvergenceError:
-    return ConvergenceError(f"{method} did not converge in {max_iter} steps. {advice}")
+def require_few_rows(method: str, n: int, limit: int, advice: str) -> None:
+    """Refuse work on all pairs of rows that would outgrow a laptop."""
+    if n > limit:
+        raise ValueError(
+            f"{method} compares every pair of rows, so it takes at most {limit:,} rows, "
+            f"not {n:,}. {advice}"
+        )

@@ -5,6 +5,7 @@ import inspect
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.utils.estimator_checks import check_estimator
 
 from mlcourse_lib import models
 
@@ -20,7 +21,10 @@ REQUIRED_SETTINGS = {
     "steps": lambda: [("scale", models.StandardScaler()), ("fit", models.LinearRegression())],
 }
 SUITED_SETTINGS = {"random_state": 0, "gamma": 0.01}
-pytestmark = pytest.mark.parametrize("cls", ESTIMATORS, ids=lambda cls: cls.__name__)
+pytestmark = [
+    pytest.mark.parametrize("cls", ESTIMATORS, ids=lambda cls: cls.__name__),
+    pytest.mark.filterwarnings("ignore::mlcourse_lib.models.ConvergenceWarning"),
+]
 
 
 def build(cls):
@@ -96,7 +100,7 @@ def test_misuse_is_refused_by_name(cls):
     if query_method(model):
         with pytest.raises(models.NotFittedError):
             output(model, X)
-        with pytest.raises(ValueError, match="2 columns"):
+        with pytest.raises(ValueError, match="2 features"):
             output(model.fit(X, y), X[:, :2])
 
 
@@ -110,3 +114,18 @@ def test_outputs_depend_on_neither_class_names_nor_other_query_rows(cls):
         np.testing.assert_allclose(output(model, X[::-3]), output(model, X)[::-3], atol=1e-5)
     else:
         assert model.labels_.dtype.kind == "i"
+
+
+@pytest.mark.filterwarnings("ignore:.*does not inherit from")
+def test_scikit_learn_accepts_it(cls):
+    model = build(cls)
+    check_estimator(model, legacy=False)
+
+
+def test_a_senseless_number_in_any_setting_is_refused_by_name(cls):
+    X, y = sample(cls)
+    for name, value in build(cls).get_params(deep=False).items():
+        if type(value) in (int, float) and name != "random_state":
+            for bad in (-1, np.nan, "3"):
+                with pytest.raises(ValueError, match=name):
+                    build(cls).set_params(**{name: bad}).fit(X, y)

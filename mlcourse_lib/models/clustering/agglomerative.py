@@ -15,7 +15,6 @@ from mlcourse_lib.models.clustering.base import (
     Clusterer,
     in_order_of_appearance,
     require_clusters,
-    require_few_rows,
 )
 from mlcourse_lib.models.clustering.linkages import (
     Merge,
@@ -23,13 +22,8 @@ from mlcourse_lib.models.clustering.linkages import (
     single_merges,
     ward_merges,
 )
-from mlcourse_lib.models.validation import (
-    Array,
-    as_matrix,
-    require_choice,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import check_settings, require_choice, require_count
+from mlcourse_lib.models.validation import Array, as_matrix, require_few_rows
 
 # All take n^2 steps, and complete linkage also stores n^2 distances.
 MAX_ROWS = {"ward": 50_000, "complete": 10_000, "single": 50_000}
@@ -71,8 +65,9 @@ def linkage_tree(X: ArrayLike, linkage: str = "ward", metric: str = "euclidean")
     """
     X = as_matrix(X)
     require_clusters("n_clusters", 1, X)
-    require_choice("linkage", linkage, tuple(MAX_ROWS))
-    require_choice("metric", metric, ("euclidean",) if linkage == "ward" else tuple(METRICS))
+    check_settings(linkage=linkage, metric=metric)
+    if linkage == "ward":
+        require_choice("For Ward's linkage, metric", metric, ("euclidean",))
     if metric == "cosine" and not X.any(axis=1).all():
         raise ValueError("X has a row of zeros, which has no direction for the cosine metric.")
     require_few_rows(f"linkage={linkage!r}", len(X), MAX_ROWS[linkage], "Use Birch or KMeans.")
@@ -118,7 +113,7 @@ class AgglomerativeClustering(Clusterer):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
         if self.n_clusters is None:
-            require_number("distance_threshold", self.distance_threshold, strict=True)
+            check_settings(distance_threshold=self.distance_threshold)
         elif self.distance_threshold is None:
             require_clusters("n_clusters", self.n_clusters, X)
         else:

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Estimator
-from mlcourse_lib.models.validation import Array, require_count
-
-LARGEST_VALUE = 1e100
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import LARGEST_VALUE, Array
 
 
 class Clusterer(Estimator):
@@ -23,12 +22,15 @@ class Clusterer(Estimator):
     def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
         return self.fit(X).labels_
 
+    def _task(self) -> str:
+        return "clusterer"
+
 
 def require_clusters(name: str, count: int, X: Array) -> None:
     """Refuse to look for `count` clusters where X cannot have them."""
     require_count(name, count, high=len(X))
     largest = max(X.max(), -X.min())
-    if largest > LARGEST_VALUE or 0 < largest < 1 / LARGEST_VALUE:
+    if 0 < largest < 1 / LARGEST_VALUE:
         raise ValueError(f"X has values of size {largest:g}, too extreme to square. Rescale it.")
     distinct = set()
     for row in X:
@@ -39,15 +41,6 @@ def require_clusters(name: str, count: int, X: Array) -> None:
         f"{name}={count} asks for more clusters than X has distinct rows ({len(distinct)}): "
         f"the others are duplicates. Lower {name}."
     )
-
-
-def require_few_rows(method: str, n: int, limit: int, advice: str) -> None:
-    """Refuse work on all pairs of rows that would outgrow a laptop."""
-    if n > limit:
-        raise ValueError(
-            f"{method} compares every pair of rows, so it takes at most {limit:,} rows, "
-            f"not {n:,}. {advice}"
-        )
 
 
 def in_order_of_appearance(labels: Array) -> Array:

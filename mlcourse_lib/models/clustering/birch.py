@@ -4,18 +4,19 @@ A subcluster is kept as its clustering feature, the vector (count, sum of x, sum
 length d + 2. Merging two subclusters adds their features, so the rows are never needed again.
 """
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import Array, ConvergenceWarningLike
 from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.clustering.agglomerative import MAX_ROWS, cut_tree, linkage_tree
 from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
 from mlcourse_lib.models.clustering.kmeans import nearest_centre
-from mlcourse_lib.models.validation import Array, require_count, require_number
+from mlcourse_lib.models.validation import Array, ConvergenceWarning
 
 
 def clustering_features(X: Array) -> Array:
@@ -121,8 +122,6 @@ class Birch(Clusterer):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
-        require_number("threshold", self.threshold, strict=True)
-        require_count("branching_factor", self.branching_factor, low=2)
         require_clusters("n_clusters", 1 if self.n_clusters is None else self.n_clusters, X)
         centres, sizes = summarise(X, self.threshold, self.branching_factor)
         self.subcluster_labels_ = self._group(centres)
@@ -137,11 +136,10 @@ class Birch(Clusterer):
     def _group(self, centres: Array) -> Array:
         if self.n_clusters is None:
             return np.arange(len(centres))
-        limit = MAX_ROWS["ward"]
-        if not self.n_clusters <= len(centres) <= limit:
-            raise ValueError(
-                f"threshold={self.threshold:g} leaves {len(centres):,} subclusters, but grouping "
-                f"them needs from n_clusters={self.n_clusters} to {limit:,}. "
-                f"{'Raise' if len(centres) > limit else 'Lower'} threshold, or standardise X."
-            )
-        return cut_tree(linkage_tree(centres), self.n_clusters)
+        leaves = f"threshold={self.threshold:g} leaves {len(centres):,} subclusters"
+        if len(centres) > MAX_ROWS["ward"]:
+            raise ValueError(f"{leaves}, too many to group. Raise threshold, or standardise X.")
+        if len(centres) < self.n_clusters:
+            message = f"{leaves}, so there are only that many clusters. Lower threshold."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return cut_tree(linkage_tree(centres), min(self.n_clusters, len(centres)))

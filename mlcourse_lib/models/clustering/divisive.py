@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
 from mlcourse_lib.models.clustering.kmeans import KMeans, cluster_means, nearest_centre
-from mlcourse_lib.models.validation import Array, Seed, require_count
+from mlcourse_lib.models.validation import Array, Seed
 
 
 def scatter(X: Array) -> float:
@@ -41,7 +41,6 @@ class BisectingKMeans(Clusterer):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
         require_clusters("n_clusters", self.n_clusters, X)
-        require_count("n_init", self.n_init)
         rng = np.random.default_rng(self.random_state)
         two_means = KMeans(2, n_init=self.n_init, tol=1e-4, random_state=rng)
         labels, scatters, splits = np.zeros(len(X), dtype=int), [scatter(X)], []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,15 +11,8 @@ from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.clustering.base import Clusterer, require_clusters
 from mlcourse_lib.models.local.nearest import BLOCK_CELLS, blocks
-from mlcourse_lib.models.validation import (
-    Array,
-    Seed,
-    as_matrix,
-    not_converged,
-    require_choice,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import require_choice
+from mlcourse_lib.models.validation import Array, Seed, as_matrix, warn_unconverged
 
 
 class Partition(NamedTuple):
@@ -133,9 +127,6 @@ class KMeans(Clusterer):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = np.ascontiguousarray(self._start_fit(X))
         require_clusters("n_clusters", self.n_clusters, X)
-        require_count("n_init", self.n_init)
-        require_count("max_iter", self.max_iter)
-        require_number("tol", self.tol)
         runs = (self._run(X, centres) for centres in self._starts(X))
         best, history = min(runs, key=lambda run: run[0].inertia)
         self.cluster_centers_, self.labels_, self.inertia_ = best
@@ -158,10 +149,11 @@ class KMeans(Clusterer):
 
     def _run(self, X: Array, centres: Array) -> tuple[Partition, list[float]]:
         history: list[float] = []
-        for partition in lloyd(X, centres, self.tol):
-            if len(history) > self.max_iter:
-                raise not_converged("k-means", self.max_iter)
+        steps = lloyd(X, centres, self.tol)
+        for partition in islice(steps, self.max_iter + 1):
             history.append(partition.inertia)
+        if next(steps, None):
+            warn_unconverged("k-means", self.max_iter)
         return partition, history
 
 

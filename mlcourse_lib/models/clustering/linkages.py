@@ -1,115 +1,84 @@
-"""Three ways to say how far apart two clusters are, each with a quick way to find its merges.
+"""Three ways to say how far apart two clusters are, and the loop that merges the closest two.
 
-All give the merges that always joining the closest pair would, in about n^2 steps instead of n^3.
-Two clusters that are each other's nearest may merge out of turn: nothing can come between them.
+A cluster is named by its first row. Each linkage returns its merges as (height, a, b).
 """
 
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from mlcourse_lib.models.local.nearest import blocks
 from mlcourse_lib.models.validation import Array
 
-Merge: TypeAlias = tuple[float, int, int]  # the height, and one row from each of the two clusters
-SMALL_TABLE = 1000  # for more rows, single linkage measures distances only as it needs them
+Merge: TypeAlias = tuple[float, int, int]
 
 
-def single_merges(X: Array, metric: str) -> list[Merge]:
-    """Prim's algorithm: grow one group by the row closest to it.
+def merge_closest(
+    n: int, costs_from: Callable[[int], Array], merge: Callable[[int, int], None]
+) -> list[Merge]:
+    """Start from n single rows, and keep merging the two closest clusters until one is left.
 
-    Rows that join between two long jumps form a cluster, so each can merge with the one before.
+    `costs_from(a)` says how far a is from every cluster, and `merge(a, b)` pours b into a. Each
+    cluster remembers its closest partner. No merge brings anything closer, so a cluster need only
+    look again when it seems to be the next to merge, and finds that its partner has changed.
     """
-    table = squareform(pdist(X, metric)) if len(X) <= SMALL_TABLE else None
-    outside, rows, gaps = X.copy(), np.arange(len(X)), np.full(len(X), np.inf)
-    merges: list[Merge] = []
-    joining = 0
-    for left in range(len(X) - 1, 0, -1):
-        row = rows.item(joining)
-        rows[joining], gaps[joining] = rows[left], gaps[left]
-        if table is None:
-            outside[joining] = outside[left]
-            distances = cdist(X[row : row + 1], outside[:left], metric)[0]
-        else:
-            distances = table[row][rows[:left]]
-        gaps = np.minimum(gaps[:left], distances)
-        joining = int(gaps.argmin())
-        merges.append((gaps.item(joining), row, rows.item(joining)))
+    partner, cost = [0] * n, np.zeros(n)
+    looked, changed = [-1] * n, [0] * n  # after how many merges each last looked, and last changed
+    gone, merges = np.zeros(n), []  # gone is infinite for a cluster that has joined another
+    while len(merges) < n - 1:
+        a = int(cost.argmin())
+        b = partner[a]
+        if looked[a] >= max(changed[a], changed[b]):
+            merges.append((cost.item(a), a, b))
+            merge(a, b)
+            changed[a] = changed[b] = len(merges)
+            cost[b] = gone[b] = np.inf
+        costs = costs_from(a) + gone
+        costs[a] = np.inf
+        partner[a] = closest = int(costs.argmin())
+        cost[a], looked[a] = costs[closest], len(merges)
     return merges
-
-
-def complete_merges(X: Array, metric: str) -> list[Merge]:
-    """Walk from cluster to nearest cluster until the chain turns back, and merge its last two."""
-    D = squareform(pdist(X, metric))
-    np.fill_diagonal(D, np.inf)
-    merges: list[Merge] = []
-    chain: list[int] = []
-    while len(merges) < len(X) - 1:
-        chain = chain or [0]
-        nearest = int(D[chain[-1]].argmin())
-        if nearest not in chain:
-            chain.append(nearest)
-            continue
-        a, b = sorted([chain.pop(), chain.pop()])
-        merges.append((D.item(a, b), a, b))
-        D[a] = D[:, a] = np.maximum(D[a], D[b])
-        D[:, b] = np.inf
-    return merges
-
-
-def ward_partners(means: Array, sizes: Array, asking: Array) -> tuple[Array, Array]:
-    """For each cluster in `asking`, the other that adds least inertia on merging, and how much.
-
-    Merging A and B adds |mean_A - mean_B|^2 / (1/|A| + 1/|B|).
-
-    >>> ward_partners(np.array([[0.0], [3.0], [7.0]]), np.array([9, 9, 1]), np.array([1]))
-    (array([2]), array([14.4]))
-    """
-    partners, costs = np.empty(len(asking), dtype=int), np.empty(len(asking))
-    inverse = 1 / sizes
-    for block in blocks(len(asking), len(means), cells=2**16):
-        a = asking[block]
-        added = cdist(means[a], means, "sqeuclidean")
-        added /= inverse[a, None] + inverse
-        each = np.arange(len(a))
-        added[each, a] = np.inf
-        partners[block] = added.argmin(axis=1)
-        costs[block] = added[each, partners[block]]
-    return partners, costs
 
 
 def ward_merges(X: Array) -> list[Merge]:
-    """In each round, merge all pairs that choose each other. Only means and sizes are kept."""
-    merges, rows, sizes = merge_duplicates(X)
-    means, partner, cost = X[rows], np.zeros(len(rows), dtype=int), np.zeros(len(rows))
-    stale = np.ones(len(rows), dtype=bool)
-    while (m := len(rows)) > 1:
-        partner[stale], cost[stale] = ward_partners(means, sizes, np.flatnonzero(stale))
-        mutual = partner[partner] == np.arange(m)
-        a = np.flatnonzero(mutual & (np.arange(m) < partner))
-        b = partner[a]
-        merges += zip(
-            np.sqrt(2 * cost[a]).tolist(), rows[a].tolist(), rows[b].tolist(), strict=True
-        )
-        sizes[a] += sizes[b]
-        means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])[:, None]
-        # Only those who lost their partner choose again, unless ties have left no pair at all.
-        stale = mutual[partner] | (len(a) == 0)
-        keep = np.ones(m, dtype=bool)
-        keep[b] = False
-        partner = (keep.cumsum() - 1)[partner[keep]]
-        rows, means, sizes, cost, stale = (v[keep] for v in (rows, means, sizes, cost, stale))
-    return merges
+    """Merge the pair that adds the least inertia, at the height sqrt(2 * added inertia)."""
+    c, n = X.copy(), np.ones(len(X))  # each cluster's mean and size
+
+    def added_inertia(a: int) -> Array:
+        return n[a] * n / (n[a] + n) * cdist(c[a : a + 1], c, "sqeuclidean")[0]
+
+    def merge(a: int, b: int) -> None:
+        n[a] += n[b]
+        c[a] += n[b] / n[a] * (c[b] - c[a])
+
+    merges = merge_closest(len(X), added_inertia, merge)
+    return [((2 * added) ** 0.5, a, b) for added, a, b in merges]
 
 
-def merge_duplicates(X: Array) -> tuple[list[Merge], Array, Array]:
-    """Merges at height 0, the rows that remain, and how many each stands for.
+def complete_merges(X: Array, metric: str) -> list[Merge]:
+    """Merge the pair whose farthest rows are closest."""
+    D = squareform(pdist(X, metric))
 
-    Copies would all choose the same partner, and so take a round each.
+    def merge(a: int, b: int) -> None:
+        D[a] = D[:, a] = np.maximum(D[a], D[b])
+
+    return merge_closest(len(X), lambda a: D[a], merge)
+
+
+def single_merges(X: Array, metric: str) -> list[Merge]:
+    """Merge the pair whose closest rows are closest. Prim's algorithm finds them with no table.
+
+    Grow one group by the row closest to it. Rows that join between two long jumps form a cluster,
+    so each can merge with the one before.
     """
-    first_seen: dict[bytes, int] = {}
-    original = [first_seen.setdefault(x.tobytes(), i) for i, x in enumerate(X)]
-    merges = [(0.0, first, i) for i, first in enumerate(original) if first != i]
-    rows, sizes = np.unique(original, return_counts=True)
-    return merges, rows, sizes
+    outside, rows, gaps = X.copy(), list(range(len(X))), np.full(len(X), np.inf)
+    merges, joining = [], 0
+    for left in range(len(X) - 1, 0, -1):
+        row = rows[joining]
+        # The last row still outside takes the place of the one that joins.
+        rows[joining], gaps[joining], outside[joining] = rows[left], gaps[left], outside[left]
+        gaps = np.minimum(gaps[:left], cdist(X[row : row + 1], outside[:left], metric)[0])
+        joining = int(gaps.argmin())
+        merges.append((gaps.item(joining), row, rows[joining]))
+    return merges

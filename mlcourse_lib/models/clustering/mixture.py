@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,14 +10,7 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.clustering.base import Clusterer, in_order_of_appearance, require_clusters
 from mlcourse_lib.models.clustering.kmeans import KMeans, as_start, assign_step
-from mlcourse_lib.models.validation import (
-    Array,
-    ConvergenceError,
-    Seed,
-    not_converged,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.validation import Array, ConvergenceError, Seed, warn_unconverged
 
 
 class Mixture(NamedTuple):
@@ -122,10 +116,6 @@ class GaussianMixture(Clusterer):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
         require_clusters("n_components", self.n_components, X)
-        require_number("reg_covar", self.reg_covar)
-        require_count("n_init", self.n_init)
-        require_count("max_iter", self.max_iter)
-        require_number("tol", self.tol, strict=True)
         runs = (self._run(X, labels) for labels in self._starts(X))
         mixture, self.labels_, history = max(runs, key=lambda run: run[2][-1])
         self.weights_, self.means_, self.covariances_ = mixture
@@ -174,9 +164,10 @@ class GaussianMixture(Clusterer):
         floor = variance_floor(X, self.reg_covar)
         start = m_step(X, np.eye(self.n_components)[labels], floor)
         history: list[float] = []
-        for step in expectation_maximisation(X, start, floor, self.tol):
-            if len(history) > self.max_iter:
-                raise not_converged("EM", self.max_iter, "Raise max_iter or tol.")
+        steps = expectation_maximisation(X, start, floor, self.tol)
+        for step in islice(steps, self.max_iter + 1):
             mixture, responsibilities, log_likelihood = step
             history.append(log_likelihood)
+        if next(steps, None):
+            warn_unconverged("EM", self.max_iter, "Raise max_iter or tol.")
         return mixture, responsibilities.argmax(axis=1), history

@@ -15,17 +15,11 @@ from mlcourse_lib.models.clustering.base import (
     Clusterer,
     in_order_of_appearance,
     require_clusters,
-    require_few_rows,
 )
 from mlcourse_lib.models.clustering.kmeans import KMeans
 from mlcourse_lib.models.local.nearest import nearest
-from mlcourse_lib.models.validation import (
-    Array,
-    Seed,
-    require_choice,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import Array, Seed, require_few_rows
 
 MAX_ROWS = 5_000
 SMALL_GRAPH = 200
@@ -138,10 +132,8 @@ class SpectralClustering(Clusterer):
         return self
 
     def _graph(self, X: Array) -> Graph:
-        require_choice("affinity", self.affinity, ("rbf", "nearest_neighbors"))
         if self.affinity == "rbf":
             gamma = 1 / (X.var(axis=0).mean() or 1) if self.gamma is None else self.gamma
-            require_number("gamma", gamma, strict=True)
             return rbf_graph(X, gamma)
         require_count("n_neighbors", self.n_neighbors, low=2, high=len(X))
         return neighbour_graph(X, self.n_neighbors)

@@ -7,13 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.decomposition.pca import Projection
-from mlcourse_lib.models.validation import (
-    Array,
-    Seed,
-    not_converged,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import Array, Seed, warn_unconverged
 
 
 def whitening_matrix(X: Array) -> Array:
@@ -71,8 +66,6 @@ class FastICA(Projection):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         mean, X = self._centre(X)
-        require_count("max_iter", self.max_iter)
-        require_number("tol", self.tol, strict=True)
         K = whitening_matrix(X)
         k = len(K) if self.n_components is None else self.n_components
         require_count("n_components", k, high=len(K))
@@ -94,12 +87,13 @@ class FastICA(Projection):
             if turn < self.tol and turn <= last_turn:
                 return W, step
             last_turn = turn
-        raise not_converged(
+        warn_unconverged(
             "FastICA",
             self.max_iter,
             "Sources that are nearly Gaussian cannot be told apart. "
             "Lower n_components, or raise max_iter.",
         )
+        return W, self.max_iter
 
     def _patterns(self) -> Array:
         return self.mixing_.T

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
-from mlcourse_lib.models.validation import Array, as_matrix, require_count
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import Array, as_matrix
 
 
 def principal_axes(X: Array) -> tuple[Array, Array]:
@@ -24,13 +25,12 @@ def principal_axes(X: Array) -> tuple[Array, Array]:
     if d > n:
         _, singular_values, axes = np.linalg.svd(X, full_matrices=False)
         return singular_values**2 / n, axes
-    variances, columns = np.linalg.eigh(X.T @ X / n)
-    # Rounding can leave a variance of zero slightly negative.
-    return np.maximum(variances[::-1], 0), columns.T[::-1]
+    e, V = np.linalg.eigh(X.T @ X / n)  # smallest first, with a direction in each column of V
+    return np.maximum(e[::-1], 0), V.T[::-1]  # rounding can leave a zero slightly negative
 
 
 def orient(axes: Array) -> Array:
-    """u and -u are the same axis. Choose, for each row, the one whose largest entry is positive.
+    """v and -v are the same axis. Choose, for each row, the one whose largest entry is positive.
 
     >>> orient(np.array([[0.6, -0.8]])).tolist()
     [[-0.6, 0.8]]
@@ -75,7 +75,7 @@ class Projection(Transformer):
 
 @dataclass(eq=False)
 class PCA(Projection):
-    """Finds the k perpendicular unit vectors u that maximise the variance |Xu|^2 / n of centred X.
+    """Finds the k perpendicular unit vectors v that maximise the variance |Xv|^2 / n of centred X.
 
     They also minimise the squared error of rebuilding X from k numbers per row. Columns are
     centred but not scaled. `n_components=None` keeps all min(n, d).

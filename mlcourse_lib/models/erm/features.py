@@ -9,19 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
-from mlcourse_lib.models.validation import Array, require_choice, require_count
+from mlcourse_lib.models.validation import Array, require_room
 
 MOST_COLUMNS = 500_000
-MOST_ENTRIES = 250_000_000  # 2 GB
-
-
-def require_room(n: int, columns: int) -> None:
-    if columns > MOST_COLUMNS or n * columns > MOST_ENTRIES:
-        raise ValueError(
-            f"The result would have {n:,} rows and {columns:,} columns, and the limits are "
-            f"{MOST_COLUMNS:,} columns and {MOST_ENTRIES:,} entries. "
-            "Use a lower degree, or fewer features or knots."
-        )
+ADVICE = "Use a lower degree, or fewer features or knots."
 
 
 @dataclass(eq=False)
@@ -39,10 +30,13 @@ class PolynomialFeatures(Transformer):
     include_bias: bool = True
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        n, d = self._start_fit(X).shape
-        lowest = 0 if self.include_bias else 1
-        require_count("degree", self.degree, lowest)
-        require_room(n, comb(d + self.degree, d))
+        d = self._start_fit(X).shape[1]
+        lowest, columns = 0 if self.include_bias else 1, comb(d + self.degree, d)
+        if not lowest < columns <= MOST_COLUMNS:
+            raise ValueError(
+                f"degree={self.degree} gives {columns - lowest:,} columns. There must be from 1 "
+                f"to {MOST_COLUMNS:,}. {ADVICE}"
+            )
         self.terms_ = [
             term
             for degree in range(lowest, self.degree + 1)
@@ -59,7 +53,7 @@ class PolynomialFeatures(Transformer):
     def transform(self, X: ArrayLike) -> Array:
         features = np.ascontiguousarray(self._query(X).T)
         d, n = features.shape
-        require_room(n, len(self.terms_))
+        require_room(n, len(self.terms_), ADVICE)
         products = np.empty((len(self.terms_) + (not self.include_bias), n))
         products[0], end = 1.0, 1
         try:
@@ -121,10 +115,7 @@ class SplineTransformer(Transformer):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         X = self._start_fit(X)
-        require_count("n_knots", self.n_knots, 2)
-        require_count("degree", self.degree, 0)
-        require_choice("knots", self.knots, ("uniform", "quantile"))
-        require_room(len(X), X.shape[1] * (self.n_knots + self.degree - 1))
+        require_room(len(X), X.shape[1] * (self.n_knots + self.degree - 1), ADVICE)
         if self.knots == "uniform":
             inner = np.linspace(X.min(axis=0), X.max(axis=0), self.n_knots)
         else:
@@ -139,7 +130,7 @@ class SplineTransformer(Transformer):
         X = self._query(X)
         (n, d), p = X.shape, self.degree
         per_feature = self.knots_.shape[1] - p - 1
-        require_room(n, d * per_feature)
+        require_room(n, d * per_feature, ADVICE)
         columns = np.empty((d, per_feature, n))
         inside = np.clip(X, self.knots_[:, p], self.knots_[:, -p - 1]).T.copy()
         for j, knots in enumerate(self.knots_):

@@ -1,29 +1,23 @@
-"""The lasso and the elastic net, by coordinate descent.
-
-Both minimise mean (y - X w)^2 + l1 |w|_1 + l2 |w|^2. With G = X'X/n + l2 I and c = X'y/n, that
-is w'Gw - 2c'w + l1 |w|_1 plus a constant.
-"""
+"""The lasso and the elastic net, by coordinate descent."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.erm.coordinates import compress
-from mlcourse_lib.models.erm.linear import PenalisedLeastSquares
-from mlcourse_lib.models.erm.ridge import ridge_weights
+from mlcourse_lib.models.columns import centre
+from mlcourse_lib.models.erm.linear import LinearRegressor
+from mlcourse_lib.models.erm.newton import damped_solve
+from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import (
     Array,
     as_matrix,
     as_numbers,
     as_targets,
-    not_converged,
-    require_count,
-    require_number,
+    warn_unconverged,
 )
 
-TOLERANCE = 1e-11
 ADVICE = (
     "Columns may be nearly dependent, as raw powers are: standardise X before taking powers, "
     "or raise lam or max_iter."
@@ -41,137 +35,80 @@ def soft_threshold(z: float, threshold: float) -> float:
     return z - threshold if z > 0 else z + threshold
 
 
-def sweep(G: Array, c: Array, w: Array, l1: float) -> Array:
-    """Set each weight in turn to its best value, given the others."""
-    w = w.copy()
-    for j, row in enumerate(G):
-        w[j] = 0.0
-        w[j] = soft_threshold(c[j] - row.dot(w), l1 / 2) / row[j]
-    return w
-
-
-def damped_solve(H: Array, b: Array) -> Array:
-    """H^-1 b. Where H is singular the answer is long but finite, and points downhill."""
-    damped = H.copy()
-    damped.flat[:: len(H) + 1] *= 1 + 1e-13
-    return np.linalg.solve(damped, b)
-
-
-def solve_on_support(G: Array, c: Array, w: Array, l1: float) -> Array:
-    """Jump to the best weights that keep the signs of w.
-
-    Sweeps soon find the signs, then crawl if columns are correlated. With the signs fixed the
-    objective is a quadratic. Walk to its minimum; if a weight reaches 0 first, drop it and go on.
-    """
-    w = w.copy()
-    while (S := w.nonzero()[0]).size:
-        step = damped_solve(G.take(S, 0).take(S, 1), (c - G @ w - l1 / 2 * np.sign(w))[S])
-        shrinkage = -step / w[S]
-        first = shrinkage.argmax()
-        if shrinkage[first] < 1:
-            w[S] += step
-            break
-        w[S] += step / shrinkage[first]
-        w[S[first]] = 0.0
-    return w
-
-
-def settle(G: Array, c: Array, w: Array, l1: float) -> Array:
-    """Sweep and jump, a few times at most, until no weight of 0 wants to move."""
-    for _ in range(10):
-        for _ in range(4):  # a sweep is cheaper than a jump that a wrong sign cuts short
-            w = sweep(G, c, w, l1)
-        w = solve_on_support(G, c, w, l1)
-        if (np.abs(c - G @ w)[w == 0] <= l1 / 2).all():
-            break
-    return w
-
-
 def coordinate_descent(
-    X: Array, y: Array, l1: float, l2: float, start: Array, max_iter: int
+    X: Array, y: Array, l1: float, l2: float = 0.0, start: Array | None = None, max_iter: int = 1000
 ) -> tuple[Array, Array]:
-    """The minimising w (d) for centred X and y, and the objective before and after each round.
+    """Minimise mean (y - X w)^2 + l1 |w|_1 + l2 |w|^2 on centred data, one weight at a time.
 
-    At the minimum, the pull of the data on each weight balances the penalty's: it is l1/2 times
-    the weight's sign, or for a weight of 0, at most l1/2 in size.
+    Returns w, and the objective before and after each sweep.
     """
-    n, w, history = len(X), start.copy(), []
-    scales, y_scale = column_scales(X), np.sqrt(y @ y / n)
-    for _ in range(max_iter + 1):
-        residual = y - X @ w
-        history.append(residual @ residual / n + l1 * np.abs(w).sum() + l2 * w @ w)
+    n, d = X.shape
+    w, history = np.zeros(d) if start is None else start.copy(), []
+    variances = np.vecdot(X.T, X.T) / n  # 1 for a standardised column
+    rounding = 1e-11 * np.sqrt(variances * (y @ y) / n)
+    for sweep in range(max_iter + 1):
+        residual, signs = y - X @ w, np.sign(w)
+        history.append(residual @ residual / n + l1 * (signs @ w) + l2 * (w @ w))
+        # At the minimum each pull is l1/2 times the weight's sign, or at 0, no larger than l1/2.
         pull = X.T @ residual / n - l2 * w
-        excess = (np.abs(pull - l1 / 2 * np.sign(w)) - l1 / 2 * (w == 0)) / scales
-        # On nearly dependent columns, a looser test would pass fits that are far from the best.
-        if excess.max() <= TOLERANCE * y_scale:
-            return w, np.array(history)
-        # Work on the weights in use and the zeros that most want to move: d may be huge.
-        urgency = np.where(w == 0, excess, np.inf)
-        chosen = (-urgency).argsort(kind="stable")[: 2 * np.count_nonzero(w) + 20]
-        chosen = chosen[urgency[chosen] > 0]
-        columns = X[:, chosen]
-        G, c = columns.T @ columns / n + l2 * np.eye(len(chosen)), columns.T @ y / n
-        w[chosen] = settle(G, c, w[chosen], l1)
-    raise not_converged("Coordinate descent", max_iter, ADVICE)
+        unsettled = np.abs(pull - l1 / 2 * signs) > l1 / 2 * (w == 0) + rounding
+        if not unsettled.any() or sweep == max_iter:
+            break
+        for j in np.flatnonzero(unsettled | (w != 0)).tolist():  # the others would stay at 0
+            x, old = X[:, j], w[j]
+            z = x.dot(residual) / n + variances[j] * old  # fit what the other weights leave
+            w[j] = soft_threshold(z, l1 / 2) / (variances[j] + l2)
+            residual -= (w[j] - old) * x
+        if (w * signs >= 0).all() and np.count_nonzero(w) <= np.count_nonzero(signs):
+            w = skip_ahead(X, y, w, l1, l2)
+    if unsettled.any():
+        warn_unconverged("Coordinate descent", max_iter, ADVICE)
+    return w, np.array(history)
 
 
-def elastic_net_weights(
-    X: Array, y: Array, l1: float, l2: float, start: Array, max_iter: int
-) -> tuple[Array, Array]:
-    """As `coordinate_descent`, but with no L1 penalty the answer has a formula."""
-    require_count("max_iter", max_iter)
-    if l1 > 0:
-        return coordinate_descent(X, y, l1, l2, start, max_iter)
-    w = ridge_weights(X, y, l2)
-    return w, np.array([np.mean((y - X @ w) ** 2) + l2 * w @ w])
+def skip_ahead(X: Array, y: Array, w: Array, l1: float, l2: float) -> Array:
+    """Where the sweeps are heading once the signs have settled. This only saves time.
 
-
-def lasso_path(
-    X: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None, max_iter: int = 200
-) -> tuple[Array, Array, Array]:
-    """The lasso at m penalties: lams (m), weights (m by d) and intercepts (m).
-
-    By default, 100 penalties fall from the smallest that zeroes every weight to a thousandth of
-    it. Each fit starts from the one before.
-
-    >>> lams, coefs, intercepts = lasso_path([[-1], [1]], [-2, 2], lams=[4, 2, 1])
-    >>> coefs.ravel().round(9)
-    array([0. , 1. , 1.5])
+    With the signs fixed, |w|_1 is linear, and a slope of zero is a linear equation. Walk to its
+    solution. If a weight reaches 0 on the way, leave it there and solve again.
     """
-    X, x_mean = centre(as_matrix(X))
-    y, y_mean = centre(as_targets(y, len(X)))
-    if lams is None:
-        lams = 2 * np.abs(X.T @ y).max() / len(X) * np.geomspace(1, 1e-3, 100)
-    lams = as_numbers(lams, "lams").flatten()
-    require_number("each of lams", float(lams.min()))
-    X, y = compress(X, y)
-    w, coefs = np.zeros(X.shape[1]), np.empty((len(lams), X.shape[1]))
-    for k in np.argsort(-lams):
-        coefs[k] = w = elastic_net_weights(X, y, lams[k], 0.0, w, max_iter)[0]
-    return lams, coefs, y_mean - coefs @ x_mean
+    used, w = np.flatnonzero(w), w.copy()
+    X, v = X[:, used], w[used]
+    H, c = X.T @ X / len(X) + l2 * np.eye(len(v)), X.T @ y / len(X)
+    while (S := np.flatnonzero(v)).size:
+        step = damped_solve(H[S][:, S], (c - H @ v - l1 / 2 * np.sign(v))[S])
+        shrinkage = -step / v[S]
+        v[S] += step / max(1, shrinkage.max())
+        if shrinkage.max() < 1:
+            break
+        v[S[shrinkage.argmax()]] = 0.0
+    w[used] = v
+    return w
 
 
 @dataclass(eq=False)
-class Lasso(PenalisedLeastSquares):
+class Lasso(LinearRegressor):
     """Minimises mean (y - X w - b)^2 + lam |w|_1. scikit-learn's alpha is lam / 2.
 
-    Learns `coef_` (d, with exact zeros), `intercept_` and `history_` (the objective by round).
+    Learns `coef_` (w, with exact zeros), `intercept_` (b) and `history_` (the objective by sweep).
 
     >>> Lasso(lam=1.0).fit([[1, 0], [-1, 0], [0, 1], [0, -1]], [3, -3, 0.5, -0.5]).coef_.round(9)
     array([2., 0.])
     """
 
     lam: float = 0.01
-    max_iter: int = 200
+    max_iter: int = 1000
 
-    def _weights(self, X: Array, y: Array) -> Array:
-        start = np.zeros(X.shape[1])
-        w, self.history_ = elastic_net_weights(X, y, self.lam, 0.0, start, self.max_iter)
-        return w
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        (X, x_mean), (y, y_mean) = centre(np.asfortranarray(X)), centre(y)
+        w, self.history_ = coordinate_descent(X, y, l1=self.lam, max_iter=self.max_iter)
+        self.coef_, self.intercept_ = w, float(y_mean - x_mean @ w)
+        return self
 
 
 @dataclass(eq=False)
-class ElasticNet(PenalisedLeastSquares):
+class ElasticNet(LinearRegressor):
     """Minimises mean (y - X w - b)^2 + lam (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2).
 
     l1_ratio=1 is `Lasso(lam)` and l1_ratio=0 is `Ridge(lam)`. It learns what `Lasso` does.
@@ -185,10 +122,36 @@ class ElasticNet(PenalisedLeastSquares):
 
     lam: float = 0.01
     l1_ratio: float = 0.5
-    max_iter: int = 200
+    max_iter: int = 1000
 
-    def _weights(self, X: Array, y: Array) -> Array:
-        require_number("l1_ratio", self.l1_ratio, 0, 1)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        (X, x_mean), (y, y_mean) = centre(np.asfortranarray(X)), centre(y)
         l1, l2 = self.lam * self.l1_ratio, self.lam * (1 - self.l1_ratio)
-        w, self.history_ = elastic_net_weights(X, y, l1, l2, np.zeros(X.shape[1]), self.max_iter)
-        return w
+        w, self.history_ = coordinate_descent(X, y, l1, l2, max_iter=self.max_iter)
+        self.coef_, self.intercept_ = w, float(y_mean - x_mean @ w)
+        return self
+
+
+def lasso_path(
+    X: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None, max_iter: int = 1000
+) -> tuple[Array, Array, Array]:
+    """The lasso at m penalties: lams (m), weights (m by d) and intercepts (m).
+
+    By default, 100 penalties fall from the smallest that zeroes every weight to a thousandth of
+    it. Each fit starts from the one before.
+
+    >>> lams, coefs, intercepts = lasso_path([[-1], [1]], [-2, 2], lams=[4, 2, 1])
+    >>> coefs.ravel().round(9)
+    array([0. , 1. , 1.5])
+    """
+    X, x_mean = centre(np.asfortranarray(as_matrix(X)))
+    y, y_mean = centre(as_targets(y, len(X)))
+    if lams is None:
+        lams = 2 * np.abs(X.T @ y).max() / len(X) * np.geomspace(1, 1e-3, 100)
+    lams = as_numbers(lams, "lams").flatten()
+    check_settings(lam=float(lams.min()), max_iter=max_iter)
+    w, coefs = np.zeros(X.shape[1]), np.empty((len(lams), X.shape[1]))
+    for k in np.argsort(-lams):
+        coefs[k] = w = coordinate_descent(X, y, lams[k], start=w, max_iter=max_iter)[0]
+    return lams, coefs, y_mean - coefs @ x_mean

@@ -1,13 +1,14 @@
 """What the linear models share: all predict from the score X w + b."""
 
-from typing import Self
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Classifier, Regressor
-from mlcourse_lib.models.columns import centre
-from mlcourse_lib.models.validation import Array, as_labels, as_targets, require_number
+from mlcourse_lib.models.columns import centre, column_scales
+from mlcourse_lib.models.regression import add_ones
+from mlcourse_lib.models.validation import Array
 
 
 class LinearRegressor(Regressor):
@@ -18,30 +19,9 @@ class LinearRegressor(Regressor):
         return self._query(X) @ self.coef_ + self.intercept_
 
 
-class PenalisedLeastSquares(LinearRegressor):
-    """Minimises mean (y - X w - b)^2 + lam * penalty(w).
-
-    For any w the best b is mean(y) - mean(X) w, so w is found on centred data, with no intercept.
-    """
-
-    lam: float
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, x_mean = centre(self._start_fit(X))
-        y, y_mean = centre(as_targets(y, len(X)))
-        require_number("lam", self.lam)
-        self.coef_ = self._weights(X, y)
-        self.intercept_ = float(y_mean - x_mean @ self.coef_)
-        return self
-
-    def _weights(self, X: Array, y: Array) -> Array:
-        raise NotImplementedError
-
-
 class LinearClassifier(Classifier):
     """`coef_` has a row for each class, or for two classes a single row, for `classes_[1]`."""
 
-    classes_: Array
     coef_: Array
     intercept_: Array
 
@@ -54,10 +34,13 @@ class LinearClassifier(Classifier):
         scores = self.decision_function(X)
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
 
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        X, labels = super()._training_data(X, y)
+        require_boundary(self.classes_, len(X))
+        return X, labels
 
-def two_or_more_classes(y: ArrayLike, n: int) -> tuple[Array, Array]:
-    """The sorted classes, and each example's index among them."""
-    classes, labels = as_labels(y, n)
+
+def require_boundary(classes: Array, n: int) -> None:
     if len(classes) == 1:
         raise ValueError(
             f"y holds only one class, {classes.tolist()[0]!r}, and a boundary needs two. "
@@ -67,4 +50,23 @@ def two_or_more_classes(y: ArrayLike, n: int) -> tuple[Array, Array]:
         raise ValueError(
             f"y holds {len(classes)} classes in {n} rows. If it is a quantity, use a regressor."
         )
-    return classes, np.asarray(labels)
+
+
+def fold_in_intercept(X: Array, lam: float) -> tuple[Array, Array, Callable[[Array], tuple]]:
+    """The same problem on columns Z that suit a solver: ones, then X, centred and scaled.
+
+    The score X w + b becomes Z v, and the penalty lam |w|^2 becomes sum_j lams[j] v[j]^2, where the
+    intercept's lams[0] is 0. Returns Z, lams and the function that turns v back into (w, b).
+    """
+    X, mean = centre(X)
+    # The best w is a weighted sum of the rows, so it lies in at most n directions.
+    directions = np.linalg.qr(X.T)[0] if X.shape[1] > len(X) and lam > 0 else None
+    X = X if directions is None else X @ directions
+    scale = np.sqrt(column_scales(X) ** 2 + lam)
+
+    def unfold(v: Array) -> tuple[Array, Array]:
+        w = v[..., 1:] / scale
+        w = w if directions is None else w @ directions.T
+        return w, v[..., 0] - w @ mean
+
+    return np.asfortranarray(add_ones(X / scale)), np.append(0, lam / scale**2), unfold

@@ -1,98 +1,89 @@
-"""Logistic regression, by Newton's method or by gradient descent."""
+"""Logistic regression. In the risks, X includes the column of ones, whose penalty lams[0] is 0."""
 
-from contextlib import suppress
+import warnings
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
+from scipy.special import expit as sigmoid
 
-from mlcourse_lib.models.erm.coordinates import whiten
-from mlcourse_lib.models.erm.linear import LinearClassifier, two_or_more_classes
-from mlcourse_lib.models.erm.risks import LogisticRisk, Risk, SoftmaxRisk
-from mlcourse_lib.models.neural.losses import softmax
-from mlcourse_lib.models.validation import (
-    Array,
-    ConvergenceError,
-    not_converged,
-    require_choice,
-    require_count,
-    require_number,
+from mlcourse_lib.models.erm.linear import LinearClassifier, fold_in_intercept
+from mlcourse_lib.models.erm.losses import logistic_loss
+from mlcourse_lib.models.erm.newton import Risk, damped_solve, descend, newton
+from mlcourse_lib.models.neural.losses import log_softmax, softmax
+from mlcourse_lib.models.validation import Array, ConvergenceWarning, warn_unconverged
+
+LARGEST_HESSIAN = 1000
+SEPARABLE = (
+    "The classes are separable, wholly or in part: once a boundary makes no mistakes, doubling w "
+    "always lowers the loss, so with lam=0 the weights grow without limit. The fit was stopped. "
+    "Its predictions are usable, but its weights are arbitrary and its probabilities too sure. "
+    "Use a penalty, such as lam=0.001."
 )
 
-History = list[tuple[Array, float]]
+
+@dataclass
+class LogisticRisk:
+    """mean log(1 + exp(-m)) + sum_j lams[j] w[j]^2, for margins m = y X w and y either -1 or +1."""
+
+    X: Array
+    y: Array
+    lams: Array
+
+    def margins(self, w: Array) -> Array:
+        return self.y * (self.X @ w)
+
+    def value(self, w: Array) -> float:
+        return logistic_loss(self.margins(w)).sum() / len(self.X) + self.lams @ w**2
+
+    def gradient(self, w: Array) -> Array:
+        p_wrong = sigmoid(-self.margins(w))
+        return -self.X.T @ (p_wrong * self.y) / len(self.X) + 2 * self.lams * w
+
+    def hessian(self, w: Array) -> Array:
+        p_wrong = sigmoid(-self.margins(w))
+        curvature = p_wrong * (1 - p_wrong)
+        return (self.X.T * curvature) @ self.X / len(self.X) + np.diag(2 * self.lams)
 
 
-def backtrack(risk: Risk, w: Array, value: float, step: Array) -> tuple[Array, float]:
-    """Halve the step until it lowers the objective, give or take rounding. Return where it ends."""
-    rounding = 1e-14 + 1e-15 * np.abs(w).max()
-    while (new_value := risk.value(w + step)) > value + rounding:
-        step = step / 2
-    return w + step, new_value
+@dataclass
+class SoftmaxRisk:
+    """The same for K classes: the mean of -log p(true class), with p the softmax of K scores.
 
-
-def refuse_if_separating(risk: Risk, direction: Array) -> None:
-    """With no penalty, a direction that raises some margins and lowers none never stops paying."""
-    if risk.lams.any():
-        return
-    margins = risk.margins(direction)
-    if margins.min() > -1e-9 * margins.max() and margins.max() > 0:
-        raise ConvergenceError(
-            "The classes are separable, wholly or in part: larger weights always fit better, so "
-            "with lam=0 there is no best fit. Use a penalty, such as lam=0.001."
-        )
-
-
-def is_settled(risk: Risk, w: Array, newton_step: Array) -> bool:
-    """Would Newton's step leave every margin as it is?
-
-    A small gradient would not do as a test: it also vanishes as weights run off to infinity.
+    w is the K rows of weights laid end to end. Y is K by n, and True for each example's class.
     """
-    moves = np.abs(risk.margins(newton_step))
-    return bool(np.all(moves <= 1e-6 * (1 + np.abs(risk.margins(w)))))
 
+    X: Array
+    Y: Array
+    lams: Array
 
-def newton(risk: Risk, w: Array, max_iter: int) -> History:
-    """Repeat w <- w - H^-1 gradient until w settles. Return each (w, J(w)) on the way."""
-    history = [(w, risk.value(w))]
-    with suppress(np.linalg.LinAlgError):
-        for _ in range(max_iter):
-            step = risk.newton_step(w, risk.gradient(w))
-            w, value = backtrack(risk, *history[-1], step)
-            history.append((w, value))
-            if history[-2][1] - value < 1e-9 and is_settled(risk, w, step):
-                return history
-            refuse_if_separating(risk, w)
-            refuse_if_separating(risk, step)
-    advice = "The classes may be nearly separable: raise lam. Otherwise raise max_iter."
-    raise not_converged("Newton's method", len(history) - 1, advice)
+    def scores(self, w: Array) -> Array:
+        return w.reshape(len(self.Y), -1) @ self.X.T
 
+    def margins(self, w: Array) -> Array:
+        """How far each example's true class scores above each wrong one."""
+        scores = self.scores(w)
+        return (np.sum(scores * self.Y, axis=0) - scores)[~self.Y]
 
-def descend(risk: Risk, w: Array, max_iter: int) -> History:
-    """Repeat w <- w - eta gradient until w settles. Return each (w, J(w)) on the way.
+    def value(self, w: Array) -> float:
+        log_likelihood = np.vdot(self.Y, log_softmax(self.scores(w).T).T)
+        return -log_likelihood / len(self.X) + np.sum(w.reshape(len(self.Y), -1) ** 2 @ self.lams)
 
-    eta is one over the curvature met in the last step (the Barzilai-Borwein rule).
-    """
-    history, gradient, eta, small = [(w, risk.value(w))], risk.gradient(w), 1.0, 1e-8
-    with suppress(np.linalg.LinAlgError):
-        for _ in range(max_iter):
-            if np.abs(gradient).max() <= small:
-                remaining, small = risk.newton_step(w, gradient), small / 10
-                if is_settled(risk, w, remaining):
-                    return history
-                refuse_if_separating(risk, remaining)
-            history.append(backtrack(risk, *history[-1], -eta * gradient))
-            step, w = history[-1][0] - w, history[-1][0]
-            refuse_if_separating(risk, w)
-            previous, gradient = gradient, risk.gradient(w)
-            change = gradient - previous
-            if np.vdot(step, change) > 0:
-                eta = float(np.vdot(step, change) / np.vdot(change, change))
-    advice = "Use solver='newton', or raise lam or max_iter."
-    raise not_converged("Gradient descent", len(history) - 1, advice)
+    def gradient(self, w: Array) -> Array:
+        P, W = softmax(self.scores(w).T).T, w.reshape(len(self.Y), -1)
+        return ((P - self.Y) @ self.X / len(self.X) + 2 * self.lams * W).ravel()
 
-
-SOLVERS = {"newton": (newton, 200), "descent": (descend, 10_000)}
+    def hessian(self, w: Array) -> Array:
+        """Block (k, m) is -X' diag(p_k p_m) X / n. Block (k, k) is minus the rest of its row."""
+        P, K, (n, d) = softmax(self.scores(w).T).T, len(self.Y), self.X.shape
+        H = np.zeros((K, d, K, d))
+        for k, m in combinations(range(K), 2):
+            H[k, :, m] = H[m, :, k] = -(self.X.T * (P[k] * P[m])) @ self.X / n
+        H[range(K), :, range(K)] = np.diag(2 * self.lams) - H.sum(axis=2)
+        return H.reshape(K * d, K * d)
 
 
 @dataclass(eq=False)
@@ -100,7 +91,7 @@ class LogisticRegression(LinearClassifier):
     """Minimises mean log(1 + exp(-y (X w + b))) + lam |w|^2. scikit-learn's C is 1 / (2 n lam).
 
     Three or more classes get a row of weights each, and softmax probabilities. With lam=0,
-    separable classes have no best fit, and `fit` says so.
+    separable classes have no best fit: `fit` stops at a usable one, and warns.
 
     `solver` is "newton" or "descent"; `max_iter` defaults to 200 and 10,000 steps for them.
     Learns `classes_`, `coef_`, `intercept_`, `n_iter_`, and from the start to the last step
@@ -117,35 +108,54 @@ class LogisticRegression(LinearClassifier):
     max_iter: int | None = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._start_fit(X)
-        classes, labels = two_or_more_classes(y, len(X))
-        require_number("lam", self.lam)
-        require_choice("solver", self.solver, tuple(SOLVERS))
-        solve, usual_steps = SOLVERS[self.solver]
-        max_iter = usual_steps if self.max_iter is None else self.max_iter
-        require_count("max_iter", max_iter)
-
-        data = whiten(X, self.lam)
-        K, d = len(classes), data.Z.shape[1]
+        X, labels = self._training_data(X, y)
+        X, lams, unfold = fold_in_intercept(X, self.lam)
+        K, d = len(self.classes_), X.shape[1]
+        risk: LogisticRisk | SoftmaxRisk
         if K == 2:
-            history = solve(
-                LogisticRisk(data.Z, 2.0 * labels - 1, data.lams), np.zeros(d), max_iter
-            )
+            risk, start = LogisticRisk(X, 2.0 * labels - 1, lams), np.zeros(d)
         else:
-            Y = labels == np.arange(K)[:, None]
-            history = solve(SoftmaxRisk(data.Z, Y, data.lams), np.zeros((K, d)), max_iter)
+            risk, start = SoftmaxRisk(X, labels == np.c_[:K], lams), np.zeros(K * d)
 
-        weights, values = zip(*history, strict=True)
-        self.coef_history_, self.intercept_history_ = data.original(
-            np.reshape(weights, (len(history), -1, d))
-        )
-        self.coef_, self.intercept_ = self.coef_history_[-1], self.intercept_history_[-1]
-        self.classes_, self.history_, self.n_iter_ = classes, np.array(values), len(history) - 1
+        if self.solver == "descent":
+            path = descend(risk, start, self.max_iter or 10_000)
+        elif len(start) <= LARGEST_HESSIAN:
+            path = newton(risk, start, self.max_iter or 200)
+        else:
+            path = quasi_newton(risk, start, self.max_iter or 1000)
+        if self.lam == 0 and runs_away(risk, path[-1]):
+            warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=2)
+
+        W = np.reshape(path, (len(path), -1, d))
+        if K > 2:  # adding the same to every class changes no probability
+            W -= W.mean(axis=1, keepdims=True)
+        self.coef_history_, self.intercept_history_ = unfold(W)
+        self.coef_, self.intercept_ = unfold(W[-1])
+        self.history_, self.n_iter_ = np.array([risk.value(w) for w in path]), len(path) - 1
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """n by K probabilities, with columns in the order of `classes_`."""
-        scores = self.decision_function(X).T
-        if scores.ndim == 1:
-            scores = np.stack([np.zeros_like(scores), scores])
-        return softmax(scores.T)
+        s = self.decision_function(X)
+        return np.column_stack([sigmoid(-s), sigmoid(s)]) if s.ndim == 1 else softmax(s)
+
+
+def runs_away(risk: LogisticRisk | SoftmaxRisk, w: Array) -> bool:
+    """Is every margin positive, or would Newton's step still widen one, for almost no gain?"""
+    margins = risk.margins(w)
+    if margins.min() > 0 or len(w) > LARGEST_HESSIAN:
+        return margins.min() > 0
+    g = risk.gradient(w)
+    step = -damped_solve(risk.hessian(w), g, floor=1e-18)
+    return -g @ step < 1e-6 and bool(np.any(risk.margins(step) > 0.01 * (1 + np.abs(margins))))
+
+
+def quasi_newton(risk: Risk, w: Array, max_iter: int) -> list[Array]:
+    """For too many weights to solve with H: scipy's L-BFGS infers curvature from the gradients."""
+    path, options = [w], {"maxiter": max_iter, "ftol": 0, "gtol": 1e-7}
+    result = scipy.optimize.minimize(
+        risk.value, w, method="L-BFGS-B", jac=risk.gradient, callback=path.append, options=options
+    )
+    if result.status == 1:
+        warn_unconverged("L-BFGS", max_iter, "Standardise X, or raise lam or max_iter.")
+    return path

@@ -7,7 +7,7 @@ y * score, with y either -1 or +1, so a positive margin is a right answer.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.validation import Array, require_number
+from mlcourse_lib.models.validation import Array
 
 
 def squared_loss(residual: ArrayLike) -> Array:
@@ -36,7 +36,8 @@ def pinball_loss(residual: ArrayLike, quantile: float) -> Array:
     >>> pinball_loss([10.0, -10.0], quantile=0.9)
     array([9., 1.])
     """
-    require_number("quantile", quantile, 0, 1)
+    if not 0 <= quantile <= 1:
+        raise ValueError(f"quantile must be a number from 0 to 1, not {quantile!r}.")
     r = np.asarray(residual, dtype=float)
     return r * (quantile - (r < 0))
 
@@ -65,4 +66,5 @@ def logistic_loss(margin: ArrayLike) -> Array:
     >>> logistic_loss([-1000.0, 0.0]).round(3).tolist()
     [1000.0, 0.693]
     """
-    return np.logaddexp(0.0, -np.asarray(margin, dtype=float))
+    m = np.asarray(margin, dtype=float)
+    return np.maximum(-m, 0) + np.log1p(np.exp(-np.minimum(np.abs(m), 700)))

@@ -8,25 +8,25 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.erm.coordinates import whitening_basis
 from mlcourse_lib.models.erm.linear import LinearRegressor
-from mlcourse_lib.models.validation import Array, ConvergenceError, as_targets, require_number
+from mlcourse_lib.models.regression import add_ones, least_squares
+from mlcourse_lib.models.validation import Array, ConvergenceError
 
 
-def solve_program(A: Array, y: Array, slopes: Array) -> tuple[Array, Array]:
-    """Minimise over w the sum of losses max(low r, high r), for the residuals r = y - A w.
+def pinball_weights(X: Array, y: Array, quantile: float, lams: Array) -> Array:
+    """The w that minimises mean pinball(y - X w) + sum_j lams[j] |w[j]|.
 
-    `slopes` has a row (low, high) for each residual. Each loss is the largest a r with a between
-    them. Swapping that maximum with the minimum over w leaves a program with only d constraints:
-    maximise y'a subject to A'a = 0. Their multipliers are the weights. Returns w and a.
+    The pinball loss of r is the largest a r with a from quantile - 1 to quantile. Swap that maximum
+    with the minimum over w: maximise y'a, where each pull (X'a)[j] is at most n lams[j] in size.
+    The multipliers of those d constraints are the weights.
     """
-    basis = whitening_basis(A, 0.0)
+    n, d = X.shape
     result = scipy.optimize.linprog(
-        -y,
-        A_eq=(A @ basis).T,
-        b_eq=np.zeros(basis.shape[1]),
-        bounds=slopes,
-        method="highs-ds" if len(A) < 5000 else "highs-ipm",
+        np.append(-y, np.zeros(d)),  # the unknowns are a, and then the pulls
+        A_eq=scipy.sparse.hstack([scipy.sparse.coo_array(X.T), -scipy.sparse.eye_array(d)]),
+        b_eq=np.zeros(d),
+        bounds=np.vstack([np.tile([quantile - 1, quantile], (n, 1)), np.outer(lams, [-n, n])]),
+        method="highs-ds" if n < 5000 else "highs-ipm",
         options={"presolve": False},
     )
     if not result.success:
@@ -34,28 +34,8 @@ def solve_program(A: Array, y: Array, slopes: Array) -> tuple[Array, Array]:
             f"Quantile regression found no answer ({result.message}). "
             "Look for extreme values in y, or raise lam."
         )
-    return basis @ -result.eqlin.marginals, result.x
-
-
-def pinball_weights(X: Array, y: Array, quantile: float, lam: float) -> Array:
-    """The weights w, then b, that minimise mean pinball(y - X w - b) + lam |w|_1."""
-    (n, d), scales = X.shape, column_scales(X)
-    # With a penalty most weights may stay at 0, so bring in columns only as they are needed.
-    used = np.arange(0 if lam > 0 else d)
-    while True:
-        # The penalty on w[j] is the absolute loss of one more example, whose y is 0.
-        extra = len(used) if lam > 0 else 0
-        A = np.vstack([np.c_[X[:, used], np.ones(n)], n * lam * np.eye(extra, len(used) + 1)])
-        slopes = np.repeat([[quantile - 1, quantile], [-1, 1]], [n, extra], axis=0)
-        v, a = solve_program(A, np.append(y, np.zeros(extra)), slopes)
-        w = np.zeros(d)
-        w[used] = np.where(np.abs(v[:-1]) * scales[used] > 1e-12, v[:-1], 0.0)
-        excess = (np.abs(X.T @ a[:n]) / n - lam) / scales
-        excess[used] = 0
-        wanted = np.argsort(-excess)[: min(np.count_nonzero(w) + 20, np.sum(excess > 1e-12))]
-        if not wanted.size:
-            return np.append(w, v[-1])
-        used = np.append(used, wanted)
+    w = -result.eqlin.marginals
+    return np.where(np.abs(w) > 1e-12, w, 0.0)
 
 
 @dataclass(eq=False)
@@ -63,7 +43,7 @@ class QuantileRegressor(LinearRegressor):
     """Minimises mean pinball(y - X w - b) + lam |w|_1. scikit-learn's alpha is lam.
 
     About the fraction `quantile` of the examples lie below the fit. Where several fits are
-    equally good, as several medians can be, it gives one. Learns `coef_` (d) and `intercept_`.
+    equally good, as several medians can be, it gives one. Learns `coef_` (w) and `intercept_` (b).
 
     >>> model = QuantileRegressor().fit([[0], [1], [2], [3], [4]], [0, 1, 200, 3, 4])
     >>> model.predict([[2]]).round(9)
@@ -74,15 +54,17 @@ class QuantileRegressor(LinearRegressor):
     lam: float = 0.0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, x_mean = centre(self._start_fit(X))
-        y = as_targets(y, len(X))
-        require_number("quantile", self.quantile, 0, 1, strict=True)
-        require_number("lam", self.lam)
+        X, y = self._training_data(X, y)
         # The solver's tolerances suit numbers near 1. Medians keep outliers from setting the unit.
-        y_middle = np.median(y)
-        distances = np.abs(y - y_middle)
+        (X, x_mean), middle = centre(X), np.median(y)
+        x_scale, distances = column_scales(X), np.abs(y - middle)
         y_scale = np.median(distances[distances > 0]) if distances.any() else 1.0
-        v = y_scale * pinball_weights(X, (y - y_middle) / y_scale, self.quantile, self.lam)
-        self.coef_ = v[:-1]
-        self.intercept_ = float(y_middle + v[-1] - x_mean @ self.coef_)
+        Z, y = add_ones(X / x_scale), (y - middle) / y_scale
+        if self.lam > 0:
+            v = pinball_weights(Z, y, self.quantile, np.append(0, self.lam / x_scale))
+        else:  # only the span of the columns matters, and perpendicular ones are easier
+            Q = scipy.linalg.orth(Z) * np.sqrt(len(Z))
+            v = least_squares(Z, Q @ pinball_weights(Q, y, self.quantile, np.zeros(Q.shape[1])))
+        self.coef_ = y_scale * v[1:] / x_scale
+        self.intercept_ = float(middle + y_scale * v[0] - x_mean @ self.coef_)
         return self

@@ -1,131 +1,95 @@
-"""Bagging: fit one model to each of many bootstrap samples, and average what they say."""
+"""Bagging fits a model to each of many bootstrap samples, and averages what they say.
 
-from collections.abc import Callable
+A random forest is bagged trees whose every node may choose from only a few random features.
+"""
+
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Estimator, clone
-from mlcourse_lib.models.local.averaging import Averaging, AveragingClassifier, AveragingRegressor
-from mlcourse_lib.models.local.tree import (
-    DecisionTree,
-    DecisionTreeClassifier,
-    DecisionTreeRegressor,
-)
-from mlcourse_lib.models.selection.metrics import final_model, is_classifier
-from mlcourse_lib.models.validation import Array, Seed, require_count
+from mlcourse_lib.models.base import Classifier, Estimator, Regressor, clone, r2_score, task_of
+from mlcourse_lib.models.local.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from mlcourse_lib.models.validation import Array, Seed
 
 
-def bootstrap_samples(n: int, count: int, rng: np.random.Generator) -> Array:
-    """`count` samples of n row numbers, drawn with replacement. Each has about 63% of them."""
-    return rng.integers(n, size=(count, n))
+def bag(
+    model: Any, X: Array, y: Array, n_estimators: int, random_state: Seed = None
+) -> tuple[list[Any], Array]:
+    """Fit a copy of `model` to each bootstrap sample. Returns the copies, and the rows of each."""
+    n, rng = len(X), np.random.default_rng(random_state)
+    samples = rng.integers(n, size=(n_estimators, n))  # n rows from n, with replacement
+    seeds = [name for name in model.get_params() if name.endswith("random_state")]
+    members = []
+    for rows in samples:
+        member = clone(model).set_params(**{name: int(rng.integers(2**32)) for name in seeds})
+        members.append(member.fit(X[rows], y[rows]))
+    return members, samples
 
 
-class Ensemble(Averaging):
-    """What bagging and forests share. Members see classes as the numbers 0, 1, 2, ..."""
+def out_of_bag(rows: Array) -> Array:
+    """Which of the n training rows a bootstrap sample left out: about 37% of them.
 
-    n_estimators: int
-    oob_score: bool
-    random_state: Seed
-    _tree_type: ClassVar[type[DecisionTree]]
-    _score_averages: Callable[..., float]
+    >>> out_of_bag(np.array([0, 2, 2]))
+    array([False,  True, False])
+    """
+    return np.bincount(rows, minlength=len(rows)) == 0
 
-    def _template(self) -> Any:
-        """The unfitted model that each member is a copy of."""
-        raise NotImplementedError
 
-    def _learn(self, X: Array, Y: Array) -> None:
-        require_count("n_estimators", self.n_estimators)
-        rng = np.random.default_rng(self.random_state)
-        template, samples = self._template(), bootstrap_samples(len(X), self.n_estimators, rng)
-        fit_members = self._fit_trees if type(template) is self._tree_type else self._fit_copies
-        members = fit_members(template, X, Y, samples, rng)
-        self._Y = Y
-        if self.oob_score:
-            self._score_out_of_bag(members, samples, X, Y)
-        self.estimators_, self.estimators_samples_ = members, samples
+class Ensemble(Estimator):
+    """What bagged regressors and classifiers share. Members see classes as 0, 1, 2, ..."""
 
-    def _fit_copies(
-        self, template: Any, X: Array, Y: Array, samples: Array, rng: np.random.Generator
-    ) -> list[Any]:
-        y = Y.argmax(axis=1) if is_classifier(self) else Y[:, 0]
-        members = [clone(template) for _ in samples]
-        for member, rows in zip(members, samples, strict=True):
-            if hasattr(final_model(member), "random_state"):
-                final_model(member).random_state = int(rng.integers(2**32))
-            member.fit(X[rows], y[rows])
-        return members
+    estimators_: list[Any]
+    estimators_samples_: Array
 
-    def _fit_trees(
-        self, template: Any, X: Array, Y: Array, samples: Array, rng: np.random.Generator
-    ) -> list[Any]:
-        """The same for trees, which grow faster side by side."""
-        members = []
-        for tree in template._grow(X, Y, samples, rng):
-            member = self._tree_type(**template.get_params())
-            member._start_fit(X[:1])
-            member._adopt(tree)
-            if isinstance(member, AveragingClassifier):
-                member.classes_ = np.arange(Y.shape[1])
-            members.append(member)
-        return members
-
-    def _opinion(self, member: Any, sample: Array, X: Array) -> Array:
-        """One member's estimate of Y: its prediction, its class shares, or else its vote."""
-        if type(member) is self._tree_type:
-            return member._average(X)
-        if not is_classifier(self):
+    def _opinion(self, member: Any, X: Array) -> Array:
+        """A member's predictions as one column, or its class probabilities, or else its votes."""
+        if not isinstance(self, Classifier):
             return member.predict(X)[:, None]
-        if hasattr(final_model(member), "predict_proba"):
-            classes_seen = self._Y[sample].any(axis=0)
-            return member.predict_proba(X) @ np.eye(self._Y.shape[1])[classes_seen]
-        return np.eye(self._Y.shape[1])[member.predict(X)]
+        indicators = np.eye(len(self.classes_))
+        if hasattr(member, "predict_proba"):
+            return member.predict_proba(X) @ indicators[member.classes_]  # it may lack a class
+        return indicators[member.predict(X)]
 
-    def _average(self, X: Array) -> Array:
-        total = np.zeros((len(X), self._Y.shape[1]))
-        for member, rows in zip(self.estimators_, self.estimators_samples_, strict=True):
-            total += self._opinion(member, rows, X)
-        return total / len(self.estimators_)
+    def _average(self, X: ArrayLike) -> Array:
+        X = self._query(X)
+        return sum(self._opinion(member, X) for member in self.estimators_) / len(self.estimators_)
 
-    def _score_out_of_bag(self, members: list[Any], samples: Array, X: Array, Y: Array) -> None:
+    def _score_out_of_bag(self, X: Array, y: Array) -> None:
         """Predict each training row with only the members whose sample left it out."""
-        total, votes = np.zeros_like(Y), np.zeros(len(X))
-        for member, rows in zip(members, samples, strict=True):
-            left_out = np.bincount(rows, minlength=len(X)) == 0
-            if left_out.any():
-                total[left_out] += self._opinion(member, rows, X[left_out])
-                votes += left_out
-        judged = votes > 0
+        total, votes = np.zeros(1), np.zeros((len(X), 1))
+        for member, rows in zip(self.estimators_, self.estimators_samples_, strict=True):
+            unseen = out_of_bag(rows)[:, None]
+            total, votes = total + unseen * self._opinion(member, X), votes + unseen
+        average, judged = np.ma.divide(total, votes), votes[:, 0] > 0
         if judged.sum() < 2:
             raise ValueError("Too few rows were left out of a sample. Raise n_estimators.")
-        averages = np.ma.divide(total, votes[:, None])
-        self.oob_score_ = self._score_averages(Y[judged], averages.data[judged])
-        if is_classifier(self):
-            self.oob_decision_function_ = averages
+        if isinstance(self, Classifier):
+            self.oob_decision_function_ = average
+            self.oob_score_ = float(np.mean(total[judged].argmax(axis=1) == y[judged]))
         else:
-            self.oob_prediction_ = averages[:, 0]
+            self.oob_prediction_ = average[:, 0]
+            self.oob_score_ = r2_score(y[judged], average.data[judged, 0])
 
 
 @dataclass(eq=False)
 class Bagging(Ensemble):
-    estimator: Estimator | None = None
+    estimator: Any = None
     n_estimators: int = 10
     oob_score: bool = False
     random_state: Seed = None
 
-    def _template(self) -> Estimator:
-        template = self._tree_type() if self.estimator is None else self.estimator
-        predicts = isinstance(template, Estimator) and hasattr(template, "predict")
-        if not predicts or is_classifier(template) != is_classifier(self):
+    def _member(self, default: Estimator) -> Any:
+        if self.estimator is not None and task_of(self.estimator) != task_of(default):
             raise ValueError(
                 f"estimator must be a model for the same task, such as "
-                f"{self._tree_type.__name__}(), not {template!r}."
+                f"{type(default).__name__}(), not {self.estimator!r}."
             )
-        return template
+        return default if self.estimator is None else self.estimator
 
 
-class BaggingRegressor(Bagging, AveragingRegressor):
+class BaggingRegressor(Bagging, Regressor):
     """The mean of `n_estimators` copies of `estimator` (a full tree, by default).
 
     Learns `estimators_` and their rows, `estimators_samples_`. With `oob_score=True` it also learns
@@ -137,13 +101,100 @@ class BaggingRegressor(Bagging, AveragingRegressor):
     (10, (10, 4))
     """
 
-    _tree_type = DecisionTreeRegressor
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        model = self._member(default=DecisionTreeRegressor())
+        fitted = bag(model, X, y, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = fitted
+        if self.oob_score:
+            self._score_out_of_bag(X, y)
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self._average(X)[:, 0]
 
 
-class BaggingClassifier(Bagging, AveragingClassifier):
+class BaggingClassifier(Bagging, Classifier):
     """As `BaggingRegressor`, averaging class probabilities, or votes if the members give none.
 
     Out of bag it learns the class shares `oob_decision_function_` and the accuracy `oob_score_`.
     """
 
-    _tree_type = DecisionTreeClassifier
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, labels = self._training_data(X, y)
+        model = self._member(default=DecisionTreeClassifier())
+        fitted = bag(model, X, labels, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = fitted
+        if self.oob_score:
+            self._score_out_of_bag(X, labels)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        return self._average(X)
+
+
+@dataclass(eq=False)
+class RandomForest(Ensemble):
+    n_estimators: int = 100
+    max_features: float | str | None = 1.0
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    lam: float = 0.0
+    oob_score: bool = False
+    random_state: Seed = None
+
+    def _limits(self) -> dict[str, Any]:
+        names = "max_depth", "min_samples_split", "min_samples_leaf", "lam"
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def feature_importances_(self) -> Array:
+        self._require_fitted()
+        shares = np.sum([tree.feature_importances_ for tree in self.estimators_], axis=0)
+        return shares / (shares.sum() or 1)
+
+
+class RandomForestRegressor(RandomForest, Regressor):
+    """The mean of `n_estimators` regression trees, each grown on its own bootstrap sample.
+
+    A node tries `max_features` features: a count, a share, "sqrt" or "log2". As in scikit-learn the
+    default is all of them, which is plain bagging; 1/3 is the classic choice. The other settings
+    and the learned values are those of `DecisionTreeRegressor` and `BaggingRegressor`.
+
+    >>> X = np.arange(40).reshape(-1, 1)
+    >>> model = RandomForestRegressor(oob_score=True, random_state=0).fit(X, X[:, 0])
+    >>> model.oob_score_ > 0.99
+    True
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        tree = DecisionTreeRegressor(max_features=self.max_features, **self._limits())
+        fitted = bag(tree, X, y, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = fitted
+        if self.oob_score:
+            self._score_out_of_bag(X, y)
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self._average(X)[:, 0]
+
+
+@dataclass(eq=False)
+class RandomForestClassifier(RandomForest, Classifier):
+    """As `RandomForestRegressor`, averaging class shares. A node tries sqrt(d) features."""
+
+    max_features: float | str | None = "sqrt"
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, labels = self._training_data(X, y)
+        tree = DecisionTreeClassifier(max_features=self.max_features, **self._limits())
+        fitted = bag(tree, X, labels, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = fitted
+        if self.oob_score:
+            self._score_out_of_bag(X, labels)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        return self._average(X)

@@ -1,101 +1,95 @@
-"""CART's greedy growth, one whole level at a time.
+"""CART: make the cut that most lowers the squared error, and repeat on both sides.
 
-Textbooks grow a tree by recursion, node by node. The tree comes out the same this way, with a few
-array operations per level and no limit on depth. A level may as well hold the nodes of several
-trees, which is how a forest grows quickly.
+The targets form a matrix Y. In regression it has one column, y. In classification it has a column
+of zeros and ones for each class: their means are the classes' shares, and their squared error is
+the node's size times its Gini impurity. So one algorithm serves both tasks.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
 
 import numpy as np
 
-from mlcourse_lib.models.local.nodes import LEAF, Tree, goes_right
-from mlcourse_lib.models.local.splitting import SortedColumns, best_cuts
+from mlcourse_lib.models.local.nodes import LEAF, TIE, Tree
 from mlcourse_lib.models.validation import Array
 
-LEVEL_CELLS = 2**18  # rows times features that a level of several trees may hold
 
+def best_cut(X: Array, residuals: Array, min_leaf: int = 1) -> tuple[int, float] | None:
+    """The feature j and threshold t of the best question "x_j <= t?", or None if none is allowed.
 
-def summarise(Y: Array, sizes: Array) -> tuple[Array, Array]:
-    """Each node's mean and loss. Y holds the targets of the level's rows.
+    `residuals` is Y minus its mean. If those left of a cut sum to s, those right of it sum to -s,
+    and giving each side its own mean lowers the squared error by s^2 / n_left + s^2 / n_right.
+    Of equally good cuts, the one with the fewest rows on its left wins, then the first feature.
 
-    >>> summarise(np.array([[1.0], [3.0], [7.0]]), sizes=np.array([2, 1]))[1]
-    array([2., 0.])
+    >>> best_cut(np.array([[1, 5], [2, 9], [3, 6]]), np.array([[-1.0], [2.0], [-1.0]]))
+    (1, 7.5)
     """
-    starts = sizes.cumsum() - sizes
-    # Measured from the node's first target, equal targets have a loss of exactly 0.
-    first = Y.take(starts, axis=0)
-    shifted = Y - first.repeat(sizes, axis=0)
-    mean = np.add.reduceat(shifted, starts) / sizes[:, None]
-    residuals = shifted - mean.repeat(sizes, axis=0)
-    return first + mean, np.add.reduceat(residuals**2, starts).sum(axis=1)
+    n, d = X.shape
+    order, x = X.argsort(axis=0), np.sort(X, axis=0)
+    n_left = np.arange(1.0, n)[:, None]
+    n_right = n_left[::-1]
+    gain = np.zeros((n - 1, d))  # for each cut (row) of each feature (column)
+    for c in range(residuals.shape[1]):
+        s = residuals[:, c][order[:-1]].cumsum(axis=0)
+        gain += s * s
+    gain *= n / (n_left * n_right)  # which is 1 / n_left + 1 / n_right
+    gain[x[:-1] == x[1:]] = -1  # no threshold parts equal values
+    if min_leaf > 1:
+        gain[: min_leaf - 1] = gain[-(min_leaf - 1) :] = -1
+    best = gain.max()
+    if best < 0:
+        return None
+    i, j = divmod(int((gain >= best * (1 - TIE)).argmax()), d)
+    below, above = x.item(i, j), x.item(i + 1, j)
+    halfway = (below + above) / 2  # between adjacent floats, this can round up to `above`
+    return j, halfway if halfway < above else below
 
 
-def next_level(
-    X: Array, rows: Array, sizes: Array, feature: Array, threshold: Array
-) -> tuple[Array, Array]:
-    """Drop the rows of leaves, and send each of the others to its node's left or right child."""
-    is_split = feature != LEAF
-    splits = is_split.nonzero()[0]
-    rows, sizes = rows[is_split.repeat(sizes)], sizes[splits]
-    right = goes_right(X, rows, feature[splits].repeat(sizes), threshold[splits].repeat(sizes))
-    child = np.arange(0, 2 * len(splits), 2).repeat(sizes) + right
-    return rows[child.argsort(kind="stable")], np.bincount(child)
+def grow_tree(
+    X: Array,
+    Y: Array,
+    max_depth: float = np.inf,
+    min_split: int = 2,
+    min_leaf: int = 1,
+    max_features: int | None = None,
+    rng: np.random.Generator | None = None,
+) -> Tree:
+    """Cut each node in turn, from the root down. With `rng`, each draws `max_features` features."""
+    nodes, waiting = [], deque([(X, Y, 0)])
+    while waiting:
+        X, Y, depth = waiting.popleft()
+        mean, residuals, loss = summarise(Y)
+        cut = None
+        if loss > 0 and len(X) >= min_split and depth < max_depth:
+            if rng is None:
+                cut = best_cut(X, residuals, min_leaf)
+            else:
+                cut = best_of_a_few(X, residuals, min_leaf, max_features or X.shape[1], rng)
+        j, t = cut or (LEAF, 0.0)
+        nodes.append((j, t, mean, len(X), loss, depth))
+        if cut:
+            left = X[:, j] <= t
+            for side in (left, ~left):
+                waiting.append((X.compress(side, axis=0), Y.compress(side, axis=0), depth + 1))
+    return Tree(*map(np.array, zip(*nodes, strict=True)))
 
 
-@dataclass
-class Grower:
-    """Grows trees on samples of the rows of one data set."""
+def summarise(Y: Array) -> tuple[Array, Array, float]:
+    """The mean of Y, the residuals from it, and their sum of squares."""
+    shifted = Y - Y[0]
+    if not np.count_nonzero(shifted):  # equal targets, whose mean might be off by rounding
+        return Y[0], shifted, 0.0
+    offset = shifted.sum(axis=0) / len(Y)
+    residuals = shifted - offset
+    return Y[0] + offset, residuals, np.vdot(residuals, residuals)
 
-    columns: SortedColumns
-    Y: Array
-    max_depth: float
-    min_split: int
-    min_leaf: int
-    max_features: int
-    rng: np.random.Generator | None  # None tries the features in their own order
 
-    def grow(self, samples: Array) -> Iterator[Tree]:
-        """A tree for each row of `samples`, which lists row numbers and may repeat them."""
-        together = max(1, LEVEL_CELLS // (samples.shape[1] * self.max_features))
-        for start in range(0, len(samples), together):
-            group = samples[start : start + together]
-            owner, *table = map(np.concatenate, zip(*self.levels(group), strict=True))
-            ends = np.bincount(owner).cumsum()
-            for nodes in np.split(owner.argsort(kind="stable"), ends[:-1]):
-                yield Tree(*(column[nodes] for column in table))
-
-    def levels(self, samples: Array) -> Iterator[tuple[Array, ...]]:
-        """For each level: the tree that owns each node, then the node's entries in a `Tree`."""
-        rows, sizes = samples.ravel(), np.full(len(samples), samples.shape[1])
-        owner, depth = np.arange(len(samples)), 0
-        while len(sizes):
-            value, loss = summarise(self.Y.take(rows, axis=0), sizes)
-            may_split = (loss > 0) & (sizes >= self.min_split) & (depth < self.max_depth)
-            feature, threshold = self.choose_cuts(rows, sizes, may_split.nonzero()[0])
-            yield owner, feature, threshold, value, sizes, loss, np.full(len(sizes), depth)
-            rows, sizes = next_level(self.columns.X, rows, sizes, feature, threshold)
-            owner, depth = owner[feature != LEAF].repeat(2), depth + 1
-
-    def choose_cuts(self, rows: Array, sizes: Array, nodes: Array) -> tuple[Array, Array]:
-        """Try `max_features` features in each of `nodes`, and more only if none can be cut."""
-        feature, threshold = np.full(len(sizes), LEAF), np.zeros(len(sizes))
-        untried = np.arange(self.columns.X.shape[1])[:, None].repeat(len(nodes), axis=1)
-        if self.rng is not None:
-            self.rng.permuted(untried, axis=0, out=untried)
-        # Of two classes, the second column only mirrors the first.
-        Y = self.Y[:, :1] if self.Y.shape[1] == 2 else self.Y
-        while untried.size:
-            their_rows = rows[(np.bincount(nodes, minlength=len(sizes)) > 0).repeat(sizes)]
-            feature[nodes], threshold[nodes] = best_cuts(
-                self.columns,
-                Y,
-                their_rows,
-                sizes[nodes],
-                untried[: self.max_features],
-                self.min_leaf,
-            )
-            stuck = feature[nodes] == LEAF
-            nodes, untried = nodes[stuck], untried[self.max_features :, stuck]
-        return feature, threshold
+def best_of_a_few(
+    X: Array, residuals: Array, min_leaf: int, max_features: int, rng: np.random.Generator
+) -> tuple[int, float] | None:
+    """The best cut on `max_features` random features. It draws more only if none can be cut."""
+    shuffled = rng.permutation(X.shape[1])
+    for start in range(0, len(shuffled), max_features):
+        drawn = shuffled[start : start + max_features]
+        if cut := best_cut(X.take(drawn, axis=1), residuals, min_leaf):
+            return drawn[cut[0]], cut[1]
+    return None

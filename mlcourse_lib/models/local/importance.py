@@ -5,14 +5,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcourse_lib.models.base import Classifier
+from mlcourse_lib.models.local.bagging import Ensemble, out_of_bag
 from mlcourse_lib.models.selection.metrics import Scoring, evaluate
-from mlcourse_lib.models.validation import Array, Seed, as_matrix, require_count
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array, Seed, as_vector
 
 
 class Importances(NamedTuple):
     importances_mean: Array  # one for each feature
     importances_std: Array
-    importances: Array  # features by repeats
+    importances: Array  # features by repeats, or by members
+
+
+def shuffle_column(X: Any, j: int, rng: np.random.Generator) -> Any:
+    """A copy of X in which column j keeps its values, but loses its link to the rows."""
+    if hasattr(X, "iloc"):  # a DataFrame stays one, as a pipeline may pick its columns by name
+        shuffled = X.copy()
+        shuffled.isetitem(j, rng.permutation(X.iloc[:, j]))
+    else:
+        shuffled = np.array(X)
+        shuffled[:, j] = rng.permutation(shuffled[:, j])
+    return shuffled
 
 
 def permutation_importance(
@@ -32,14 +46,38 @@ def permutation_importance(
     >>> permutation_importance(model, X, X[:, 0], random_state=0).importances_mean > 0
     array([ True, False])
     """
-    require_count("n_repeats", n_repeats)
+    check_settings(n_repeats=n_repeats)
     baseline = evaluate(estimator, X, y, scoring)
-    X = as_matrix(X)
     rng = np.random.default_rng(random_state)
-    shuffled, drops = X.copy(), np.empty((X.shape[1], n_repeats))
-    for j, column in enumerate(X.T):
-        for repeat in range(n_repeats):
-            shuffled[:, j] = rng.permutation(column)
-            drops[j, repeat] = baseline - evaluate(estimator, shuffled, y, scoring)
-        shuffled[:, j] = column
+    drops = np.empty((np.shape(X)[1], n_repeats))
+    for j, repeat in np.ndindex(drops.shape):
+        drops[j, repeat] = baseline - evaluate(estimator, shuffle_column(X, j, rng), y, scoring)
     return Importances(drops.mean(axis=1), drops.std(axis=1), drops)
+
+
+def oob_permutation_importance(
+    ensemble: Ensemble, X: ArrayLike, y: ArrayLike, *, random_state: Seed = None
+) -> Importances:
+    """E_j - E for each member of a fitted forest or bag, on the training rows that it never saw.
+
+    X and y are the training data. E is the mean squared error, or for classes the error rate.
+
+    >>> from mlcourse_lib.models import RandomForestRegressor
+    >>> X = np.column_stack([np.arange(20), np.ones(20)])
+    >>> forest = RandomForestRegressor(10, random_state=0).fit(X, X[:, 0])
+    >>> oob_permutation_importance(forest, X, X[:, 0], random_state=0).importances_mean > 0
+    array([ True, False])
+    """
+    X, rng = ensemble._query(X), np.random.default_rng(random_state)
+    if len(X) != ensemble.estimators_samples_.shape[1]:
+        raise ValueError("Out-of-bag rows are training rows: pass the X and y that fit was given.")
+    y, scoring = as_vector(y, len(X)), "neg_mean_squared_error"
+    if isinstance(ensemble, Classifier):
+        y, scoring = ensemble.classes_.searchsorted(y), "accuracy"
+    rises = []
+    for member, rows in zip(ensemble.estimators_, ensemble.estimators_samples_, strict=True):
+        if (unseen := out_of_bag(rows)).any():
+            tables = [X[unseen], *(shuffle_column(X[unseen], j, rng) for j in range(X.shape[1]))]
+            E, *E_j = (-evaluate(member, table, y[unseen], scoring) for table in tables)
+            rises.append(np.subtract(E_j, E))
+    return Importances(np.mean(rises, axis=0), np.std(rises, axis=0), np.transpose(rises))

@@ -1,13 +1,15 @@
 """Kernel smoothing: average all the targets, with weights that fade with distance."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from mlcourse_lib.models.local.averaging import AveragingRegressor
-from mlcourse_lib.models.local.nearest import blocks, require_measurable
-from mlcourse_lib.models.validation import Array, require_number
+from mlcourse_lib.models.base import Regressor
+from mlcourse_lib.models.local.nearest import blocks
+from mlcourse_lib.models.validation import Array
 
 
 def kernel_weights(X: Array, queries: Array, bandwidth: float) -> Array:
@@ -20,12 +22,12 @@ def kernel_weights(X: Array, queries: Array, bandwidth: float) -> Array:
     squared = cdist(queries, X, "sqeuclidean")
     # The shift cancels in the ratio. Without it, far from the data every weight rounds to 0.
     squared -= squared.min(axis=1, keepdims=True)
-    weights = np.exp(squared / (-2 * bandwidth**2))
+    weights = np.exp(-squared / bandwidth / (2 * bandwidth))
     return weights / weights.sum(axis=1, keepdims=True)
 
 
 @dataclass(eq=False)
-class NadarayaWatson(AveragingRegressor):
+class NadarayaWatson(Regressor):
     """A mean of y weighted by a Gaussian bump around the query, of standard deviation `bandwidth`.
 
     >>> NadarayaWatson(bandwidth=1).fit([[0], [2]], [10, 20]).predict([[0], [1]]).round(2)
@@ -34,12 +36,12 @@ class NadarayaWatson(AveragingRegressor):
 
     bandwidth: float = 1.0
 
-    def _learn(self, X: Array, Y: Array) -> None:
-        require_number("bandwidth", self.bandwidth, 1e-150, 1e150, strict=True)
-        require_measurable(X)
-        self.X_, self.Y_ = X.copy(), Y
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        self.X_, self.y_ = X.copy(), y.copy()
+        return self
 
-    def _average(self, X: Array) -> Array:
-        require_measurable(X)
-        parts = blocks(len(X), len(self.X_))
-        return np.vstack([kernel_weights(self.X_, X[p], self.bandwidth) @ self.Y_ for p in parts])
+    def predict(self, X: ArrayLike) -> Array:
+        X = self._query(X)
+        parts = (X[rows] for rows in blocks(len(X), len(self.X_)))
+        return np.concatenate([kernel_weights(self.X_, q, self.bandwidth) @ self.y_ for q in parts])

@@ -8,21 +8,17 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from mlcourse_lib.models.settings import require_count
 from mlcourse_lib.models.validation import Array
 
 BLOCK_CELLS = 2**19  # distances held at once: 4 MB
 KD_TREE_FEATURES = 8  # with more features, a k-d tree has to look at most of the rows anyway
 
 
-def blocks(n_queries: int, n: int, cells: int = BLOCK_CELLS) -> list[slice]:
+def blocks(n_queries: int, n: int) -> list[slice]:
     """Runs of queries so short that their distances to n rows take little memory."""
-    step = max(1, cells // n)
+    step = max(1, BLOCK_CELLS // n)
     return [slice(start, start + step) for start in range(0, n_queries, step)]
-
-
-def require_measurable(X: Array) -> None:
-    if np.abs(X).max() > 1e150:
-        raise ValueError("X holds values above 1e150, too large to square. Rescale the features.")
 
 
 def nearest_exactly(X: Array, queries: Array, k: int) -> Array:
@@ -74,6 +70,7 @@ def search_by_kd_tree(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
 
 def nearest(X: Array, queries: Array, k: int) -> Array:
     """The rows that `nearest_exactly` picks, in no special order: len(queries) by k."""
+    require_count("n_neighbors", k, high=len(X))
     if k == len(X):
         return np.tile(np.arange(k), (len(queries), 1))
     # Rounding errors grow with the distance from the origin, so put it amid the data.

@@ -8,11 +8,7 @@ import numpy as np
 from mlcourse_lib.models.validation import Array
 
 LEAF = -1
-
-
-def goes_right(X: Array, rows: Array, feature: Array, threshold: Array) -> Array:
-    """X[rows, feature] > threshold, looked up in the flattened X, which is quicker."""
-    return X.take(rows * X.shape[1] + feature) > threshold
+TIE = 1e-10  # gains closer than this, relatively, differ only by rounding
 
 
 @dataclass(eq=False)
@@ -48,13 +44,13 @@ class Tree:
 
     def find_leaves(self, X: Array) -> Array:
         """The leaf of each row of X. All the rows step down together, one level at a time."""
-        X, rows, nodes = np.ascontiguousarray(X), np.arange(len(X)), np.zeros(len(X), dtype=int)
+        rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=int)
         # A row that has reached its leaf waits there: it always goes left, to the leaf itself.
         is_leaf = self.feature == LEAF
         left = np.where(is_leaf, np.arange(len(is_leaf)), self.left)
         threshold = np.where(is_leaf, np.inf, self.threshold)
         for _ in range(self.depth[-1]):
-            nodes = left[nodes] + goes_right(X, rows, self.feature[nodes], threshold[nodes])
+            nodes = left[nodes] + (X[rows, self.feature[nodes]] > threshold[nodes])
         return nodes
 
     def importances(self, d: int) -> Array:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlcourse_lib.models.local.nodes import LEAF, Tree
-from mlcourse_lib.models.local.splitting import TIE
+from mlcourse_lib.models.local.nodes import LEAF, TIE, Tree
 from mlcourse_lib.models.validation import Array
 
 

@@ -3,25 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import clone
-from mlcourse_lib.models.local.averaging import Averaging, AveragingClassifier, AveragingRegressor
-from mlcourse_lib.models.local.growing import Grower
+from mlcourse_lib.models.base import Classifier, Estimator, Regressor, clone
+from mlcourse_lib.models.interop import not_fitted
+from mlcourse_lib.models.local.growing import grow_tree
 from mlcourse_lib.models.local.nodes import LEAF, Tree
 from mlcourse_lib.models.local.pruning import PruningPath, prune, pruning_path
-from mlcourse_lib.models.local.splitting import SortedColumns
-from mlcourse_lib.models.validation import (
-    Array,
-    NotFittedError,
-    Seed,
-    require_choice,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import require_choice, require_count
+from mlcourse_lib.models.validation import Array, Seed
 
 
 def count_features(max_features: float | str | None, d: int) -> int:
@@ -37,12 +30,13 @@ def count_features(max_features: float | str | None, d: int) -> int:
     if isinstance(max_features, Integral):
         require_count("max_features", max_features, 1, d)
         return int(max_features)
-    require_number("max_features, as a share,", max_features, 0, 1)
+    if not 0 <= max_features <= 1:
+        raise ValueError(f"max_features, as a share, must be from 0 to 1, not {max_features!r}.")
     return max(1, int(max_features * d))
 
 
 @dataclass(eq=False)
-class DecisionTree(Averaging):
+class DecisionTree(Estimator):
     max_depth: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1
@@ -50,37 +44,24 @@ class DecisionTree(Averaging):
     lam: float = 0.0
     random_state: Seed = None
 
-    def _grow(self, X: Array, Y: Array, samples: Array, rng: np.random.Generator) -> list[Tree]:
-        if self.max_depth is not None:
-            require_count("max_depth", self.max_depth, 0)
-        require_count("min_samples_split", self.min_samples_split, 2)
-        require_count("min_samples_leaf", self.min_samples_leaf)
-        require_number("lam", self.lam)
-        if not (np.ptp(Y) == 0 or 1e-100 < np.ptp(Y) < 1e100):
-            raise ValueError("The spread of y is too large or too small to square. Rescale y.")
+    def _grow_and_prune(self, X: Array, Y: Array) -> Self:
         max_features = count_features(self.max_features, X.shape[1])
-        grower = Grower(
-            SortedColumns(X),
+        is_random = max_features < X.shape[1] or self.random_state is not None
+        tree = grow_tree(
+            X,
             Y,
             max_depth=np.inf if self.max_depth is None else self.max_depth,
-            min_split=max(self.min_samples_split, 2 * self.min_samples_leaf),
+            min_split=self.min_samples_split,
             min_leaf=self.min_samples_leaf,
             max_features=max_features,
-            # In a forest, ties must not all fall to the first feature.
-            rng=rng if max_features < X.shape[1] or len(samples) > 1 else None,
+            rng=np.random.default_rng(self.random_state) if is_random else None,
         )
-        return [prune(tree, self.lam) if self.lam else tree for tree in grower.grow(samples)]
+        self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree
+        return self
 
-    def _learn(self, X: Array, Y: Array) -> None:
-        rng = np.random.default_rng(self.random_state)
-        self._adopt(self._grow(X, Y, np.arange(len(X))[None], rng)[0])
-
-    def _adopt(self, tree: Tree) -> None:
-        self.tree_ = tree
-        self.feature_importances_ = tree.importances(self.n_features_in_)
-
-    def _average(self, X: Array) -> Array:
-        return self.tree_.value.take(self.tree_.find_leaves(X), axis=0)
+    @property
+    def feature_importances_(self) -> Array:
+        return fitted_tree(self).importances(self.n_features_in_)
 
     def apply(self, X: ArrayLike) -> Array:
         """The number of the leaf that each row falls in."""
@@ -98,21 +79,31 @@ class DecisionTree(Averaging):
         return pruning_path(clone(self).set_params(lam=0).fit(X, y).tree_)
 
 
-class DecisionTreeRegressor(DecisionTree, AveragingRegressor):
+class DecisionTreeRegressor(DecisionTree, Regressor):
     """Greedily makes the cut that most lowers the squared error, and repeats on both sides.
 
     Growth stops at `max_depth`, in nodes smaller than `min_samples_split`, and where a side would
     be smaller than `min_samples_leaf`. With `lam` above 0 (scikit-learn's `ccp_alpha`) the tree is
-    then pruned to minimise mean squared error + lam * leaves. Unless `max_features` makes each node
-    draw some of the features, nothing is random. Learns `tree_` and `feature_importances_`.
+    then pruned to minimise mean squared error + lam * leaves. Ties between features go to the
+    first, or are drawn if `max_features` or `random_state` is set.
+
+    Learns `tree_` and `feature_importances_`.
 
     >>> model = DecisionTreeRegressor(max_depth=1).fit([[1], [2], [3], [4]], [5, 7, 20, 22])
     >>> model.predict([[2.4], [2.6]])
     array([ 6., 21.])
     """
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        return self._grow_and_prune(X, y[:, None])
 
-class DecisionTreeClassifier(DecisionTree, AveragingClassifier):
+    def predict(self, X: ArrayLike) -> Array:
+        leaves = self.apply(X)
+        return self.tree_.value[leaves, 0]
+
+
+class DecisionTreeClassifier(DecisionTree, Classifier):
     """As `DecisionTreeRegressor`, with the Gini impurity 1 - sum_c p_c^2 as the mean loss.
 
     >>> model = DecisionTreeClassifier().fit([[1], [2], [3]], ["no", "no", "yes"])
@@ -121,10 +112,19 @@ class DecisionTreeClassifier(DecisionTree, AveragingClassifier):
     size > 2.5: yes (n = 1)
     """
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, labels = self._training_data(X, y)
+        return self._grow_and_prune(X, np.eye(len(self.classes_))[labels])
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Each class's share of the training rows in the leaf, in the order of `classes_`."""
+        leaves = self.apply(X)
+        return self.tree_.value[leaves]
+
 
 def fitted_tree(model: Any) -> Tree:
     if not hasattr(model, "tree_"):
-        raise NotFittedError(f"This {type(model).__name__} is not a fitted tree: call fit first.")
+        raise not_fitted(model)
     return model.tree_
 
 
@@ -153,6 +153,6 @@ def export_text(
 
 
 def _answer(model: DecisionTree, value: Array) -> str:
-    if isinstance(model, AveragingClassifier):
+    if isinstance(model, Classifier):
         return str(model.classes_[value.argmax()])
     return f"{value[0]:.6g}"

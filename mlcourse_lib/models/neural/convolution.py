@@ -4,7 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mlcourse_lib.models.neural.layers import Layer, Parameter, random_weights
-from mlcourse_lib.models.validation import Array, Seed, require_count
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import Array, Seed
 
 
 def image_patches(X: Array, size: int) -> Array:

@@ -10,7 +10,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.validation import Array, Seed, require_count, require_number
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array, Seed
 
 
 class Parameter:
@@ -40,7 +41,7 @@ def random_weights(shape: tuple[int, ...], gain: float = 2.0, random_state: Seed
 
     The signal then keeps its size from layer to layer, with gain 2 for ReLU and 1 for tanh.
     """
-    require_number("gain", gain)
+    check_settings(gain=gain)
     n_inputs = np.prod(shape[:-1])
     return np.random.default_rng(random_state).normal(0, np.sqrt(gain / n_inputs), shape)
 
@@ -57,8 +58,7 @@ class Dense(Layer):
     """
 
     def __init__(self, n_in: int, n_out: int, gain: float = 2.0, random_state: Seed = None) -> None:
-        require_count("n_in", n_in)
-        require_count("n_out", n_out)
+        check_settings(n_in=n_in, n_out=n_out)
         self.W = Parameter(random_weights((n_in, n_out), gain, random_state))
         self.b = Parameter(np.zeros(n_out))
 
@@ -87,9 +87,7 @@ class Dropout(Layer):
     """
 
     def __init__(self, p: float = 0.5, random_state: Seed = None) -> None:
-        require_number("p", p, 0, 1)
-        if p == 1:
-            raise ValueError("p is the fraction to drop, so it must be below 1.")
+        check_settings(p=p)
         self.p = p
         self.rng = np.random.default_rng(random_state)
 

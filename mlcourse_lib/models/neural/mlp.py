@@ -14,14 +14,8 @@ from mlcourse_lib.models.neural.layers import Dense, Dropout, Layer, Sequential
 from mlcourse_lib.models.neural.losses import softmax, softmax_cross_entropy
 from mlcourse_lib.models.neural.optimisers import Adam
 from mlcourse_lib.models.neural.training import network_output, train_epoch
-from mlcourse_lib.models.validation import (
-    Array,
-    ConvergenceError,
-    Seed,
-    as_labels,
-    require_choice,
-    require_count,
-)
+from mlcourse_lib.models.settings import check_settings, require_count
+from mlcourse_lib.models.validation import Array, Seed, warn_unconverged
 
 # Each activation, and the gain of the starting weights that feed it.
 ACTIVATIONS: dict[str, tuple[type[Layer], float]] = {
@@ -40,7 +34,7 @@ def dense_network(
     >>> [type(layer).__name__ for layer in dense_network([64, 32, 10], dropout=0.5).layers]
     ['Dense', 'ReLU', 'Dropout', 'Dense']
     """
-    require_choice("activation", activation, tuple(ACTIVATIONS))
+    check_settings(activation=activation)
     bend, gain = ACTIVATIONS[activation]
     rng = np.random.default_rng(random_state)
     layers: list[Layer] = []
@@ -73,33 +67,28 @@ class MLPClassifier(Classifier):
     random_state: Seed = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._start_fit(X)
-        classes, labels = as_labels(y, len(X))
-        hidden = np.atleast_1d(self.hidden_layer_sizes).tolist()
+        X, labels = self._training_data(X, y)
+        hidden, K = np.atleast_1d(self.hidden_layer_sizes).tolist(), len(self.classes_)
         for size in hidden:
             require_count("Each of hidden_layer_sizes", size)
-        require_count("epochs", self.epochs)
         rng = np.random.default_rng(self.random_state)
-        net = dense_network([X.shape[1], *hidden, len(classes)], self.activation, self.dropout, rng)
+        net = dense_network([X.shape[1], *hidden, K], self.activation, self.dropout, rng)
         adam = Adam(net.parameters(), self.eta)
         curve = [
             train_epoch(net, softmax_cross_entropy, adam, X, labels, self.batch_size, self.lam, rng)
             for _ in range(self.epochs)
         ]
-        guessing = np.log(len(classes))
-        if curve[-1] > guessing + 1:
-            raise ConvergenceError(
-                f"The network did not learn: its loss is {curve[-1]:.3g}, and guessing gives "
-                f"{guessing:.3g}. Standardise the features, use a step size smaller than "
-                f"eta={self.eta:g}, or train for more epochs."
+        self.network_, self.loss_curve_ = net, np.array(curve)
+        guessing = -np.mean(np.log(np.bincount(labels) / len(X))[labels])
+        if K > 1 and np.mean(curve[-3:]) > guessing:
+            advice = (
+                f"Its loss is {np.mean(curve[-3:]):.3g}, and ignoring X gives {guessing:.3g}. "
+                f"Standardise the features, use a step size smaller than eta={self.eta:g}, or "
+                "train for more epochs."
             )
-        self.classes_, self.network_, self.loss_curve_ = classes, net, np.array(curve)
+            warn_unconverged("The network", adam.t, advice)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
         X = self._query(X)
         return softmax(network_output(self.network_, X).astype(float))
-
-    def predict(self, X: ArrayLike) -> Array:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlcourse_lib.models.neural.layers import Parameter
-from mlcourse_lib.models.validation import require_number
+from mlcourse_lib.models.settings import check_settings
 
 
 class SGD:
@@ -17,7 +17,7 @@ class SGD:
     """
 
     def __init__(self, parameters: list[Parameter], eta: float = 0.1) -> None:
-        require_number("eta", eta, strict=True)
+        check_settings(eta=eta)
         self.parameters = parameters
         self.eta = eta
 
@@ -31,7 +31,7 @@ class Momentum(SGD):
 
     def __init__(self, parameters: list[Parameter], eta: float = 0.01, beta: float = 0.9) -> None:
         super().__init__(parameters, eta)
-        require_number("beta", beta, 0, 1)
+        check_settings(beta=beta)
         self.beta = beta
         self.velocities = [np.zeros_like(w.value) for w in parameters]
 
@@ -43,7 +43,7 @@ class Momentum(SGD):
 
 
 class Adam(SGD):
-    """w <- w - eta m / (sqrt(s) + 1e-8), where m and s are running means of g and of g^2.
+    """w <- w - eta g_bar / (sqrt(s) + 1e-8), where g_bar and s are running means of g and g^2.
 
     Each weight moves by roughly eta at most, whatever the size of its gradient. Both means start
     at 0, so at step t they are too small by a factor 1 - beta^t, which is divided out.
@@ -57,17 +57,16 @@ class Adam(SGD):
         beta_2: float = 0.999,
     ) -> None:
         super().__init__(parameters, eta)
-        require_number("beta_1", beta_1, 0, 1, strict=True)
-        require_number("beta_2", beta_2, 0, 1, strict=True)
+        check_settings(beta_1=beta_1, beta_2=beta_2)
         self.beta_1, self.beta_2, self.t = beta_1, beta_2, 0
         self.means = [np.zeros_like(w.value) for w in parameters]
         self.squares = [np.zeros_like(w.value) for w in parameters]
 
     def step(self) -> None:
         self.t += 1
-        for w, m, s in zip(self.parameters, self.means, self.squares, strict=True):
-            m += (1 - self.beta_1) * (w.grad - m)
+        for w, g_bar, s in zip(self.parameters, self.means, self.squares, strict=True):
+            g_bar += (1 - self.beta_1) * (w.grad - g_bar)
             s += (1 - self.beta_2) * (w.grad**2 - s)
-            m_hat = m / (1 - self.beta_1**self.t)
+            g_hat = g_bar / (1 - self.beta_1**self.t)
             s_hat = s / (1 - self.beta_2**self.t)
-            w.value -= self.eta * m_hat / (np.sqrt(s_hat) + 1e-8)
+            w.value -= self.eta * g_hat / (np.sqrt(s_hat) + 1e-8)

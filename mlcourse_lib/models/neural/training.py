@@ -6,14 +6,8 @@ from numpy.typing import ArrayLike
 from mlcourse_lib.models.neural.layers import Layer
 from mlcourse_lib.models.neural.losses import NetworkLoss
 from mlcourse_lib.models.neural.optimisers import SGD
-from mlcourse_lib.models.validation import (
-    Array,
-    ConvergenceError,
-    Seed,
-    as_numbers,
-    require_count,
-    require_number,
-)
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array, ConvergenceError, Seed, as_numbers
 
 
 def backpropagate(net: Layer, loss: NetworkLoss, X: Array, y: Array, lam: float = 0.0) -> float:
@@ -46,8 +40,7 @@ def train_epoch(
     >>> net.W.value.round(2)
     array([[3.]], dtype=float32)
     """
-    require_count("batch_size", batch_size)
-    require_number("lam", lam)
+    check_settings(batch_size=batch_size, lam=lam)
     X, y = _single_precision(X), _targets(y)
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} examples, but y has {len(y)}.")

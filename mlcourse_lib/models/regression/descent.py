@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.regression.objective import cost_gradient
-from mlcourse_lib.models.validation import Array, Seed, diverged, require_count
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array, ConvergenceError, Seed
 
 
 def gradient_descent(
@@ -25,7 +26,10 @@ def gradient_descent(
             slope = gradient(path[-1])
             steepness = np.linalg.norm(slope)
             if not np.isfinite(steepness):
-                raise diverged(step, eta)
+                raise ConvergenceError(
+                    f"The fit diverged at step {step}: the loss grows without bound. "
+                    f"Use a step size smaller than eta={eta:g}, or standardise the features."
+                )
             if steepness < tol:
                 break
             path.append(path[-1] - eta * slope)
@@ -39,7 +43,7 @@ def minibatch_descent(
 
     An epoch shuffles the rows and visits each once. With batch_size=1 this is stochastic descent.
     """
-    require_count("batch_size", batch_size)
+    check_settings(batch_size=batch_size)
     rng = np.random.default_rng(random_state)
     cuts = range(batch_size, len(y), batch_size)
     batches = [rows for _ in range(epochs) for rows in np.split(rng.permutation(len(y)), cuts)]

@@ -12,7 +12,8 @@ from scipy.special import stdtrit
 from mlcourse_lib.models.base import Regressor
 from mlcourse_lib.models.regression.qr import solve_triangle, triangularise
 from mlcourse_lib.models.regression.summary import RegressionSummary
-from mlcourse_lib.models.validation import Array, as_targets, require_number
+from mlcourse_lib.models.settings import check_settings
+from mlcourse_lib.models.validation import Array
 
 
 @dataclass(eq=False)
@@ -27,8 +28,7 @@ class LinearRegression(Regressor):
     fit_intercept: bool = True
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._start_fit(X)
-        y = as_targets(y, len(X))
+        X, y = self._training_data(X, y)
         # The best line passes through the means, so centring removes b from the problem.
         self._centre = X.mean(axis=0) if self.fit_intercept else np.zeros(X.shape[1])
         level = y.mean() if self.fit_intercept else 0.0
@@ -72,7 +72,7 @@ class LinearRegression(Regressor):
         return self._interval(X, level, own_noise=1)
 
     def _interval(self, X: ArrayLike, level: float, own_noise: int) -> Array:
-        require_number("level", level, 0, 1, strict=True)
+        check_settings(level=level)
         variance, dof = self._noise()
         spread = own_noise + 1 / self._n + self._reach(self._query(X) - self._centre)
         half_width = stdtrit(dof, (1 + level) / 2) * np.sqrt(variance * spread)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Estimator, clone
-from mlcourse_lib.models.selection.metrics import Scoring, evaluate, is_classifier
+from mlcourse_lib.models.base import clone, task_of
+from mlcourse_lib.models.selection.metrics import Scoring, evaluate
 from mlcourse_lib.models.selection.splits import (
     KFold,
     LeaveOneOut,
@@ -16,17 +16,18 @@ from mlcourse_lib.models.selection.splits import (
     count_rows,
     take_rows,
 )
-from mlcourse_lib.models.validation import Array, Seed, require_count
+from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.validation import Array, Seed
 
 Folds = int | KFold | LeaveOneOut | Iterable[Split]
 
 
-def make_splits(cv: Any, model: Estimator, X: Any, y: Any) -> list[Split]:
+def make_splits(cv: Any, model: Any, X: Any, y: Any) -> list[Split]:
     """`cv` is a number of folds (stratified for a classifier), a splitter, or ready-made splits."""
     count_rows(X, y)
     if isinstance(cv, int | float | np.number | str):
         require_count("cv", cv, 2, len(X))
-        cv = (StratifiedKFold if is_classifier(model) else KFold)(int(cv))
+        cv = (StratifiedKFold if task_of(model) == "classifier" else KFold)(int(cv))
     splits = list(cv.split(X, y) if hasattr(cv, "split") else cv)
     if not splits:
         raise ValueError("cv holds no splits. A generator can be used only once: pass a list.")
@@ -34,7 +35,7 @@ def make_splits(cv: Any, model: Estimator, X: Any, y: Any) -> list[Split]:
 
 
 def cross_val_score(
-    estimator: Estimator, X: Any, y: Any, *, cv: Folds = 5, scoring: Scoring = None
+    estimator: Any, X: Any, y: Any, *, cv: Folds = 5, scoring: Scoring = None
 ) -> Array:
     """The score on each held-out fold of a fresh model fitted on the other folds.
 
@@ -51,7 +52,7 @@ def cross_val_score(
 
 
 def learning_curve(
-    estimator: Estimator,
+    estimator: Any,
     X: Any,
     y: Any,
     *,

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Classifier, Regressor, r2_score
-from mlcourse_lib.models.validation import Array, as_labels, as_targets, as_vector, require_choice
+from mlcourse_lib.models.base import r2_score, task_of
+from mlcourse_lib.models.settings import require_choice
+from mlcourse_lib.models.validation import Array, as_labels, as_targets, as_vector
 
 Scoring = str | Callable[[Any, Any, Any], float] | None
 
@@ -20,23 +21,12 @@ SCORES: dict[str, Callable[[Array, Array], float]] = {
 }
 
 
-def final_model(model: Any) -> Any:
-    """The model that makes the predictions, inside any pipelines and searches."""
-    while hasattr(model, "_inner"):
-        model = model._inner()
-    return model
-
-
-def is_classifier(model: Any) -> bool:
-    return isinstance(final_model(model), Classifier)
-
-
 def evaluate(model: Any, X: Any, y: Any, scoring: Scoring = None) -> float:
     """Score a fitted model: by its own `score`, a name in SCORES, or a function (model, X, y)."""
     if callable(scoring):
         return float(scoring(model, X, y))
     require_choice("scoring", scoring, (None, *SCORES))
-    uses_r2 = scoring == "r2" or (scoring is None and isinstance(final_model(model), Regressor))
+    uses_r2 = scoring == "r2" or (scoring is None and task_of(model) == "regressor")
     if uses_r2 and len(X) < 2:
         raise ValueError('R^2 is undefined on one row. Pass scoring="neg_mean_squared_error".')
     if scoring is None:

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from numpy.typing import ArrayLike
-
-from mlcourse_lib.models.base import Estimator, clone
-from mlcourse_lib.models.validation import Array
+from mlcourse_lib.models.base import Transformer, clone, is_model
+from mlcourse_lib.models.selection.wrapping import Wrapper, if_inner_has_it
 
 
 @dataclass(eq=False)
-class Pipeline(Estimator):
-    """Named transformers, applied in order, and then a model.
+class Pipeline(Wrapper):
+    """Named transformers, applied in order, and then a model. Any may be scikit-learn's.
 
     `fit` works on fresh copies of the steps and keeps them in `steps_`, so nothing that a step
     learned elsewhere can leak in. Reach a step as `pipeline[-1]` or `pipeline["ridge"]`,
@@ -34,57 +32,39 @@ class Pipeline(Estimator):
         steps = self.named_steps
         return steps[key] if isinstance(key, str) else list(steps.values())[key]
 
-    def set_params(self, **params: Any) -> Self:
-        """`ridge__lam=1` changes a setting of the step "ridge"; `ridge=model` replaces the step."""
-        for key, value in sorted(params.items()):
-            name, _, setting = key.partition("__")
-            steps = dict(self.steps)
-            if key == "steps":
-                self.steps = value
-            elif name in steps:
-                step = clone(steps[name]).set_params(**{setting: value}) if setting else value
-                self.steps = list({**steps, name: step}.items())
-            else:
-                raise ValueError(
-                    f"This Pipeline has no setting {key!r}. Write step__setting, with two "
-                    f"underscores. Its steps are: {', '.join(steps)}."
-                )
-        return self
-
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        X = self._start_fit(X)
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self._forget()
         self._check_steps()
-        steps = [(name, clone(step)) for name, step in self.steps]
+        X = self._start_fit(X) if self._takes_numbers() else X
+        steps = clone(self.steps)
         for _, transformer in steps[:-1]:
             X = transformer.fit_transform(X, y)
         steps[-1][1].fit(X, y)
         self.steps_ = steps
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
-        return self._call("predict", X)
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        return self._call("predict_proba", X)
-
-    def decision_function(self, X: ArrayLike) -> Array:
-        return self._call("decision_function", X)
-
-    def transform(self, X: ArrayLike) -> Array:
-        return self._call("transform", X)
-
-    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
-        return self.fit(X, y).transform(X)
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    @if_inner_has_it
+    def score(self, X: Any, y: Any = None) -> float:
         return self._call("score", X, y)
 
-    def _call(self, method: str, X: ArrayLike, *args: Any) -> Any:
+    def _call(self, method: str, X: Any, *args: Any) -> Any:
         """Pass X through the transformers, and on to a method of the last step."""
-        X = self._query(X)
+        self._require_fitted()
+        X = self._query(X) if self._takes_numbers() else X
         for _, transformer in self.steps_[:-1]:
             X = transformer.transform(X)
         return getattr(self[-1], method)(X, *args)
+
+    def _takes_numbers(self) -> bool:
+        """Our transformers do. scikit-learn's may want the table as it is, with text and gaps."""
+        return isinstance(self[0], Transformer)
+
+    def _parts(self) -> dict[str, Any]:
+        self._check_steps()
+        return dict(self.steps)
+
+    def _replace_part(self, name: str, part: Any) -> None:
+        self.steps = list({**self._parts(), name: part}.items())
 
     def _check_steps(self) -> None:
         pairs = all(isinstance(step, tuple | list) and len(step) == 2 for step in self.steps)
@@ -94,18 +74,18 @@ class Pipeline(Estimator):
                 "make_pipeline(first, second) names them for you."
             )
         for name, step in self.steps:
-            if not isinstance(step, Estimator):
+            if not is_model(step):
                 raise ValueError(f"Step {name!r} must be a model such as StandardScaler().")
         for name, step in self.steps[:-1]:
             if not hasattr(step, "transform"):
                 raise ValueError(f"Step {name!r} has no transform, so it can only come last.")
 
-    def _inner(self) -> Estimator:
+    def _inner(self) -> Any:
         self._check_steps()
-        return self.steps[-1][1]
+        return self[-1]
 
 
-def make_pipeline(*steps: Estimator) -> Pipeline:
+def make_pipeline(*steps: Any) -> Pipeline:
     """A Pipeline whose steps are named after their classes, in lower case; repeats are numbered."""
     kinds = [type(step).__name__.lower() for step in steps]
     names = [

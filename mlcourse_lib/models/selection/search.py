@@ -5,12 +5,11 @@ from itertools import product
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Estimator, clone
+from mlcourse_lib.models.base import clone
 from mlcourse_lib.models.selection.cross_validation import Folds, cross_val_score, make_splits
 from mlcourse_lib.models.selection.metrics import Scoring, evaluate
-from mlcourse_lib.models.validation import Array
+from mlcourse_lib.models.selection.wrapping import Wrapper
 
 
 def parameter_grid(grid: dict[str, Any]) -> list[dict[str, Any]]:
@@ -28,7 +27,7 @@ def parameter_grid(grid: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 @dataclass(eq=False)
-class GridSearchCV(Estimator):
+class GridSearchCV(Wrapper):
     """Cross-validate every combination of settings on the same folds, and refit the best.
 
     Learns `best_params_`, `best_score_`, `best_index_` (the first, in a tie), `best_estimator_`
@@ -40,14 +39,14 @@ class GridSearchCV(Estimator):
     score the search on rows that it never saw, or pass the whole search to `cross_val_score`.
     """
 
-    estimator: Estimator
+    estimator: Any
     param_grid: dict[str, Any]
     cv: Folds = 5
     scoring: Scoring = None
     refit: bool = True
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._start_fit(X)
+    def fit(self, X: Any, y: Any) -> Self:
+        self._forget()
         candidates = parameter_grid(self.param_grid)
         splits = make_splits(self.cv, self.estimator, X, y)
         models = [clone(clone(self.estimator).set_params(**params)) for params in candidates]
@@ -72,23 +71,22 @@ class GridSearchCV(Estimator):
         }
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
-        X = self._query(X)
-        return self._best().predict(X)
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        X = self._query(X)
-        return self._best().predict_proba(X)
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: Any, y: Any) -> float:
         """The refitted model's score, by the same measure that chose it."""
-        X = self._query(X)
         return evaluate(self._best(), X, y, self.scoring)
 
+    @property
+    def n_features_in_(self) -> int:  # type: ignore[override]
+        return self._inner().n_features_in_
+
+    def _call(self, method: str, X: Any, *args: Any) -> Any:
+        return getattr(self._best(), method)(X, *args)
+
     def _best(self) -> Any:
+        self._require_fitted()
         if not hasattr(self, "best_estimator_"):
             raise ValueError("This search kept no model. Fit it with refit=True.")
         return self.best_estimator_
 
-    def _inner(self) -> Estimator:
-        return self.estimator
+    def _inner(self) -> Any:
+        return getattr(self, "best_estimator_", self.estimator)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.validation import Array, Seed, as_labels, require_count, require_number
+from mlcourse_lib.models.settings import check_settings, require_count
+from mlcourse_lib.models.validation import Array, Seed, as_labels
 
 Split = tuple[Array, Array]
 
@@ -59,7 +60,7 @@ def train_test_split(
     if isinstance(test_size, Integral):
         n_test = int(test_size)
     else:
-        require_number("test_size", test_size, 0, 1, strict=True)
+        check_settings(test_size=test_size)
         n_test = ceil(round(test_size * n, 9))  # in floats, 0.07 * 100 is just above 7
     require_count("The number of test rows", n_test, 1, n - 1)
     order = np.random.default_rng(random_state).permutation(n) if shuffle else np.arange(n)
@@ -87,22 +88,27 @@ class KFold:
     shuffle: bool = False
     random_state: Seed = None
 
-    def split(self, X: Any, y: Any = None) -> Iterator[Split]:
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """K pairs of row numbers: (training rows, held-out rows)."""
         n = len(X)
+        if groups is not None:
+            raise ValueError("These folds ignore groups. Use scikit-learn's GroupKFold.")
         require_count("n_splits", self.n_splits, 2, n)
         if self.random_state is not None and not self.shuffle:
             raise ValueError("random_state does nothing unless you also pass shuffle=True.")
         rng = np.random.default_rng(self.random_state)
         order = rng.permutation(n) if self.shuffle else np.arange(n)
-        groups = self._groups(y, n)[order]
-        # Deal the rows out like cards, group after group, then put each group's hand in order.
+        strata = self._strata(y, n)[order]
+        # Deal the rows out like cards, class after class, then put each class's hand in order.
         dealt = np.arange(n) % self.n_splits
         fold = np.empty(n, dtype=int)
-        fold[order[np.argsort(groups, kind="stable")]] = dealt[np.lexsort((dealt, np.sort(groups)))]
+        fold[order[np.argsort(strata, kind="stable")]] = dealt[np.lexsort((dealt, np.sort(strata)))]
         return splits_from_folds(fold)
 
-    def _groups(self, y: Any, n: int) -> Array:
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits
+
+    def _strata(self, y: Any, n: int) -> Array:
         return np.zeros(n, dtype=int)
 
 
@@ -114,7 +120,7 @@ class StratifiedKFold(KFold):
     [[0, 1, 4], [2, 3, 5]]
     """
 
-    def _groups(self, y: Any, n: int) -> Array:
+    def _strata(self, y: Any, n: int) -> Array:
         """Each row's class, named by the first row that has it."""
         if y is None:
             raise ValueError("StratifiedKFold needs the labels: call split(X, y).")
@@ -126,5 +132,8 @@ class StratifiedKFold(KFold):
 class LeaveOneOut:
     """n folds of one row each."""
 
-    def split(self, X: Any, y: Any = None) -> Iterator[Split]:
-        return KFold(len(X)).split(X)
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        return KFold(len(X)).split(X, y, groups)
+
+    def get_n_splits(self, X: Any, y: Any = None, groups: Any = None) -> int:
+        return len(X)

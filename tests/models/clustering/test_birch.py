@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import cluster
 
-from mlcourse_lib.models import Birch
+from mlcourse_lib.models import Birch, ConvergenceWarning
 from mlcourse_lib.models.clustering import birch
 from tests.models.clustering.partitions import assert_same_partition, clumps
 
@@ -26,7 +26,7 @@ def test_the_summary_keeps_the_count_and_the_mean():
 
 
 def test_a_threshold_that_leaves_too_few_or_too_many(monkeypatch):
-    with pytest.raises(ValueError, match="Lower threshold"):
+    with pytest.warns(ConvergenceWarning, match="Lower threshold"):
         Birch(threshold=100).fit(clumps(0)[0])
     monkeypatch.setitem(birch.MAX_ROWS, "ward", 100)
     with pytest.raises(ValueError, match="Raise threshold"):

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import cluster
 
 from mlcourse_lib.datasets import load_penguins
-from mlcourse_lib.models import ConvergenceError, KMeans, kmeans_plus_plus, nearest_centre
+from mlcourse_lib.models import ConvergenceWarning, KMeans, kmeans_plus_plus, nearest_centre
 from tests.models.clustering.partitions import assert_same_partition, clumps
 
 
@@ -61,9 +61,9 @@ def test_a_start_of_the_wrong_shape_is_refused():
         KMeans(3, init=np.zeros((2, 3))).fit(clumps(0)[0])
 
 
-def test_running_out_of_steps_is_an_error():
+def test_running_out_of_steps_warns():
     X, _ = clumps(0, spread=1)
     steps = KMeans(6, init=X[:6]).fit(X).n_iter_
     KMeans(6, init=X[:6], max_iter=steps).fit(X)
-    with pytest.raises(ConvergenceError, match="max_iter"):
+    with pytest.warns(ConvergenceWarning, match="max_iter"):
         KMeans(6, init=X[:6], max_iter=steps - 1).fit(X)

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn import mixture
 
 from mlcourse_lib.datasets import load_faithful
-from mlcourse_lib.models import ConvergenceError, GaussianMixture
+from mlcourse_lib.models import ConvergenceError, ConvergenceWarning, GaussianMixture
 from mlcourse_lib.models.clustering.mixture import m_step
 from tests.models.clustering.partitions import assert_same_partition, clumps
 
@@ -61,5 +61,5 @@ def test_a_far_query_still_has_probabilities():
 
 
 def test_running_out_of_steps_is_an_error():
-    with pytest.raises(ConvergenceError, match="max_iter"):
+    with pytest.warns(ConvergenceWarning, match="max_iter"):
         GaussianMixture(4, max_iter=2, random_state=0).fit(clumps(0, spread=1)[0])

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn import decomposition
 
 from mlcourse_lib.datasets import load_voices
-from mlcourse_lib.models import ConvergenceError, FastICA, fastica_step, whitening_matrix
+from mlcourse_lib.models import ConvergenceWarning, FastICA, fastica_step, whitening_matrix
 
 
 def worst_match(A, B):
@@ -67,5 +67,5 @@ def test_one_source_converges_at_once():
 
 
 def test_gaussian_sources_that_never_settle_are_reported():
-    with pytest.raises(ConvergenceError, match="Gaussian"):
+    with pytest.warns(ConvergenceWarning, match="Gaussian"):
         FastICA(random_state=0).fit(np.random.default_rng(0).normal(size=(500, 10)))

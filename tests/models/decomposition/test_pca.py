@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn import decomposition
 
 from mlcourse_lib.datasets import load_ames, load_digits, load_penguins
-from mlcourse_lib.models import PCA, ConvergenceError, FastICA, NotFittedError, power_iteration
+from mlcourse_lib.models import PCA, ConvergenceWarning, FastICA, NotFittedError, power_iteration
 
 TABLES = {
     "penguins": lambda: load_penguins().X,
@@ -83,7 +83,7 @@ def test_power_iteration_finds_the_leading_eigenvector_at_the_stated_rate(scale)
 def test_power_iteration_on_awkward_input():
     for tied in [np.eye(2), np.zeros((2, 2))]:
         assert_allclose(power_iteration(tied, [3, 4]), [[0.6, 0.8]])
-    with pytest.raises(ConvergenceError, match="close"):
+    with pytest.warns(ConvergenceWarning, match="close"):
         power_iteration(np.diag([1, 0.999]), [1, 1], max_iter=50)
     for start in [[0, 0], [1, 2, 3]]:
         with pytest.raises(ValueError, match="start must hold"):

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
 
-from mlcourse_lib.models import ConvergenceError, ElasticNet, Lasso, Ridge, lasso_path
+from mlcourse_lib.models import ConvergenceWarning, ElasticNet, Lasso, Ridge, lasso_path
 from tests.models.erm.problems import messy, real, wide, with_copies_and_a_constant
 
 PRECISE = {"tol": 1e-13, "max_iter": 200_000, "precompute": True}
@@ -72,22 +72,22 @@ def test_the_path_keeps_the_order_of_the_given_penalties():
     lams, coefs, _ = lasso_path(X, y, [1, 100, 0])
     assert_array_equal(lams, [1, 100, 0])
     assert_allclose(coefs, [Lasso(lam).fit(X, y).coef_ for lam in lams])
-    with pytest.raises(ValueError, match="each of lams"):
+    with pytest.raises(ValueError, match="lam must be"):
         lasso_path(X, y, [1, -1])
 
 
-def test_an_unfinished_fit_is_an_error():
+def test_an_unfinished_fit_warns():
     model = Lasso(max_iter=1)
-    with pytest.raises(ConvergenceError, match="did not converge in 1 steps"):
+    with pytest.warns(ConvergenceWarning, match="did not converge in 1 steps"):
         model.fit(*wide())
-    assert not hasattr(model, "coef_")
+    assert model.score(*wide()) > 0.5
 
 
 @pytest.mark.parametrize("model", [Lasso(1e-3), ElasticNet(1e-3)])
-def test_raw_powers_of_years_are_refused_with_advice_that_works(model):
+def test_raw_powers_of_years_warn_with_advice_that_works(model):
     years = np.arange(1871.0, 1971.0)[:, None]
     y, powers = 10 * np.sin(years[:, 0] / 10), np.arange(1, 11)
-    with pytest.raises(ConvergenceError, match="standardise X before taking powers"):
+    with pytest.warns(ConvergenceWarning, match="standardise X before taking powers"):
         model.fit(years**powers, y)
     X = ((years - years.mean()) / years.std()) ** powers
     assert model.fit(X, y).score(X, y) > 0.95

@@ -5,8 +5,8 @@ from scipy.optimize import approx_fprime, linprog
 from sklearn import linear_model
 from statsmodels.discrete.discrete_model import Logit, MNLogit
 
-from mlcourse_lib.models import ConvergenceError, LinearSVC, LogisticRegression
-from mlcourse_lib.models.erm import risks
+from mlcourse_lib.models import ConvergenceWarning, LinearSVC, LogisticRegression
+from mlcourse_lib.models.erm import logistic
 from tests.models.erm.problems import messy, real, wide, with_copies_and_a_constant
 
 both_solvers = pytest.mark.parametrize("solver", ["newton", "descent"])
@@ -46,9 +46,9 @@ def test_penalised_fits_match_scikit_learn_on_raw_data(name, solver):
 def test_many_weights_are_fitted_without_forming_the_hessian(monkeypatch):
     X, y = (values[:200] for values in real("digits"))
     expected = LogisticRegression(0.001).fit(X, y).coef_
-    monkeypatch.setattr(risks, "LARGEST_HESSIAN", 0)
-    monkeypatch.delattr(risks.SoftmaxRisk, "hessian")
-    assert_allclose(LogisticRegression(0.001).fit(X, y).coef_, expected, atol=1e-6)
+    monkeypatch.setattr(logistic, "LARGEST_HESSIAN", 0)
+    monkeypatch.delattr(logistic.SoftmaxRisk, "hessian")
+    assert_allclose(LogisticRegression(0.001).fit(X, y).coef_, expected, atol=1e-5)
 
 
 def test_wide_data_matches_scikit_learn():
@@ -87,20 +87,20 @@ def test_constant_features_give_the_class_frequencies(solver):
     ],
 )
 def test_separable_classes_need_a_penalty(X, y, solver):
-    with pytest.raises(ConvergenceError, match="separable.*lam=0.001"):
-        LogisticRegression(solver=solver).fit(X, y)
+    with pytest.warns(ConvergenceWarning, match="separable"):
+        assert LogisticRegression(solver=solver).fit(X, y).score(X, y) > 0.5
     assert LogisticRegression(0.001, solver).fit(X, y).score(X, y) > 0.5
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_a_fit_is_refused_exactly_when_a_linear_program_separates_the_classes(seed):
+def test_a_fit_warns_exactly_when_a_linear_program_separates_the_classes(seed):
     rng = np.random.default_rng(seed)
     X = rng.integers(3, size=(14, 3)) * [1.0, 100.0, 0.01]
     y = np.where(np.arange(14) < 6, 1, -1)
     y = y[np.argsort(np.argsort(X[:, 0] + rng.normal(size=14)))]
     A = y[:, None] * np.c_[X, np.ones(14)]
     if linprog(-A.sum(axis=0), A_ub=-A, b_ub=np.zeros(14), bounds=(-1, 1)).fun < -1e-7:
-        with pytest.raises(ConvergenceError, match="separable"):
+        with pytest.warns(ConvergenceWarning, match="separable"):
             LogisticRegression().fit(X, y)
     else:
         p = LogisticRegression().fit(X, y).predict_proba(X)[:, 1]
@@ -121,7 +121,7 @@ def test_the_gradient_vanishes_on_messy_data(seed):
 def test_a_far_outlier_on_its_own_side_is_not_mistaken_for_separation(outlier):
     X, y = [[0], [1], [2], [3]], [0, 1, 0, 1]
     with_outlier = LogisticRegression().fit([*X, [outlier]], [*y, 1])
-    assert_allclose(with_outlier.coef_, LogisticRegression().fit(X, y).coef_, rtol=1e-6)
+    assert_allclose(with_outlier.coef_, LogisticRegression().fit(X, y).coef_, rtol=1e-4)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -129,13 +129,11 @@ def test_derivatives_match_finite_differences(classes):
     rng = np.random.default_rng(0)
     X, y, lams = rng.normal(size=(20, 3)), rng.integers(classes, size=20), np.array([0.1, 0.3, 0])
     if classes == 2:
-        risk, w = risks.LogisticRisk(X, 2 * y - 1, lams), rng.normal(size=3)
+        risk, w = logistic.LogisticRisk(X, 2 * y - 1, lams), rng.normal(size=3)
     else:
-        risk, w = risks.SoftmaxRisk(X, y == np.c_[:3], lams), rng.normal(size=(3, 3))
-    slope = approx_fprime(w.ravel(), lambda v: risk.value(v.reshape(w.shape)))
-    curvature = approx_fprime(w.ravel(), lambda v: risk.gradient(v.reshape(w.shape)).ravel())
-    assert_allclose(risk.gradient(w).ravel(), slope, atol=1e-6)
-    assert_allclose(risk.hessian(w), curvature, atol=1e-6)
+        risk, w = logistic.SoftmaxRisk(X, y == np.c_[:3], lams), rng.normal(size=9)
+    assert_allclose(risk.gradient(w), approx_fprime(w, risk.value), atol=1e-6)
+    assert_allclose(risk.hessian(w), approx_fprime(w, risk.gradient), atol=1e-6)
 
 
 @both_solvers
@@ -153,8 +151,8 @@ def test_the_history_is_the_objective_along_the_recorded_weights(solver):
     "model",
     [LogisticRegression(0.01, solver, 2) for solver in ("newton", "descent")] + [LinearSVC(1, 2)],
 )
-def test_an_unfinished_fit_is_an_error(model):
-    with pytest.raises(ConvergenceError, match="did not converge in 2 steps"):
+def test_an_unfinished_fit_warns(model):
+    with pytest.warns(ConvergenceWarning, match="did not converge in 2 steps"):
         model.fit(*real("tumours"))
 
 

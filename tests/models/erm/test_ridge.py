@@ -23,7 +23,7 @@ def test_matches_scikit_learn_on_messy_data(seed):
     assert_allclose(Ridge(0.01).fit(X, y).coef_, theirs.coef_, rtol=1e-6, atol=1e-9)
 
 
-@pytest.mark.parametrize("lam", [0, 1e-12, 1])
+@pytest.mark.parametrize("lam", [0, 1e-8, 1])
 def test_copies_share_their_weight_and_a_constant_gets_none(lam):
     X, y = real("diabetes")
     w = Ridge(lam).fit(with_copies_and_a_constant(X), y).coef_

@@ -14,6 +14,7 @@ from mlcourse_lib.models import (
     RandomForestRegressor,
     StandardScaler,
     make_pipeline,
+    oob_permutation_importance,
     permutation_importance,
 )
 
@@ -39,7 +40,7 @@ def test_accuracy_matches_scikit_learns(load, name, slack):
     assert ours.oob_score_ == pytest.approx(theirs.oob_score_, abs=1.5 * slack)
 
 
-def test_trees_grown_side_by_side_are_the_trees_of_their_samples():
+def test_a_forests_members_are_the_trees_of_their_samples():
     data = datasets.load_motorcycle()
     forest = RandomForestRegressor(8, lam=5, random_state=0).fit(data.X, data.y)
     for member, rows in zip(forest.estimators_, forest.estimators_samples_, strict=True):
@@ -116,3 +117,25 @@ def test_permutation_importance_is_scikit_learns_up_to_chance():
     )
     assert ours.importances.shape == (10, 40)
     np.testing.assert_allclose(ours.importances_mean, theirs.importances_mean, rtol=0.1, atol=0.01)
+
+
+def test_out_of_bag_importance_of_a_line_is_twice_each_terms_variance():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 3))
+    y = X @ [2, 1, 0] + rng.normal(size=1000)
+    lines = BaggingRegressor(LinearRegression(), 40, random_state=0).fit(X, y)
+    found = oob_permutation_importance(lines, X, y, random_state=0)
+    assert found.importances.shape == (3, 40)
+    np.testing.assert_allclose(found.importances_mean, [8, 2, 0], rtol=0.15, atol=0.02)
+    with pytest.raises(ValueError, match="that fit was given"):
+        oob_permutation_importance(lines, X[:50], y[:50])
+
+
+def test_out_of_bag_importance_is_not_fooled_by_a_memorised_column():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 2))
+    y = np.where(X[:, 0] + rng.normal(size=400) > 0, "yes", "no")
+    forest = RandomForestClassifier(30, random_state=0).fit(X, y)
+    useful, noise = oob_permutation_importance(forest, X, y, random_state=0).importances_mean
+    assert useful > 0.1 and abs(noise) < 0.02
+    assert permutation_importance(forest, X, y, random_state=0).importances_mean[1] > 0.1

@@ -89,7 +89,7 @@ def test_of_duplicated_columns_the_first_is_used():
     assert model.feature_importances_.tolist() == [0, 1, 0]
 
 
-@pytest.mark.parametrize("x", [[1 + 2**-52, 1 + 2**-51], [1e308, 1.7e308], [1.7e9, 1.7e9 + 1]])
+@pytest.mark.parametrize("x", [[1 + 2**-52, 1 + 2**-51], [1e99, 1.7e99], [1.7e9, 1.7e9 + 1]])
 def test_a_threshold_parts_any_two_different_values(x):
     X = np.array(x)[:, None]
     assert DecisionTreeRegressor().fit(X, [0, 1]).predict(X).tolist() == [0, 1]

@@ -55,7 +55,7 @@ def test_starting_weights_keep_the_size_of_the_signal():
         (lambda: Conv2D(1, 2, 5).forward(np.ones((5, 4, 4, 1))), "does not fit"),
         (lambda: MaxPool2D().forward(np.ones((5, 1, 4, 1))), "does not fit"),
         (lambda: Dropout(1), "below 1"),
-        (lambda: Dropout(50), "at most 1"),
+        (lambda: Dropout(50), "below 1"),
         (lambda: Sequential(Dense(1, 1), ReLU), "not a layer"),
         (lambda: Sequential([Dense(1, 1)]), "not a layer"),
         (lambda: Sequential(*[ReLU()] * 2), "twice"),

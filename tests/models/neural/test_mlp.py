@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import datasets, linear_model, neural_network
 
-from mlcourse_lib.models import ConvergenceError, MLPClassifier
+from mlcourse_lib.models import ConvergenceError, ConvergenceWarning, MLPClassifier
 
 X, y = datasets.load_digits(return_X_y=True)
 X = X / 16
@@ -31,10 +31,15 @@ def test_more_columns_than_rows_and_constant_columns():
     assert MLPClassifier(dropout=0.2, random_state=0).fit(X[:20], y[:20]).score(X[:20], y[:20]) == 1
 
 
-@pytest.mark.parametrize(("scale", "eta"), [(1, 100), (1e6, 0.01), (1, 1e20)])
-def test_a_failed_fit_raises(scale, eta):
+@pytest.mark.parametrize(("scale", "eta"), [(1, 100), (1e6, 0.01)])
+def test_a_fit_that_learns_nothing_warns(scale, eta):
+    with pytest.warns(ConvergenceWarning, match="Standardise.*step size smaller"):
+        MLPClassifier(eta=eta, epochs=3, random_state=0).fit(X * scale, y).predict(X)
+
+
+def test_a_fit_that_overflows_raises():
     with pytest.raises(ConvergenceError, match="step size smaller"):
-        MLPClassifier(eta=eta, epochs=3, random_state=0).fit(X * scale, y)
+        MLPClassifier(eta=1e20, epochs=3, random_state=0).fit(X, y)
 
 
 @pytest.mark.parametrize(

@@ -39,5 +39,5 @@ def test_bad_steps_are_refused(steps, message):
 
 
 def test_a_setting_without_its_step_is_explained():
-    with pytest.raises(ValueError, match="step__setting.*linearregression"):
+    with pytest.raises(ValueError, match="no setting 'lam'.*linearregression__fit_intercept"):
         make_pipeline(LinearRegression()).set_params(lam=1)
