@@ -7,7 +7,8 @@ import numpy as np
 
 COUNTS_FROM = {
     0: "degree max_depth order",
-    1: "batch_size epochs max_iter min_samples_leaf n_estimators n_in n_init n_out n_repeats",
+    1: "batch_size epochs max_iter min_samples_leaf n_estimators n_in n_init n_neighbors "
+    "n_out n_repeats",
     2: "branching_factor min_samples_split n_knots",
 }
 NUMBERS = {

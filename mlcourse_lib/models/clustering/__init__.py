@@ -8,7 +8,7 @@ from mlcourse_lib.models.clustering.agglomerative import (
 from mlcourse_lib.models.clustering.birch import Birch
 from mlcourse_lib.models.clustering.divisive import BisectingKMeans
 from mlcourse_lib.models.clustering.kmeans import KMeans, kmeans_plus_plus, lloyd, nearest_centre
-from mlcourse_lib.models.clustering.linkages import merge_closest, ward_merges
+from mlcourse_lib.models.clustering.linkages import merge_closest, ward_cost, ward_merges
 from mlcourse_lib.models.clustering.mixture import (
     GaussianMixture,
     Mixture,
@@ -37,5 +37,6 @@ __all__ = [
     "nearest_centre",
     "neighbour_graph",
     "spectral_embedding",
+    "ward_cost",
     "ward_merges",
 ]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from numpy.typing import Array, ConvergenceWarningLike
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.clustering.agglomerative import MAX_ROWS, cut_tree, linkage_tree

@@ -41,18 +41,25 @@ def merge_closest(
     return merges
 
 
+def ward_cost(c: Array, n: Array, a: int) -> Array:
+    """The inertia that merging cluster a with each cluster would add, from means c and sizes n.
+
+    >>> ward_cost(np.array([[0.0], [3.0], [7.0]]), np.array([9, 9, 1]), a=1)
+    array([40.5,  0. , 14.4])
+    """
+    squared_distances = cdist(c[a : a + 1], c, "sqeuclidean")[0]
+    return n[a] * n / (n[a] + n) * squared_distances
+
+
 def ward_merges(X: Array) -> list[Merge]:
     """Merge the pair that adds the least inertia, at the height sqrt(2 * added inertia)."""
     c, n = X.copy(), np.ones(len(X))  # each cluster's mean and size
-
-    def added_inertia(a: int) -> Array:
-        return n[a] * n / (n[a] + n) * cdist(c[a : a + 1], c, "sqeuclidean")[0]
 
     def merge(a: int, b: int) -> None:
         n[a] += n[b]
         c[a] += n[b] / n[a] * (c[b] - c[a])
 
-    merges = merge_closest(len(X), added_inertia, merge)
+    merges = merge_closest(len(X), lambda a: ward_cost(c, n, a), merge)
     return [((2 * added) ** 0.5, a, b) for added, a, b in merges]
 
 
