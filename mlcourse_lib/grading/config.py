@@ -5,6 +5,7 @@ Every Jupyter server that starts in a course folder loads this, so classes are n
 
 import os
 import shutil
+import sys
 import sysconfig
 from importlib.metadata import distribution
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from traitlets.config import Config
 
 PLUGINS = "mlcourse_lib.grading.plugins"
+FORMGRADER = "mlcourse_lib.grading.present.formgrader"
 FORWARDER = """\
 # Assignment List reads nbgrader's settings from the folder that it fetches into.
 from pathlib import Path
@@ -59,12 +61,16 @@ def configure(c: Config, root: Path) -> None:
     # Formgrader's marking page: maths with no CDN, and no script from a student's markdown.
     nbgrader = Path(str(distribution("nbgrader").locate_file("nbgrader")))
     c.HTMLExporter.extra_template_basedirs = [
-        str(Path(__file__).parent / "present" / "feedback"),
+        str(Path(__file__).parent / "present" / "formgrader"),
         str(nbgrader / "server_extensions" / "formgrader" / "templates"),
     ]
-    c.HTMLExporter.filters = {
-        "markdown2html": "mlcourse_lib.grading.present.feedback.markdown.to_html"
-    }
+    c.HTMLExporter.filters = {"markdown2html": f"{FORMGRADER}.markdown.cell_html"}
+    c.ExchangeFactory.fetch_assignment = f"{FORMGRADER}.exchange.FetchAssignment"
+    c.ExchangeFactory.release_feedback = f"{FORMGRADER}.exchange.ReleaseFeedback"
+    if "nbgrader.server_extensions.formgrader" in sys.modules:
+        from mlcourse_lib.grading.refusals import plain_refusals_in_formgrader
+
+        plain_refusals_in_formgrader()
 
 
 def _sqlite_url(path: Path) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import default
 
@@ -16,20 +15,23 @@ from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.present.feedback.pages import render_pages
+from mlcourse_lib.grading.present.feedback.pages import Pages
 from mlcourse_lib.grading.record.grader import Grader, sync_assignment
 from mlcourse_lib.grading.record.late import mirror_deadlines
+from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.refusals import Refusal, WithoutTraceback
 from mlcourse_lib.grading.run.pools import local_pool
 
 Resources = dict[str, Any]
 
 
 @contextmanager
-def _in_nbgraders_words() -> Iterator[None]:
+def _in_nbgraders_words(log: Any) -> Iterator[None]:
     try:
         yield
     except CourseError as error:
-        raise NbGraderException(str(error)) from None
+        WithoutTraceback(log)
+        raise Refusal(str(error)) from None
 
 
 class GradingExporter(NotebookExporter):
@@ -47,7 +49,7 @@ class GradingExporter(NotebookExporter):
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         if self._last != (name, student):
-            with _in_nbgraders_words():
+            with _in_nbgraders_words(self.log):
                 self._grade(course, name, student)
             self._last = (name, student)
         autograded = course.autograded(student, name, about["notebook"])
@@ -61,6 +63,11 @@ class GradingExporter(NotebookExporter):
                 if not self._last or self._last[0] != name:
                     grader.try_model_solution(pool)
                 outcome = grader.grade([student], pool)[student]
+            # nbgrader has entered the submission already, and would count an empty one as a 0.
+            entered = gradebook.find_submission(name, student)
+            if not entered.notebooks and not entered.extension:
+                gradebook.db.delete(entered)
+                gradebook.db.commit()
             warnings = grader.notes + mirror_deadlines(course, name)
         for warning in warnings + outcome.repairs:
             self.log.warning("%s", warning)
@@ -78,11 +85,13 @@ class FeedbackExporter(NotebookExporter):
     ) -> tuple[str, Resources]:
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
-        with course.lock(), course.gradebook() as gradebook:
-            pages = dict(render_pages(course, gradebook, name, [student]))
-        if student not in pages:
-            raise NbGraderException(f"Grade {student} first: `mlcourse grade {name}`.")
-        return pages[student], {**resources, "output_extension": self.file_extension}
+        with _in_nbgraders_words(self.log), course.lock():
+            standings = read_standings(course, name, [student])
+            pages = Pages(course, standings)
+            page = next(map(pages.render, standings.students), None)
+            if page is None:
+                raise CourseError(f"Grade {student} first: `mlcourse grade {name}`.")
+        return page, {**resources, "output_extension": self.file_extension}
 
 
 class Release(NbGraderPreprocessor):
@@ -93,7 +102,7 @@ class Release(NbGraderPreprocessor):
         folder = course.directory.format_path(
             course.directory.release_directory, ".", about["assignment"]
         )
-        with _in_nbgraders_words():
+        with _in_nbgraders_words(self.log):
             assignment = load_assignment(course, about["assignment"])
             released_files(course, assignment)
             # nbgrader has copied these as they are, solutions included.

@@ -18,23 +18,19 @@ from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.gradebook import Scores, save_scores, sync_cells
 from mlcourse_lib.grading.record.marks import class_marks, is_scored
 from mlcourse_lib.grading.record.outcomes import Fingerprints, Outcome, grader_digest, write_outcome
+from mlcourse_lib.grading.record.rubric_store import follow_schemes
 from mlcourse_lib.grading.run import grading
 from mlcourse_lib.grading.run.grading import Graded
 from mlcourse_lib.grading.run.pools import Pool
 
 SECONDS_BETWEEN_COMMITS = 2
-STUDENTS_PER_QUERY = 200
-
-
-def in_chunks(students: Sequence[str]) -> Iterator[Sequence[str]]:
-    for start in range(0, len(students), STUDENTS_PER_QUERY):
-        yield students[start : start + STUDENTS_PER_QUERY]
 
 
 def sync_assignment(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[str]:
     """Makes the gradebook's cells the assignment's, and returns what became of manual marks."""
     nodes: dict[str, Any] = {notebook.name: notebook.node for notebook in assignment.notebooks}
-    return sync_cells(course, gradebook, assignment.name, nodes)
+    notes = sync_cells(course, gradebook, assignment.name, nodes)
+    return notes + follow_schemes(gradebook, assignment)
 
 
 class Grader:

@@ -1,152 +1,159 @@
-"""Renders each student's page from the gradebook, their outcome and their autograded notebook.
+"""Renders each student's page from their standing and their autograded notebooks.
 
-The page is built from a list of what may be shown. Of a test cell, that is its verdict alone.
+The page is built from a list of what may be shown. Of a test cell, that is its verdict alone, and
+of a mark scheme, the items' own lines.
 """
 
-import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import jinja2
 from markupsafe import Markup
-from nbgrader.api import Gradebook
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlcourse_lib.checks.verdict import inline_code
-from mlcourse_lib.grading.assignment.model import Kind, Slot
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
-from mlcourse_lib.grading.limits import PICTURES
-from mlcourse_lib.grading.present.feedback.markdown import to_html
-from mlcourse_lib.grading.record.outcomes import ExerciseOutcome, Outcome, read_outcome
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.present.outline import Part, outline
+from mlcourse_lib.grading.present.pictures import data_address
+from mlcourse_lib.grading.present.rendering import environment
+from mlcourse_lib.grading.present.results import Result, class_results
+from mlcourse_lib.grading.present.work import Cell, Work, is_code, pictures_in, source
+from mlcourse_lib.grading.record.hand_marks import HandMarks
+from mlcourse_lib.grading.record.standings import Standing, Standings, read_standings
+from mlcourse_lib.grading.run.outputs import for_student
 
 LONGEST_CODE = 10_000
-POINTS_IN_HEADING = re.compile(r" \(\d+ points?\b[^)]*\)$")
+LEXER, FORMATTER = PythonLexer(), HtmlFormatter(cssclass="code")
+CODE_COLOURS = Markup("\n".join(FORMATTER.get_token_style_defs(".code")))
 
 
-@dataclass
+@dataclass(frozen=True)
+class Shown:
+    """One of the student's cells."""
+
+    html: Markup
+    is_code: bool
+    errors: list[str]
+    pictures: list[str]
+
+
+@dataclass(frozen=True)
 class Section:
-    """One graded cell, with the statement and the answers that lead up to it."""
-
-    id: str = ""
-    title: str = ""
-    statement: list[Markup] = field(default_factory=list)
-    code: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    written: str = ""
-    pictures: list[str] = field(default_factory=list)
-    comments: list[str] = field(default_factory=list)
-    exercise: ExerciseOutcome | None = None
-    grade: Any = None
-    max_points: float = 0
-
-    @property
-    def is_awaited(self) -> bool:
-        return self.grade.awaited
+    part: Part
+    result: Result
+    cells: list[Shown]
+    pictures: list[str]
+    comments: list[str]
 
 
-def write_feedback(course: Course, name: str, students: Sequence[str] | None = None) -> None:
-    """Runs no notebook, so it is quick to repeat after marks or deadlines change."""
-    with course.gradebook() as gradebook:
-        chosen = course.students(name) if students is None else students
-        for student, page in render_pages(course, gradebook, name, chosen):
-            path = course.feedback(student, name)
+def write_feedback(
+    course: Course,
+    name: str,
+    students: Sequence[str] | None = None,
+    standings: Standings | None = None,
+) -> None:
+    """Runs no notebook and passes over pages that are up to date, so it is quick to repeat."""
+    pages = Pages(course, standings or read_standings(course, name, students))
+    for standing in pages.standings.students:
+        if standing.outcome is None or (students is not None and standing.student not in students):
+            continue
+        path = course.feedback(standing.student, name)
+        if not _ends_with(path, pages.stamp(standing)) and (page := pages.render(standing)):
             write_whole(path, page.encode())
-            # `nbgrader release_feedback` needs these to address the page.
-            for file in EXCHANGE_FILES:
-                original = course.submitted(student, name) / file
-                if original.is_file() and not original.is_symlink():
-                    write_whole(path.with_name(file), original.read_bytes())
+        # `nbgrader release_feedback` needs these to address the page, and a page for each notebook.
+        for file in EXCHANGE_FILES:
+            original = course.submitted(standing.student, name) / file
+            if original.is_file() and not original.is_symlink():
+                write_whole(path.with_name(file), original.read_bytes())
+        if path.exists() and path.with_name("submission_secret.txt").exists():
+            for notebook in pages.assignment.notebooks:
+                write_whole(path.with_stem(notebook.name), path.read_bytes())
 
 
-def render_pages(
-    course: Course, gradebook: Gradebook, name: str, students: Sequence[str]
-) -> Iterator[tuple[str, str]]:
-    """Each student who has been through grading, and their page."""
-    slots = load_assignment(course, name).slots
-    for standing in read_standings(course, name, students).students:
-        student = standing.student
-        outcome, notebook = read_outcome(course, name, student), course.autograded(student, name)
-        about = {"name": name, "outcome": outcome}
-        if outcome and outcome.ungradable:
-            yield student, _page().render(about)
-        elif outcome and standing.marks and notebook.exists():
-            cells = json.loads(notebook.read_bytes())["cells"]
-            sections = _sections(slots, cells, outcome, standing.marks, standing.comments)
-            yield student, _page().render(about, sections=sections, penalty=standing.penalty)
+class Pages:
+    def __init__(self, course: Course, standings: Standings) -> None:
+        self._course, self.standings = course, standings
+        self.assignment = load_assignment(course, standings.name)
+        self._parts = outline(self.assignment)
+        with course.gradebook() as gradebook:
+            self._results = class_results(HandMarks(gradebook, standings.name), standings.students)
+        asked = [(part.key, part.title, part.statement) for part in self._parts]
+        self._shared = _digest(f"{asked} {_renderer_digest()}")
+
+    def stamp(self, standing: Standing) -> str:
+        """The last line of a page: a digest of all that it was made from."""
+        items = [result.items for result in self._results.get(standing.student, {}).values()]
+        notebooks = self._course.autograded(standing.student, self.standings.name).parent
+        written = [path.stat().st_mtime_ns for path in sorted(notebooks.glob("*.ipynb"))]
+        return f"<!-- {_digest(f'{self._shared} {standing} {items} {written}')} -->"
+
+    def render(self, standing: Standing) -> str | None:
+        """None for a student who has not been graded."""
+        results, sections = self._results.get(standing.student), []
+        if results:
+            work = Work(self._course, self.assignment, self._parts, standing.student)
+            sections = self._sections(work, results, standing.comments)
+        elif not (standing.outcome and standing.outcome.ungradable):
+            return None
+        page = environment().get_template("feedback/page.html.j2")
+        return page.render(
+            name=self.standings.name,
+            standing=standing,
+            sections=sections,
+            most=self.standings.max_score,
+            code_colours=CODE_COLOURS,
+        ) + self.stamp(standing)
+
+    def _sections(
+        self, work: Work, results: dict[str, Result], comments: dict[str, str]
+    ) -> list[Section]:
+        sections, unplaced, drawn = [], dict(comments), set()
+        for part in (part for part in self._parts if part.key in results):
+            result = results[part.key]
+            is_read = result.mistake is not None or part.graded.is_manual
+            payoffs = [work.cell(slot) for slot in part.payoffs if slot.key not in drawn]
+            drawn |= {slot.key for slot in part.payoffs}
+            sections.append(
+                Section(
+                    part,
+                    result,
+                    [_shown(work, cell, is_read) for cell in work.answer(part)],
+                    [p for cell in payoffs for p in pictures_in(for_student(cell), data_address)],
+                    [unplaced.pop(slot.key) for slot in part.slots if slot.key in unplaced],
+                )
+            )
+        if sections:
+            sections[-1].comments.extend(unplaced.values())
+        return sections
 
 
-def _sections(
-    slots: list[Slot],
-    cells: list[dict[str, Any]],
-    outcome: Outcome,
-    grades: dict[str, Any],
-    comments: dict[str, Any],
-) -> list[Section]:
-    by_id = {
-        cell["metadata"].get("nbgrader", {}).get("grade_id", cell["id"]): cell for cell in cells
-    }
-    exercises = {exercise.cell: exercise for exercise in outcome.exercises}
-    sections, section = [], Section()
-    for slot in slots:
-        cell = by_id.get(slot.id, {})
-        source, outputs = "".join(cell.get("source", "")), cell.get("outputs", [])
-        if slot.kind is Kind.TEXT:
-            heading, _, rest = slot.released.partition("\n")
-            if heading.startswith("#"):
-                section.title = POINTS_IN_HEADING.sub("", heading.lstrip("# "))
-                section.statement = [_statement(rest)]
-            else:
-                section.statement.append(_statement(slot.released))
-        elif slot.kind is Kind.ANSWER:
-            section.code.append(source)
-            section.errors += ["\n".join(o["traceback"]) for o in outputs if "traceback" in o]
-        elif slot.kind is Kind.WRITTEN:
-            section.written = source
-        elif slot.kind is Kind.PAYOFF:
-            shown = [output["data"] for output in outputs if "data" in output]
-            section.pictures += [
-                f"data:{m};base64,{d[m]}" for d in shown for m in PICTURES if m in d
-            ]
-        if slot.id in comments:
-            section.comments.append(comments[slot.id])
-        if slot.id in grades:
-            section.id, section.grade = slot.id, grades[slot.id]
-            section.max_points = slot.points or 0
-            section.exercise = exercises.get(slot.id)
-            sections.append(section)
-            section = Section()
-    if sections:
-        sections[-1].pictures += section.pictures
-        sections[-1].comments += section.comments
-    return sections
+def _shown(work: Work, cell: Cell, is_read: bool) -> Shown:
+    """Colouring code is slow, so it is kept for what the student will read."""
+    if not is_code(cell):
+        return Shown(work.prose(cell, data_address), False, [], [])
+    code, outputs = source(cell), for_student(cell)
+    html = Markup('<div class="code"><pre>{}</pre></div>').format(code)
+    if is_read and len(code) <= LONGEST_CODE:
+        html = Markup(highlight(code, LEXER, FORMATTER))
+    errors = ["\n".join(output["traceback"]) for output in outputs if "traceback" in output]
+    return Shown(html, True, errors, pictures_in(outputs, data_address))
+
+
+def _ends_with(path: Path, stamp: str) -> bool:
+    return path.is_file() and path.read_bytes().endswith(stamp.encode())
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 @cache
-def _statement(source: str) -> Markup:
-    return Markup(to_html(source))
-
-
-@cache
-def _page() -> jinja2.Template:
-    lexer, formatter = PythonLexer(), HtmlFormatter(cssclass="code")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
-    )
-    environment.filters.update(
-        markdown=lambda source: Markup(to_html(source)),
-        ticks=lambda words: Markup(inline_code(words)),
-        python=lambda source: Markup(highlight(source[:LONGEST_CODE], lexer, formatter)),
-        points=lambda value: f"{round(value, 2):g}",
-    )
-    colours = Markup("\n".join(formatter.get_token_style_defs(".code")))
-    return environment.get_template("page.html.j2", globals={"code_colours": colours})
+def _renderer_digest() -> str:
+    paths = sorted(Path(__file__).parents[1].rglob("*"))
+    return _digest("".join(p.read_text("utf-8") for p in paths if p.suffix in (".py", ".j2")))

@@ -1,22 +1,38 @@
-"""The counts that the class report shows."""
+"""The counts that the class report shows. They follow the gradebook, overrides included."""
 
+import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from statistics import fmean, median
 
-from mlcourse_lib.checks import State
-from mlcourse_lib.grading.record.standings import Standing
+from mlcourse_lib.grading.present.outline import Part
+from mlcourse_lib.grading.present.results import Level, Result
+from mlcourse_lib.grading.record.rubric_store import Item
 
 BANDS = 10
+CHALLENGE_BANDS = 24
+STEPS = ("baseline", "sound", "careful")
+VERY_LOW = 0.25
+Results = dict[str, dict[str, Result]]
+"""By student and cell."""
 
 
-@dataclass
-class ExerciseTally:
-    name: str
-    points: float
-    states: Counter[str] = field(default_factory=Counter)
+def score_bands(points: list[float], maximum: float) -> list[int]:
+    """How many scored in each tenth of the maximum. The last band includes full marks."""
+    bands = Counter(max(0, min(int(BANDS * p / (maximum or 1) + 1e-9), BANDS - 1)) for p in points)
+    return [bands[band] for band in range(BANDS)]
 
-    def share(self, state: str) -> float:
-        return self.states[state] / self.states.total()
+
+def of_part(results: Results, part: Part) -> dict[str, Result]:
+    return {student: own[part.key] for student, own in results.items() if part.key in own}
+
+
+def exercise_levels(results: Results, parts: list[Part]) -> list[tuple[str, Counter[Level]]]:
+    return [
+        (part.graded.exercise or part.key, Counter(result.level for result in found.values()))
+        for part in parts
+        if not part.graded.is_manual and (found := of_part(results, part))
+    ]
 
 
 @dataclass(frozen=True)
@@ -24,36 +40,116 @@ class CommonMistake:
     exercise: str
     diagnosis: str
     section: str
-    students: list[Standing]
+    students: list[str]
 
 
-def score_bands(points: list[float], maximum: float) -> list[int]:
-    """How many scored in each tenth of the maximum. The last band includes full marks."""
-    bands = Counter(min(int(BANDS * p / (maximum or 1) + 1e-9), BANDS - 1) for p in points)
-    return [bands[band] for band in range(BANDS)]
-
-
-def exercise_tallies(students: list[Standing]) -> list[ExerciseTally]:
-    tallies: dict[str, ExerciseTally] = {}
-    for standing in students:
-        for result in standing.outcome.exercises if standing.outcome else []:
-            tally = ExerciseTally(result.exercise, result.max_points)
-            tallies.setdefault(result.cell, tally).states[result.state] += 1
-    return list(tallies.values())
-
-
-def common_mistakes(students: list[Standing]) -> list[CommonMistake]:
+def common_mistakes(results: Results) -> list[CommonMistake]:
     """Each diagnosis with the students who got it, the most frequent first."""
     made = defaultdict(list)
-    for standing in students:
-        for result in standing.outcome.exercises if standing.outcome else []:
-            if result.state == State.WRONG:
-                made[result.exercise, result.diagnosis, result.section].append(standing)
-    mistakes = [CommonMistake(*mistake, who) for mistake, who in made.items()]
+    for student, own in results.items():
+        for mistake in filter(None, (result.mistake for result in own.values())):
+            made[mistake.exercise, mistake.diagnosis, mistake.section].append(student)
+    mistakes = [CommonMistake(*mistake, who) for mistake, who in sorted(made.items())]
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))
 
 
 def sections_to_revisit(mistakes: list[CommonMistake]) -> list[tuple[str, int]]:
     """Lesson sections, by how many students made a mistake that the section explains."""
-    pairs = ((m.section, s.student) for m in mistakes if m.section for s in m.students)
+    pairs = ((m.section, student) for m in mistakes if m.section for student in m.students)
     return Counter(section for section, _ in dict.fromkeys(pairs)).most_common()
+
+
+def low_scores(results: Results) -> dict[str, str]:
+    """Often a wrong file, or one fault that broke everything: by student, what stands out."""
+    low = {}
+    for student, own in results.items():
+        settled = [result.mark for result in own.values() if not result.mark.awaited]
+        points, most = sum(m.score for m in settled), sum(m.max_points for m in settled)
+        if all(result.level is Level.NOT_ATTEMPTED for result in own.values()):
+            low[student] = "Nothing is attempted. It may be the wrong copy of the notebook."
+        elif points < VERY_LOW * most:
+            low[student] = f"Only {round(points, 2):g} of the {most:g} points decided so far."
+    return low
+
+
+@dataclass(frozen=True)
+class MarkerTally:
+    marker: str
+    count: int
+    mean: float
+    shares: list[float | None]
+    """For each rubric item, the share of the marks given by items that have it."""
+
+    @classmethod
+    def of(cls, marker: str, results: list[Result], items: list[Item]) -> "MarkerTally":
+        ticks = [{item.id for item, on in result.items if on} for result in results if result.items]
+        shares = [fmean(item.id in own for own in ticks) if ticks else None for item in items]
+        return cls(marker, len(results), fmean(result.points for result in results), shares)
+
+
+@dataclass(frozen=True)
+class QuestionTally:
+    part: Part
+    items: list[Item]
+    levels: Counter[Level]
+    overall: MarkerTally | None
+    markers: list[MarkerTally]
+
+
+def question_tally(results: Results, part: Part, items: list[Item]) -> QuestionTally:
+    found, by_marker = of_part(results, part).values(), defaultdict(list)
+    marked = [r for r in found if r.mark.by_hand is not None and not r.mark.awaited]
+    for result in marked:
+        by_marker[result.mark.marker or "in Formgrader"].append(result)
+    return QuestionTally(
+        part,
+        items,
+        Counter(result.level for result in found),
+        MarkerTally.of("All", marked, items) if marked else None,
+        [MarkerTally.of(marker, own, items) for marker, own in sorted(by_marker.items())],
+    )
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A challenge's scores against its three steps, on an axis where better is to the right."""
+
+    part: Part
+    is_lower_better: bool
+    steps: list[tuple[str, float, float, int]]
+    """Each step's name, threshold, place on the axis from 0 to 1, and how many reached it."""
+    bands: list[int]
+    count: int
+    unscored: int
+    median: float
+    best: float
+
+
+def challenge_spread(results: Results, part: Part) -> Spread | None:
+    measured = [r.exercise.measures for r in of_part(results, part).values() if r.exercise]
+    known = next((m for m in measured if all(step in m for step in STEPS)), None)
+    scores = [m["score"] for m in measured if m.get("score") is not None]
+    scores = list(filter(math.isfinite, scores))
+    if not known or not scores or known["careful"] == known["baseline"]:
+        return None
+    span = known["careful"] - known["baseline"]
+
+    def place(score: float) -> float:
+        """The steps take the middle two thirds, so that one wild score cannot squeeze them."""
+        return min(max(1 / 6 + 2 / 3 * (score - known["baseline"]) / span, 0), 1 - 1e-9)
+
+    bands = Counter(int(CHALLENGE_BANDS * place(score) + 1e-10) for score in scores)
+    steps = [
+        (step, known[step], place(known[step]), sum((s - known[step]) * span >= 0 for s in scores))
+        for step in STEPS
+    ]
+    return Spread(
+        part,
+        span < 0,
+        steps,
+        [bands[band] for band in range(CHALLENGE_BANDS)],
+        len(scores),
+        len(measured) - len(scores),
+        median(scores),
+        min(scores) if span < 0 else max(scores),
+    )

@@ -1,0 +1,107 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from mlcourse_lib.grading.course import Course
+
+
+def mark(
+    name: Annotated[str, typer.Argument(help="The assignment, such as 01_regression or 01.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(exists=True, dir_okay=False, help="With --merge: the assistants' files."),
+    ] = None,
+    split: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Write N pages of unmarked answers for assistants."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", file_okay=False, help="The folder for those.")
+    ] = None,
+    merge: Annotated[bool, typer.Option("--merge", help="Take in the marks in FILES.")] = False,
+    marker: Annotated[
+        str | None, typer.Option(help="The name kept with your marks. Default: your login.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="On this machine.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+) -> None:
+    """Mark the written answers, one question across the class.
+
+    A merge exits with 1 if it left any mark out. The others are taken all the same.
+    """
+    from mlcourse_lib import layout
+    from mlcourse_lib.errors import CourseError
+
+    if merge != bool(files) or bool(split) != bool(output) or (merge and split):
+        raise CourseError("Give NAME alone, or `--split N -o DIR`, or `--merge FILE...`.")
+    root = layout.find_root("solutions")
+    name = layout.resolve_name(name, layout.assignment_names(root))
+    shared = [root.resolve() / folder for folder in ("course", "exercises", "solutions")]
+    if output and any(map(output.resolve().is_relative_to, shared)):
+        raise CourseError(f"Files in {output} can reach students. Try `-o grading/assistants`.")
+
+    from mlcourse_lib.grading.course import open_course
+    from mlcourse_lib.grading.present.marking import sharing
+    from mlcourse_lib.grading.present.marking.page import Pile, follow_source
+    from mlcourse_lib.grading.record.backups import back_up_gradebook
+    from mlcourse_lib.grading.terminal import show_list
+
+    course = open_course(root)
+    with course.lock():
+        back_up_gradebook(course)
+        show_list("Changed", follow_source(course, name), "cyan")
+        merged = sharing.merge(course, name, files) if files else None
+        pile = None if merged else Pile(course, name)
+    if pile and pile.not_graded:
+        typer.echo(f"Left out until `{layout.command('grade', name)}` is run: {pile.not_graded}.")
+    if pile and split and output:
+        for path, count in sharing.split(pile, name, split, output).items():
+            typer.echo(f"{path}: {count} to mark")
+        typer.echo(
+            "Each page holds the model answer: send it to one assistant, and to no student.\n"
+            f"Then: {layout.command('mark', name, '--merge', 'THEIR_FILES')}"
+        )
+        return
+    if merged:
+        typer.echo(f"Merged {merged.new}. The gradebook already had {merged.known}.")
+        show_list("Conflicts, where the gradebook keeps what it had", merged.conflicts, "red")
+        show_list("Not merged", merged.refused, "red")
+    elif pile:
+        typer.echo(f"{name}: {len(pile.awaited)} of {len(pile.entries)} answers await a mark.")
+        _serve(course, name, marker, port, browser)
+    _refresh(course, name)
+    raise typer.Exit(1 if merged and (merged.conflicts or merged.refused) else 0)
+
+
+def _serve(course: "Course", name: str, marker: str | None, port: int | None, show: bool) -> None:
+    import getpass
+    import threading
+    import webbrowser
+    from contextlib import suppress
+
+    from mlcourse_lib.grading.present.marking.server import MarkingServer
+
+    with MarkingServer(course, name, (marker or getpass.getuser())[:80], port) as server:
+        typer.echo(f"Mark at {server.url}\nPress Ctrl+C here when you have finished.")
+        if show:  # a text browser would not return
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()
+
+
+def _refresh(course: "Course", name: str) -> None:
+    from mlcourse_lib.grading.present.feedback.pages import write_feedback
+    from mlcourse_lib.grading.present.report.page import write_page
+    from mlcourse_lib.grading.record.late import mirror_deadlines
+    from mlcourse_lib.grading.record.standings import Status, read_standings
+
+    with course.lock():
+        mirror_deadlines(course, name)
+        standings = read_standings(course, name)
+        write_feedback(course, name, standings=standings)
+        report = write_page(course, standings)
+    left = len(standings.having(Status.AWAITING_MARKS))
+    typer.echo(f"Students who still await a mark: {left}.")
+    typer.echo(f"The feedback and {report} are up to date.")

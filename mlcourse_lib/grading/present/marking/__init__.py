@@ -1,0 +1,1 @@
+"""`mlcourse mark`: one question across the class, one answer on the screen."""

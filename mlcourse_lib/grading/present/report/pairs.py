@@ -1,0 +1,85 @@
+"""The pairs of students with nearly identical work, laid side by side."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+from markupsafe import Markup, escape
+
+from mlcourse_lib.grading.assignment.model import Assignment, Kind
+from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.present.outline import Part
+from mlcourse_lib.grading.present.report.similarity import CODE, PICTURE, PROSE, alike
+from mlcourse_lib.grading.present.work import Work, is_code, source
+from mlcourse_lib.grading.record.standings import Standing
+
+ADDED_CODE = "code in added cells"
+PIECE = re.compile(r"\w+\s*|\W\s*")
+MOST_PIECES_SHOWN = 3000
+
+
+@dataclass(frozen=True)
+class Match:
+    where: str
+    share: float
+    is_code: bool
+    texts: tuple[str, str]
+
+    def side_by_side(self) -> list[Markup]:
+        """Both texts, with what differs marked."""
+        pieces = [PIECE.findall(PICTURE.sub("[picture]", text.strip())) for text in self.texts]
+        is_cut = [len(side) > MOST_PIECES_SHOWN for side in pieces]
+        first, second = (side[:MOST_PIECES_SHOWN] for side in pieces)
+        bare = [[piece.strip() for piece in side] for side in (first, second)]
+        sides = [Markup(), Markup()]
+        for tag, a, b, c, d in SequenceMatcher(None, bare[0], bare[1]).get_opcodes():
+            for side, text in enumerate(["".join(first[a:b]), "".join(second[c:d])]):
+                sides[side] += escape(text) if tag == "equal" else Markup("<mark>%s</mark>") % text
+        return [side + " …" * cut for side, cut in zip(sides, is_cut, strict=True)]
+
+
+def similar_pairs(
+    course: Course, assignment: Assignment, parts: list[Part], students: list[Standing]
+) -> list[tuple[tuple[str, str], list[Match]]]:
+    """The pairs with most in common come first. A group that handed in together counts once."""
+    texts: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
+    for student in {s.group or s.student: s.student for s in students}.values():
+        work = Work(course, assignment, parts, student)
+        for part in parts:
+            prose = [source(cell) for cell in work.answer(part) if not is_code(cell)]
+            texts[part.key, False][student] = "\n\n".join(prose)
+        for slot in (slot for slot in assignment.slots if slot.kind is Kind.ANSWER):
+            texts[slot.key, True][student] = source(work.cell(slot))
+        texts[ADDED_CODE, True][student] = "\n\n".join(map(source, filter(is_code, work.added)))
+
+    given = [slot.solution for slot in assignment.slots] + _lesson(course.root, assignment.name)
+    known = {True: set(_library_runs()), False: set()}
+    for text in given:
+        known[True] |= CODE.runs(text)
+        known[False] |= PROSE.runs(text)
+    pairs = defaultdict(list)
+    for (where, code), answers in texts.items():
+        for found in alike(answers, CODE if code else PROSE, known[code]):
+            both = (answers[found.first], answers[found.second])
+            pairs[found.first, found.second].append(Match(where, found.share, code, both))
+    return sorted(pairs.items(), key=lambda pair: (-sum(m.share for m in pair[1]), pair[0]))
+
+
+def _lesson(root: Path, name: str) -> list[str]:
+    try:
+        content = (root / "course" / f"{name}.ipynb").read_bytes()
+        return [source(cell) for cell in msgspec.json.decode(content)["cells"]]
+    except (FileNotFoundError, msgspec.DecodeError):
+        return []
+
+
+@cache
+def _library_runs() -> set[int]:
+    """Students read `models`, so two who follow it need not have met."""
+    paths = Path(str(files("mlcourse_lib")), "models").rglob("*.py")
+    return set().union(*(CODE.runs(path.read_text("utf-8")) for path in paths))

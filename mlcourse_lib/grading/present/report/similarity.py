@@ -1,0 +1,98 @@
+"""Finds answers that are nearly identical. A person judges them: no score depends on this.
+
+An answer is cut into overlapping runs of words, or of code tokens with the names taken out. Two
+answers are alike when they share most of their runs, and enough of the shared runs are rare: not
+in the question, the lesson or the model solution, and not what much of the class wrote too.
+"""
+
+import builtins
+import keyword
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+WORD = re.compile(r"\w+")
+PICTURE = re.compile(r"!\[[^\[\]\n]*\]\([^)\n]*\)|<img\s[^<>]*>")
+CODE_TOKEN = re.compile(
+    r"""\#.*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"""  # comments and docstrings, which are dropped
+    r"""|("[^"\n]*"|'[^'\n]*'|\.?\w+|\S)"""
+)
+FIXED_NAMES = {*keyword.kwlist, *dir(builtins), "np", "pd", "plt"}
+ROWS_AT_ONCE = 500
+
+
+def words(text: str) -> Sequence[Hashable]:
+    return WORD.findall(PICTURE.sub("", text).casefold())
+
+
+def code_tokens(code: str) -> Sequence[Hashable]:
+    """A variable becomes the distance back to its last use, which renaming does not change."""
+    tokens: list[Hashable] = []
+    last_use: dict[str, int] = {}
+    for token in filter(None, CODE_TOKEN.findall(code)):
+        if token.isidentifier() and token not in FIXED_NAMES:
+            distance = len(tokens) - last_use.get(token, -CODE.run)
+            last_use[token] = len(tokens)
+            tokens.append(distance if distance < CODE.run else 0)
+        else:
+            tokens.append("''" if token[0] in "'\"" else token)
+    return tokens
+
+
+@dataclass(frozen=True)
+class Measure:
+    split: Callable[[str], Sequence[Hashable]]
+    run: int
+    least_share: float
+    """Of the longer answer's runs, the share that the other must have too."""
+    least_rare_runs: int
+    ring: int
+    """A run that more students than this have counts for less, in proportion."""
+
+    def runs(self, text: str) -> set[int]:
+        parts = self.split(text)
+        return set(map(hash, zip(*(parts[start:] for start in range(self.run)), strict=False)))
+
+
+PROSE = Measure(words, run=3, least_share=0.55, least_rare_runs=20, ring=25)
+CODE = Measure(code_tokens, run=8, least_share=0.75, least_rare_runs=80, ring=5)
+
+
+@dataclass(frozen=True)
+class Likeness:
+    first: str
+    second: str
+    share: float
+
+
+def alike(
+    answers: Mapping[str, str], measure: Measure, known: Set[int] = frozenset()
+) -> list[Likeness]:
+    """Each student with their closest match, so a ring of n is n - 1 pairs and not n² / 2."""
+    columns: dict[int, int] = {}
+    students: list[str] = []
+    rows: list[list[int]] = []
+    for student, text in sorted(answers.items()):
+        if len(own := measure.runs(text) - known) >= measure.least_rare_runs:
+            students.append(student)
+            rows.append([columns.setdefault(run, len(columns)) for run in own])
+    if len(rows) < 2:
+        return []
+    sizes = np.array([len(row) for row in rows])
+    has = sparse.csr_array((np.ones(sizes.sum()), np.concatenate(rows), np.r_[0, sizes.cumsum()]))
+    rarity = sparse.diags_array(np.minimum(1, measure.ring / has.sum(axis=0)))
+
+    pairs = {}
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        share = (has[some] @ has.T).toarray() / np.maximum(sizes[some, None], sizes)
+        share[(has[some] @ rarity @ has.T).toarray() < measure.least_rare_runs] = 0
+        np.fill_diagonal(share[:, some], 0)
+        for row, closest in enumerate(share.argmax(axis=1)):
+            if share[row, closest] >= measure.least_share:
+                first, second = sorted((start + row, closest))
+                pairs[first, second] = float(share[row, closest])
+    return [Likeness(students[a], students[b], share) for (a, b), share in sorted(pairs.items())]

@@ -1,0 +1,1 @@
+"""Markdown as HTML that needs no network and can run nothing, whoever wrote it."""

@@ -1,0 +1,45 @@
+"""The instructor's markdown, as Jupyter would show it: HTML and all."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from mlcourse_lib.grading.present.text.formulas import formula
+from mlcourse_lib.grading.present.text.safety import clean
+
+Pictures = Callable[[str], str | None]
+"""From a picture's name in the text to its address on the page, if there is such a picture."""
+
+
+def to_html(source: str, pictures: Pictures = lambda name: None) -> Markup:
+    return clean(_parser().render(source, {"pictures": pictures}))
+
+
+def inline_html(source: str) -> Markup:
+    """One line, such as a heading."""
+    return clean(_parser().renderInline(source, {"pictures": lambda name: None}))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.use(
+        dollarmath_plugin,
+        double_inline=True,
+        allow_labels=False,
+        renderer=lambda latex, options: formula(latex, options["display_mode"]),
+    )
+    parser.use(amsmath_plugin, renderer=lambda latex: formula(latex, True))
+    parser.add_render_rule("image", _image)
+    return parser
+
+
+def _image(renderer: Any, tokens: Any, index: int, options: Any, env: dict[str, Any]) -> str:
+    name = tokens[index].attrs["src"]
+    tokens[index].attrs["src"] = env["pictures"](name) or name
+    return renderer.image(tokens, index, options, env)
