@@ -24,6 +24,7 @@ from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.verdict import Mistake, State
 
 EDGES = "the edge cases", 0.25
+SEALED_ROWS = "On the sealed rows: "
 
 
 class _Discard(io.StringIO):

@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from mlcourse_lib.checks.calling import Answer, LocalAnswer, warnings_cost_nothing
-from mlcourse_lib.checks.cases import Check, Failure
+from mlcourse_lib.checks.cases import SEALED_ROWS, Check, Failure
 from mlcourse_lib.checks.guard import CHECK
 from mlcourse_lib.checks.standing import record
 from mlcourse_lib.checks.verdict import CheckFailed, Mistake, State, Verdict
@@ -82,7 +82,9 @@ class Exercise:
         """The first failure is the one explained, unless a later one costs all the points."""
         failure = failures[-1] if failures[-1].part is None else failures[0]
         share = max(0.0, round(1 - sum({f.part: f.cost for f in failures}.values()), 9))
-        if failure.hidden:
+        if failure.tried == SEALED_ROWS:
+            opening = SEALED_ROWS
+        elif failure.hidden:
             which = f", which tries {failure.tried}" if failure.tried else ""
             lead = "It passes the visible cases but not a hidden one"
             opening = f"{lead if failures[0].hidden else 'It fails a hidden case'}{which}. "

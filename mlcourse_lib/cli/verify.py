@@ -2,6 +2,8 @@ from typing import Annotated
 
 import typer
 
+CHALLENGE_SEEDS = 30
+
 
 def verify(
     name: Annotated[str | None, typer.Argument(help="An assignment. Default: all.")] = None,
@@ -15,6 +17,7 @@ def verify(
     from rich.console import Console
 
     from mlcourse_lib import layout
+    from mlcourse_lib.grading.standard.challenges import challenge_faults
     from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
     from mlcourse_lib.grading.standard.recording import record_slips
     from mlcourse_lib.grading.standard.stock import stock_faults
@@ -28,6 +31,7 @@ def verify(
                 console.print(f"{assignment}: wrote new fingerprints. Release it again.")
             faults = list(exercise_faults(root, assignment, seeds))
             faults = faults or list(mutation_faults(root, assignment))
+            faults = faults or challenge_faults(root, assignment, max(seeds, CHALLENGE_SEEDS))
             if not faults and not quick:
                 faults = list(stock_faults(root, assignment))
         if faults:

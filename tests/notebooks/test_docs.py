@@ -23,7 +23,7 @@ def test_the_topic_map_names_real_sections_and_models_and_every_exercise(name):
     assert [s for s in sections if f"## {s.strip()}\n" not in lesson + "\n"] == []
     assert set(re.findall(r"`(\w+)`", "".join(named_models))) <= set(dir(models))
     declared = EXERCISE_NAME.findall(text(layout.released_notebook(ROOT, name)))
-    assert set(re.findall(r"`(\w+)`", "".join(exercises))) == set(declared)
+    assert set(re.findall(r"`(\w+)`", "".join(exercises))) == set(declared) - {"challenge"}
 
 
 def test_links_in_the_manual_lead_somewhere():

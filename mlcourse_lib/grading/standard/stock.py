@@ -29,6 +29,8 @@ def stock_faults(root: Path, name: str) -> Iterator[str]:
         (course / "nbgrader_config.py").write_text(BARE_CONFIG, encoding="utf-8")
         source = layout.source_notebook(course, name)
         shutil.copytree(layout.source_notebook(root, name).parent, source.parent)
+        for sealed in (root / "solutions").glob(f"{name}.sealed*"):
+            shutil.copy(sealed, course / "solutions")
         _nbgrader(course, "generate_assignment", name)
         fresh = layout.released_notebook(course, name)
         yield from _release_faults(source, fresh, layout.released_notebook(root, name))

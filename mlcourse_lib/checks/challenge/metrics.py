@@ -1,0 +1,50 @@
+"""The ways to score predictions, and what each needs them to be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+Kind = Literal["number", "probability", "label", "cluster"]
+SUREST = 1e-6
+
+
+@dataclass(frozen=True)
+class Metric:
+    of: Callable[[np.ndarray, np.ndarray], float]
+    """From the truth and the predictions."""
+    needs: Kind
+    unit: str = ""
+
+    @property
+    def is_error(self) -> bool:
+        return self.needs in ("number", "probability")
+
+    def reaches(self, score: float, step: float) -> bool:
+        return bool(score <= step if self.is_error else score >= step)
+
+    def show(self, score: float) -> str:
+        return f"{score:,.0f}{self.unit}" if score >= 100 else f"{score:.3g}{self.unit}"
+
+
+def log_loss(y: np.ndarray, p: np.ndarray) -> float:
+    return -np.mean(np.log(np.clip(np.where(y == 1, p, 1 - p), SUREST, None)))
+
+
+def matched_accuracy(y: np.ndarray, clusters: np.ndarray) -> float:
+    """Accuracy after the best one-to-one naming of the clusters."""
+    counts = pd.crosstab(y, clusters).to_numpy()
+    return 100 * counts[linear_sum_assignment(counts, maximize=True)].sum() / len(y)
+
+
+METRICS = {
+    "mean absolute error": Metric(lambda y, a: np.mean(abs(y - a)), "number"),
+    "root mean squared error": Metric(lambda y, a: np.sqrt(np.mean((y - a) ** 2)), "number"),
+    "mean percentage error": Metric(lambda y, a: 100 * np.mean(abs((y - a) / y)), "number", "%"),
+    "log loss": Metric(log_loss, "probability"),
+    "accuracy": Metric(lambda y, a: 100 * np.mean(y == a), "label", "%"),
+    "matched accuracy": Metric(matched_accuracy, "cluster", "%"),
+}
