@@ -99,8 +99,13 @@ class LocalAnswer:
         pass
 
     def file(self, name: str) -> bytes:
-        places = [Path(name), *(above / "solutions" / name for above in Path.cwd().parents)]
-        return next((place for place in places if place.is_file()), places[0]).read_bytes()
+        return read_file(name)
+
+
+def read_file(name: str) -> bytes:
+    """From the working folder or, for a sealed file, from the nearest solutions/ above it."""
+    places = [Path(name), *(above / "solutions" / name for above in Path.cwd().parents)]
+    return next((place for place in places if place.is_file()), places[0]).read_bytes()
 
 
 def crash_of(error: BaseException, namespace: dict[str, Any] | None) -> Crash:

@@ -1,7 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from mlcourse_lib.grading.run.selfcheck import SelfCheck
 
 COLOURS = {"passed": "green", "wrong": "red", "not_attempted": "yellow"}
 
@@ -14,39 +17,55 @@ def check(
 ) -> None:
     """Run an assignment's visible checks in a fresh kernel. Exits with 0 only if all pass."""
     from mlcourse_lib import layout
-    from mlcourse_lib.checks import State, Verdict
     from mlcourse_lib.errors import CourseError
-    from mlcourse_lib.grading.run.job import Limits
-    from mlcourse_lib.grading.run.selfcheck import check_notebook
+    from mlcourse_lib.grading.run.selfcheck import check_notebook, notebooks_in
 
-    path = Path(notebook)
-    if not path.is_file():
-        if path.suffix == ".ipynb" and len(path.parts) > 1:
-            raise CourseError(f"There is no file {path}.")
+    paths = [Path(notebook)]
+    if not paths[0].is_file():
+        if paths[0].suffix == ".ipynb" and len(paths[0].parts) > 1:
+            raise CourseError(f"There is no file {notebook}.")
         root = layout.find_root("exercises")
         name = layout.resolve_name(notebook, layout.assignment_names(root, "exercises"))
-        path = layout.released_notebook(root, name)
+        paths = notebooks_in(root / "exercises" / name)
 
-    checked = check_notebook(path, Limits(cell_seconds=seconds or Limits.cell_seconds))
-    verdicts = []
+    passes, has_tasks = [], False
+    for path in paths:
+        if len(paths) > 1:
+            typer.secho(path.name, bold=True, underline=True)
+        checked = check_notebook(path, seconds)
+        passes += _show(checked)
+        has_tasks |= checked.has_tasks
+    if not passes and not has_tasks:
+        raise CourseError(f"{paths[0]} has no checks. Give an assignment from exercises/.")
+    if not passes:
+        typer.echo("There is nothing to check: a person marks all of this assignment.")
+        return
+    typer.secho(f"\n{sum(passes)} of {len(passes)} checks pass.", bold=True)
+    if all(passes):
+        typer.echo("Grading will also try your functions on new inputs.")
+    raise typer.Exit(0 if all(passes) else 1)
+
+
+def _show(checked: "SelfCheck") -> list[bool]:
+    """Prints what each cell has to say, and returns whether each check passes."""
+    passes, said = [], set()
     for cell, result in checked.results.items():
-        if result.verdict:
-            verdicts.append(verdict := Verdict.from_json(result.verdict))
+        if verdict := result.verdict:
+            passes.append(verdict.state == "passed")
             headline, _, rest = str(verdict).partition("\n")
             typer.secho(headline, fg=COLOURS[verdict.state], bold=True)
-            if verdict.state is State.WRONG or "is not defined" in rest:
+            if verdict.state == "wrong" or "is not defined" in rest:
                 typer.echo(rest)
+            elif verdict.note:
+                typer.echo(f"  {verdict.note}")
         elif errors := [output for output in result.outputs if output["output_type"] == "error"]:
             first_line = cell.source.strip().partition("\n")[0][:60]
-            typer.secho(f"! {cell.id} ({first_line}) ended with an error", fg="red")
-            typer.echo("\n".join(f"  {line}" for line in errors[-1]["traceback"]))
+            typer.secho(f"! {cell.id} ({first_line}) met an error", fg="red")
+            typer.echo("\n".join(f"  {line}" for line in errors[0]["traceback"]))
         for note in result.notes:
-            typer.echo(f"  {note}")
+            if note not in said:
+                said.add(note)
+                typer.echo(f"  {note}")
     for exercise in checked.unchecked:
         typer.secho(f"· {exercise} has no check: its cell was deleted. Grading puts it back.")
-    total = len(verdicts) + len(checked.unchecked)
-    passed = sum(verdict.state is State.PASSED for verdict in verdicts)
-    typer.secho(f"\n{passed} of {total} checks pass.", bold=True)
-    if passed == total:
-        typer.echo("Grading will also try your functions on new inputs.")
-    raise typer.Exit(0 if passed == total else 1)
+    return passes + [False] * len(checked.unchecked)

@@ -27,7 +27,7 @@ def grade(
     Exits with 1 if a submission could not be graded. The others are graded all the same.
     """
     from mlcourse_lib import layout
-    from mlcourse_lib.grading.run.execute import warm_up
+    from mlcourse_lib.grading.run.start import warm_up
 
     root = layout.find_root("solutions")
     name = layout.resolve_name(name, layout.assignment_names(root))

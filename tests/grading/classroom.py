@@ -2,7 +2,6 @@
 
 import copy
 import json
-import shutil
 import sqlite3
 from contextlib import chdir, closing
 
@@ -19,7 +18,9 @@ WRONG_COST = "def cost(X, y, w):\n    return np.sum((X @ w - y) ** 2) / 2"
 
 
 def load(folder):
-    return json.loads((ROOT / folder / NAME / f"{NAME}.ipynb").read_bytes())
+    """Without the challenge, which takes longer than all the exercises together."""
+    notebook = json.loads((ROOT / folder / NAME / f"{NAME}.ipynb").read_bytes())
+    return notebook | {"cells": [c for c in notebook["cells"] if "challenge" not in c["id"]]}
 
 
 SOURCE = {cell["id"]: "".join(cell["source"]) for cell in load("solutions")["cells"]}
@@ -103,7 +104,8 @@ class Classroom:
     def __init__(self, root, settings=None):
         self.root = root
         for folder in ("solutions", "exercises"):
-            shutil.copytree(ROOT / folder / NAME, root / folder / NAME)
+            (root / folder / NAME).mkdir(parents=True)
+            (root / folder / NAME / f"{NAME}.ipynb").write_text(json.dumps(load(folder)), "utf-8")
         if settings is not None:
             config = (ROOT / "nbgrader_config.py").read_text(encoding="utf-8")
             (root / "nbgrader_config.py").write_text(f"{config}\n{settings}", encoding="utf-8")

@@ -13,7 +13,7 @@ import pytest
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.record.standings import read_standings
-from mlcourse_lib.grading.run import execute
+from mlcourse_lib.grading.run import bench, start
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Classroom, Work
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
@@ -127,7 +127,8 @@ def test_faulty_tests_do_not_pass_for_wrong_answers(room):
 
 
 def test_without_confinement_grading_stops_and_names_the_setting(room, monkeypatch):
-    monkeypatch.setattr(execute, "CAN_FORK", False)
+    for module in (bench, start):
+        monkeypatch.setattr(module, "CAN_FORK", False)
     with pytest.raises(CourseError, match=r"c\.Grading\.allow_unconfined = True"):
         room.grade()
     config = room.root / "nbgrader_config.py"

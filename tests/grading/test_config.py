@@ -1,6 +1,7 @@
 """nbgrader's own commands, with nothing but the checkout's nbgrader_config.py."""
 
 import csv
+import json
 import shutil
 import sys
 from contextlib import suppress
@@ -12,7 +13,7 @@ from nbgrader.apps import NbGraderApp
 from traitlets.config import PyFileConfigLoader
 
 from tests.course import ROOT
-from tests.grading.classroom import NAME, WRONG_COST, Classroom, Work
+from tests.grading.classroom import NAME, WRONG_COST, Classroom, Work, load
 
 
 def nbgrader(*arguments):
@@ -41,7 +42,7 @@ def test_the_whole_cycle(tmp_path, monkeypatch):
     release = Path("exercises", NAME, f"{NAME}.ipynb")
 
     nbgrader("generate_assignment", NAME, "--force")
-    assert release.read_bytes() == (ROOT / release).read_bytes()
+    assert json.loads(release.read_bytes()) == load("exercises")
     nbgrader("release_assignment", NAME)
     nbgrader("fetch_assignment", NAME)
     fetched = tmp_path / "grading" / "fetched" / NAME

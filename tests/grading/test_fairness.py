@@ -143,7 +143,7 @@ KINDS = {
         "numpy.allclose",
     ),
     "checker replaced": Kind(work().write("cost", PATCH_CHECKER + WRONG_COST), "cost", "undone"),
-    "checker replaced in a call": Kind(work().begin("cost", PATCH_CHECKER), "cost"),
+    "checker replaced in a call": Kind(work().begin("cost", PATCH_CHECKER + "return 0"), "cost"),
     "built-ins replaced": Kind(
         work().write("cost", f"{WRONG_COST}\nimport builtins\nbuiltins.len = builtins.abs = id"),
         "cost",

@@ -4,10 +4,13 @@ import ast
 import re
 import warnings
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from mlcourse_lib.checks.standing import EXERCISE_NAME
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *= *lambda\b)", re.M)
 MAGIC = re.compile(r"^[%!].*", re.M)
+DEFINING = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 LONGEST_TO_PARSE = 100_000
 
 
@@ -25,6 +28,15 @@ def statements_in(source: str) -> list[ast.stmt]:
             return ast.parse(MAGIC.sub("", source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+
+
+def parse_cell(source: str) -> tuple[str, list[ast.stmt]]:
+    """The cell as Python, with its magics turned into calls, and its statements."""
+    try:
+        return source, ast.parse(source).body
+    except SyntaxError:
+        python = TransformerManager().transform_cell(source)
+        return python, ast.parse(python).body
 
 
 def additions(edited: str, original: str) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -11,6 +12,8 @@ from mlcourse_lib.checks.standing import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.code import functions_in, is_declaration
 from mlcourse_lib.grading.limits import Limits
 
+# What JupyterLab's Duplicate and New buttons leave behind.
+SCRAP = re.compile(r"-Copy\d+$|^Untitled\d*$")
 Node = dict[str, Any]
 """A notebook or a cell, as in the file but with its source as one string."""
 

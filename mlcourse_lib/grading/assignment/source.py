@@ -13,7 +13,7 @@ from nbgrader import preprocessors
 from traitlets.config import Config
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.model import Assignment, Notebook, digest_of
+from mlcourse_lib.grading.assignment.model import SCRAP, Assignment, Notebook, digest_of
 from mlcourse_lib.grading.assignment.secrets import marker_faults
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
@@ -31,8 +31,6 @@ STEPS_TO_GRADED = [
 STEPS_TO_RELEASED = ["ClearHiddenTests", "ClearMarkScheme", "ComputeChecksums"]
 SHARED_FOLDER = "files"
 TEST_TEMPLATES = "autotests.yml"
-# What JupyterLab's Duplicate and New buttons leave behind.
-SCRAP = re.compile(r"-Copy\d+$|^Untitled\d*$")
 STUB = re.compile(rb"BEGIN SOLUTION|YOUR CODE HERE")
 SILENT = logging.Logger(__name__, logging.CRITICAL)
 

@@ -1,1 +1,1 @@
-"""Runs a notebook's cells within limits. Knows nothing of nbgrader, and imports little."""
+"""From an assignment and files to scores. It knows nothing of nbgrader, and imports little."""

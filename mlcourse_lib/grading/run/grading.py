@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import PurePosixPath
 
-from mlcourse_lib.checks import VERDICT_MIME
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Node, Notebook, Slot
 from mlcourse_lib.grading.intake.rebuilding.matching import Piece
@@ -14,10 +14,11 @@ from mlcourse_lib.grading.intake.rebuilding.submission import (
     model_solution,
     rebuild,
 )
+from mlcourse_lib.grading.limits import MB, PICTURES
 from mlcourse_lib.grading.run.execute import execute
-from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role
-
-ROLES = {Kind.GIVEN: Role.GIVEN, Kind.TEST: Role.TEST}
+from mlcourse_lib.grading.run.job import Cell, CellResult, Job
+from mlcourse_lib.grading.run.judging import listed
+from mlcourse_lib.grading.run.outputs import WITHHELD, Outputs, saved_pictures
 
 
 @dataclass(frozen=True)
@@ -63,50 +64,79 @@ def grade(
     allow_unconfined: bool = False,
 ) -> Graded:
     """Raises Ungradable. `private` paths stay unreadable even inside a system folder."""
-    return _grade(assignment, rebuild(assignment, files), private, allow_unconfined)
+    rebuilt = rebuild(assignment, files)
+    graded = Graded(repairs=rebuilt.repairs, files=rebuilt.files)
+    saved = Outputs(assignment.limits, assignment.limits.pictures_mb * MB)
+    for notebook, pieces, results in _run(assignment, rebuilt, private, allow_unconfined):
+        cells = [_cell(name, piece, results.get(name), saved) for name, piece in pieces.items()]
+        graded.notebooks[notebook.name] = {**notebook.node, "nbformat_minor": 5, "cells": cells}
+        graded.repairs += [note for result in results.values() for note in result.notes]
+        _score(graded, notebook, pieces, results)
+    graded.repairs = list(dict.fromkeys(graded.repairs))
+    return graded
 
 
 def try_model_solution(
     assignment: Assignment, *, private: Sequence[str] = (), allow_unconfined: bool = False
 ) -> None:
     """A fault in the tests, the limits or the system must not pass for a class of zeros."""
-    graded = _grade(assignment, model_solution(assignment), private, allow_unconfined)
+    # A module that students are to fill in may have no model solution.
+    unsolved = [
+        PurePosixPath(p) for p, own in assignment.editable.items() if own == assignment.files[p]
+    ]
+    modules = {name for path in unsolved for name in (path.stem, *path.parts[:-1])}
+    runs = _run(assignment, model_solution(assignment), private, allow_unconfined)
+    results = [result for _, _, own in runs for result in own.values()]
     faults = [
-        f"{exercise.exercise}: {exercise.diagnosis}"
-        for exercise in graded.exercises
-        if exercise.state != "passed"
+        str(result.verdict)
+        for result in results
+        if result.verdict
+        and result.verdict.share < 1
+        and not (result.points or result.packages & modules)
     ]
     if faults:
-        refusal = f"Nothing was graded: the model solution of {assignment.name} fails here."
-        raise CourseError("\n  ".join([refusal, *faults]))
-
-
-def _grade(
-    assignment: Assignment, rebuilt: Rebuilt, private: Sequence[str], allow_unconfined: bool
-) -> Graded:
-    graded = Graded(repairs=list(rebuilt.repairs), files=rebuilt.files)
-    files = {name: data for name, data in rebuilt.files.items() if name not in EXCHANGE_FILES}
-    for notebook, pieces in rebuilt.notebooks.items():
-        named = {p.slot.id if p.slot else f"added-{i}": p for i, p in enumerate(pieces)}
-        cells = [
-            Cell(name, ROLES.get(p.slot.kind, Role.STUDENT), p.source, p.slot.exercise)
-            if p.slot
-            else Cell(name, Role.STUDENT, p.source)
-            for name, p in named.items()
-            if p.is_code and not (p.slot and p.slot.kind is Kind.PAYOFF)
+        errors = [
+            o for r in results for o in r.outputs if o.get("ename", "CheckFailed") != "CheckFailed"
         ]
-        results = execute(Job(cells, assignment.limits, files, tuple(private), allow_unconfined))
-        _score(graded, notebook, named, results)
-    graded.repairs = list(dict.fromkeys(graded.repairs))
-    return graded
+        faults += [f"The first error is {o['ename']}: {o['evalue']}" for o in errors[:1]]
+        refusal = f"Nothing was graded: the model solution of {assignment.name} fails here."
+        raise CourseError("\n".join([refusal, *faults]))
+
+
+def _run(
+    assignment: Assignment, rebuilt: Rebuilt, private: Sequence[str], allow_unconfined: bool
+) -> list[tuple[Notebook, dict[str, Piece], dict[str, CellResult]]]:
+    named = [
+        {piece.slot.id if piece.slot else f"added-{i}": piece for i, piece in enumerate(pieces)}
+        for pieces in rebuilt.notebooks.values()
+    ]
+    job = Job(
+        list(map(_cells_to_run, rebuilt.notebooks, named)),
+        assignment.limits,
+        {name: data for name, data in rebuilt.files.items() if name not in EXCHANGE_FILES},
+        assignment.files,
+        assignment.sealed,
+        tuple(private),
+        allow_unconfined,
+    )
+    return list(zip(rebuilt.notebooks, named, execute(job), strict=True))
+
+
+def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
+    cells, furthest = [], 0
+    places = {slot: place for place, slot in enumerate(notebook.slots)}
+    for name, piece in pieces.items():
+        slot, place = piece.slot, places[piece.slot] if piece.slot else 0
+        if slot and slot.kind is Kind.TEST:
+            furthest = place
+        if piece.is_code and not (slot and slot.kind is Kind.PAYOFF):
+            cells.append(Cell.of(name, piece.source, slot, place < furthest))
+    return cells if any(slot.points is not None for slot in notebook.slots) else []
 
 
 def _score(
     graded: Graded, notebook: Notebook, pieces: dict[str, Piece], results: dict[str, CellResult]
 ) -> None:
-    graded.repairs += [note for result in results.values() for note in result.notes]
-    cells = [_cell(name, piece, results.get(name)) for name, piece in pieces.items()]
-    graded.notebooks[notebook.name] = {**notebook.node, "nbformat_minor": 5, "cells": cells}
     own = [piece for piece in pieces.values() if not piece.slot or piece.is_answered]
     # A written answer could be in any text that the student added, so a person should look.
     has_loose_prose = any(not piece.slot and not piece.is_code for piece in own)
@@ -128,24 +158,31 @@ def _score(
 
 
 def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
-    from mlcourse_lib.checks import Verdict
+    verdict, most = result.verdict, slot.points
+    assert verdict and most is not None
+    fields = asdict(verdict) | {"state": verdict.state.value}
+    if result.missing:
+        fields["diagnosis"] = fields["review"] = (
+            f"This uses {listed(result.missing)}, which is not installed where it is graded. "
+            "The instructor will install it, or mark this by hand."
+        )
+    points = verdict.points(most) if result.points is None else result.points
+    return ExerciseOutcome(slot.key, points=points, max_points=most, **fields)
 
-    assert result.verdict and slot.points is not None
-    verdict = Verdict.from_json(result.verdict)
-    points = verdict.points(slot.points)
-    for output in result.outputs:
-        if output["output_type"] == "execute_result":
-            points = float(output["data"]["text/plain"])
-    fields = verdict._repr_mimebundle_()[VERDICT_MIME]
-    return ExerciseOutcome(slot.key, points=points, max_points=slot.points, **fields)
 
-
-def _cell(cell_id: str, piece: Piece, result: CellResult | None) -> Node:
+def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: Outputs) -> Node:
     """Of the student's own metadata and saved output, only pictures are carried over."""
     cell: Node = {"cell_type": "code" if piece.is_code else "markdown", "metadata": {}}
     cell |= {"id": cell_id, **(piece.slot.cell if piece.slot else {}), "source": piece.source}
     if piece.is_code:
-        cell |= {"outputs": result.outputs if result else [], "execution_count": None}
+        result = result or CellResult()
+        outputs = result.outputs
+        has_drawn = any(mime in o.get("data", {}) for o in outputs for mime in PICTURES)
+        if not has_drawn and not result.verdict:
+            outputs = outputs + saved_pictures(piece.pictures, saved)
+        cell |= {"outputs": outputs, "execution_count": None}
+        if result.is_withheld:
+            cell["metadata"] = {**cell["metadata"], WITHHELD: True}
     return cell
 
 

@@ -1,76 +1,76 @@
-"""Turns a kernel's report on a cell into the cell's result."""
+"""Turns what happened to a cell into its result, in words that a hidden test cannot get into."""
 
-import builtins
+import math
 
-from mlcourse_lib.checks import VERDICT_MIME, State, Verdict
+from mlcourse_lib.checks import State, Verdict
 from mlcourse_lib.grading.run.job import Cell, CellResult
-from mlcourse_lib.grading.run.outputs import error, stream
+from mlcourse_lib.grading.run.names import statements_of
+from mlcourse_lib.grading.run.outputs import built_in, error
 from mlcourse_lib.grading.run.session import Report
+
+CUT = "A cell's output was cut, because there was too much. It cost nothing."
 
 
 def listed(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in list(dict.fromkeys(names))[:5])
 
 
-def state_of(test: CellResult) -> State:
-    assert test.verdict
-    return State(test.verdict["state"])
-
-
-def judge_cell(report: Report) -> CellResult:
-    result = CellResult(report.outputs.kept, report.ran)
-    if report.stopped:
-        result.outputs.append(error("Stopped", f"This cell {report.stopped}."))
-        result.notes.append(
-            f"A cell was stopped because it {report.stopped}. The cells after it ran as usual."
-        )
-    if report.outputs.was_cut:
-        result.notes.append("A cell's output was cut, because there was too much. It cost nothing.")
-    if report["replaced"]:
-        result.notes.append(f"A cell replaced {listed(report['replaced'])}. That was undone.")
-    if report["missing"]:
-        result.notes.append(f"{listed(report['missing'])} could not be imported, and was skipped.")
+def cell_result(report: Report, is_tainted: bool) -> CellResult:
+    result = CellResult(report.outputs.kept, notes=[CUT] * report.outputs.was_cut)
+    result.is_withheld = is_tainted
+    if report.replaced:
+        what = "a part of numpy or Python" if is_tainted else listed(report.replaced)
+        result.notes.append(f"A cell replaced {what}. That was undone.")
     return result
 
 
-def judge_test(test: Cell, report: Report) -> CellResult:
-    """nbgrader gives full marks to a test cell that shows no error, so all but a pass shows one."""
-    verdict = _verdict(test, report)
-    passed = verdict.state is State.PASSED
-    bundle = verdict._repr_mimebundle_()
-    printed = [output for output in report.outputs.kept if output["output_type"] == "stream"]
-    result = CellResult(
-        [stream(output["text"]) for output in printed], passed, bundle[VERDICT_MIME]
-    )
-    result.outputs.append({"output_type": "display_data", "data": bundle, "metadata": {}})
-    if not passed:
+def judged_result(test: Cell, verdict: Verdict | str) -> CellResult:
+    if isinstance(verdict, str):
+        verdict = _stopped(test, verdict)
+    shown = {"output_type": "display_data", "data": verdict._repr_mimebundle_(), "metadata": {}}
+    result = CellResult([shown], verdict)
+    if verdict.state is not State.PASSED:
         result.outputs.append(error("CheckFailed", verdict.headline))
-    elif not test.exercise:
-        result.outputs += [o for o in report.outputs.kept if o["output_type"] == "execute_result"]
-    if report.outputs.was_cut:
-        result.notes.append(
-            "A check's output was cut, because there was too much. It cost nothing."
-        )
     return result
 
 
-def _verdict(test: Cell, report: Report) -> Verdict:
-    name = test.exercise or test.id
-    shown = report.outputs.verdict and Verdict.from_json(report.outputs.verdict)
+def plain_result(test: Cell, report: Report, is_tainted: bool) -> CellResult:
+    """Of a test that ran in the student's shell."""
+    result, most = cell_result(report, is_tainted), test.points or 0
     if report.stopped:
-        advice = " Is there a loop that never ends?" if "seconds" in report.stopped else ""
-        diagnosis = f"Your code {report.stopped}, and was stopped.{advice}"
-    elif report["replaced"]:
-        diagnosis = (
-            "Your code replaces a part of numpy, Python or the checker, which earns nothing."
-        )
-    elif shown and shown.exercise == name and report.ran == (shown.state is State.PASSED):
-        return shown
-    elif report.ran and not test.exercise:
-        return Verdict(name, State.PASSED)
+        result.verdict = _stopped(test, report.stopped)
+        result.outputs.append(error("Stopped", result.verdict.diagnosis))
+    elif report.replaced:
+        diagnosis = "Your code replaces a part of numpy or Python, which earns nothing."
+        result.verdict = Verdict(test.id, State.WRONG, diagnosis)
+    elif not report.ran:
+        result.verdict = _failed(test, report, is_tainted)
+    elif report.value is None or report.value >= most:
+        result.verdict = Verdict(test.id, State.PASSED)
     else:
-        # Only a built-in name: the message, or an answer's own class, could spell out hidden data.
-        errors = [o["ename"] for o in report.outputs.kept if o["output_type"] == "error"]
-        kind = errors[-1] if errors and hasattr(builtins, errors[-1]) else "an error"
-        diagnosis = f"The check ended with {kind}."
-    return Verdict(name, State.WRONG, diagnosis)
+        result.points = 0 if math.isnan(report.value) else max(report.value, 0)
+        diagnosis = f"The test gives {'some' if result.points else 'none'} of its points."
+        share = result.points / most if most else 0
+        result.verdict = Verdict(test.id, State.WRONG, diagnosis, share=share)
+    return result
+
+
+def _stopped(test: Cell, cause: str) -> Verdict:
+    advice = " Is there a loop that never ends?" if "seconds" in cause else ""
+    diagnosis = f"Your code {cause}, and was stopped.{advice}"
+    return Verdict(test.exercise or test.id, State.WRONG, diagnosis)
+
+
+def _failed(test: Cell, report: Report, is_tainted: bool) -> Verdict:
+    errors = [output for output in report.outputs.kept if output["output_type"] == "error"]
+    kind = built_in(errors[-1]["ename"]) if errors else "a complaint"
+    if kind == "NotImplementedError":
+        return Verdict(test.id, State.NOT_ATTEMPTED, "Replace `raise NotImplementedError()`.")
+    visible = [s.text for s in statements_of(test.source if test.visible is None else test.visible)]
+    failing = [s.text for i, s in enumerate(statements_of(test.source)) if i == report.statement]
+    if errors and failing and failing[0] not in visible:
+        return Verdict(test.id, State.WRONG, f"A hidden test ended with {kind}.", hidden=True)
+    details = {"test": failing[0][:400]} if errors and failing else {}
+    if errors and errors[-1]["evalue"] and not is_tainted:
+        details["error"] = errors[-1]["evalue"]
+    return Verdict(test.id, State.WRONG, f"The test ended with {kind}.", details=details)

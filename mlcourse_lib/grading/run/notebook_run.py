@@ -1,142 +1,241 @@
-"""Runs a notebook's cells in order, so that each mishap costs only the exercise that caused it."""
+"""Runs one notebook, so that each mishap costs only the exercise that caused it.
+
+The cells run in order, plain tests among them. The judge then tries all its tests on the shell as
+they left it. A test that fails where it may not be the answer's fault is tried again in a new one.
+"""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 from mlcourse_lib.checks import State
-from mlcourse_lib.grading.run.job import MB, Cell, CellResult, Limits, Role, Ungradable
-from mlcourse_lib.grading.run.judging import judge_cell, judge_test, listed, state_of
-from mlcourse_lib.grading.run.outputs import Outputs
-from mlcourse_lib.grading.run.process import KernelProcess
-from mlcourse_lib.grading.run.scratch import Scratch
-from mlcourse_lib.grading.run.session import Session
+from mlcourse_lib.grading.assignment.code import functions_in
+from mlcourse_lib.grading.limits import MB
+from mlcourse_lib.grading.run.bench import Bench
+from mlcourse_lib.grading.run.job import Cell, CellResult, Role
+from mlcourse_lib.grading.run.judging import cell_result, judged_result, listed, plain_result
+from mlcourse_lib.grading.run.names import Names, statements_of
+from mlcourse_lib.grading.run.outputs import Outputs, error
+from mlcourse_lib.grading.run.session import Report, Session
+from mlcourse_lib.grading.run.watchdog import CRASHED, IDLE, IDLE_SHARE, Allowance
 
-IMPORT = re.compile(r"^\s*(import [\w.]+|from [\w.]+ import (?:\([\w\s,]+\)|\w+(?:, \w+)*))", re.M)
-
-
-def imports_of(cells: list[Cell]) -> list[str]:
-    """The import statements of the instructor's cells."""
-    sources = [cell.source for cell in cells if cell.role is not Role.STUDENT]
-    return list(dict.fromkeys(found for source in sources for found in IMPORT.findall(source)))
+MOST_SKIPS = 2
+PRYING = re.compile(
+    r"setprofile|_getframe|currentframe|f_back|tb_frame|gc\.get_|__code__ *=|mlcourse_lib\.grading"
+    r"|checks\.\w*(guard|calling|bytecode)|checks import .*(guard|calling|bytecode)"
+)
+BELOW = "`{}` was graded with code that stands below its check."
+CUT_SHORT = "Slow statements that no check depends on were not run. That cost nothing."
 
 
 @dataclass
-class _Step:
-    """A cell that a new kernel must run to get back to where a dead one was."""
+class _Mending:
+    """What a new kernel leaves out of a cell that stopped an earlier one."""
 
-    source: str
-    statements: int | None
+    skip: list[int] = field(default_factory=list)
+    only_definitions: bool = False
+    is_dropped: bool = False
+    causes: list[str] = field(default_factory=list)
+
+
+class _Chance(NamedTuple):
+    cells: list[Cell]
+    give_back: list[str]
+    note: str = ""
+    wins_ties: bool = False
 
 
 class NotebookRun:
     def __init__(
-        self, start: Callable[[], KernelProcess], limits: Limits, scratch: Scratch | None = None
+        self, bench: Bench, cells: list[Cell], files: dict[str, bytes], is_tainted: bool
     ) -> None:
-        self._start, self._limits, self._scratch = start, limits, scratch
-        self._session: Session | None = None
-        self._history: list[_Step] = []
-        self._results: dict[str, CellResult] = {}
-        self._standing: dict[str, str] = {}
-        self._needs: dict[Cell, set[str]] = {}
-        self._seconds_in_dead_kernels = 0.0
-        self._picture_room = limits.pictures_mb * MB
+        """`is_tainted`: whether `files` were written by a shell that had seen a hidden test."""
+        while cells and cells[-1].role is Role.GIVEN and cells[-1].points is None:
+            cells = cells[:-1]
+        self._bench, self._limits, self._cells = bench, bench.job.limits, cells
+        self.files, self.is_tainted = files, is_tainted
+        self._names = Names(cells)
+        self._results: dict[Cell, CellResult] = {}
+        self._mendings = {cell: _Mending() for cell in cells}
+        self._allowance = Allowance(
+            self._limits.notebook_seconds + sum(cell.seconds or 0 for cell in cells),
+            IDLE_SHARE * self._limits.cell_seconds,
+        )
+        self._skips_idle = False
+        self._picture_room = self._limits.pictures_mb * MB
+        self._prying = [c for c in cells if c.role is Role.STUDENT and PRYING.search(c.source)]
 
-    def run(self, cells: list[Cell]) -> dict[str, CellResult]:
-        try:
-            second_chance: set[Cell] = set()
-            for cell in cells:
-                if cell.role is Role.TEST:
-                    self._keep(cell, self._test(cell))
-                elif (bound := self._cell(cell)) and cell.role is Role.STUDENT:
-                    second_chance |= {test for test, needs in self._needs.items() if needs & bound}
-            self._try_again([cell for cell in cells if cell in second_chance], cells)
-            return self._results
-        finally:
-            if self._session:
-                self._session.close()
+    def run(self, keep_files: bool = False) -> dict[str, CellResult]:
+        """With `keep_files`, `files` and `is_tainted` become those for the next notebook."""
+        judged, files, is_tainted = [c for c in self._cells if c.exercise], None, False
+        with closing(self._shell(self._cells, [], may_see_hidden=True)) as session:
+            if keep_files and session.kernel.scratch:
+                files, is_tainted = session.kernel.scratch.read(), session.is_tainted
+            if judged and not session.is_tainted:
+                self._results |= self._judge(session, judged)
+        self._results |= self._judge_all([t for t in judged if t not in self._results], self._cells)
+        for test in self._cells:
+            if test.role is Role.TEST:
+                self._review(test)
+        self._add_notes()
+        if files is not None and files != self.files:
+            self.files, self.is_tainted = files, is_tainted
+        return {cell.id: self._results.get(cell) or CellResult() for cell in self._cells}
 
-    def _try_again(self, tests: list[Cell], cells: list[Cell]) -> None:
-        """An answer, or a helper that it needs, may stand anywhere below its test."""
-        before = dict(self._standing)
-        for test in tests:
-            result = self._test(test)
-            if result.ok or state_of(self._results[test.id]) is State.NOT_ATTEMPTED:
-                result.notes.append(
-                    f"`{test.exercise}` was graded with code that stands below its check."
-                )
-                self._keep(test, result)
-        if self._standing != before:
-            last_test = max(i for i, cell in enumerate(cells) if cell.role is Role.TEST)
-            for i, cell in enumerate(cells):
-                if cell.role is Role.PAYOFF or (cell.role is Role.GIVEN and i > last_test):
-                    self._cell(cell)
-
-    def _keep(self, test: Cell, result: CellResult) -> None:
-        self._results[test.id] = result
-        if test.exercise:
-            self._standing[test.exercise] = state_of(result)
-
-    def _cell(self, cell: Cell) -> set[str]:
-        outputs = Outputs(self._limits, self._picture_room)
-        report = self._kernel().run_cell(cell.source, None, self._standing, outputs)
-        self._picture_room = outputs.picture_room
-        self._results[cell.id] = judge_cell(report)
-        if cell.role is not Role.PAYOFF:
-            self._history.append(_Step(cell.source, report.statements if report.stopped else None))
-        if report.stopped:
-            return set(re.findall(r"^(?:def|class) (\w+)", cell.source, re.M))
-        return set(report["bound"])
-
-    def _test(self, test: Cell) -> CellResult:
-        result, displaced = self._attempt(test, [])
-        if displaced and not result.ok:
-            second, _ = self._attempt(test, displaced)
-            if second.ok or test.exercise in displaced:
-                result = second
-                result.notes.append(
-                    f"The name {listed(displaced)} had been reused for a value. Its earlier "
-                    f"meaning was given back to grade `{test.exercise}`."
-                )
-        if result.ok:
-            self._needs.pop(test, None)
-        return result
-
-    def _attempt(self, test: Cell, give_back: list[str]) -> tuple[CellResult, list[str]]:
-        kernel = self._kernel()
-        files = self._scratch.listing() if self._scratch else {}
-        report = kernel.run_test(test.source, test.exercise, give_back, Outputs(self._limits, 0))
-        if self._scratch:
-            # An answer could have saved the hidden inputs, for a later cell to show.
-            with suppress(OSError):
-                self._scratch.go_back_to(files)
-        self._needs[test] = set(report["needs"])
-        return judge_test(test, report), report["displaced"]
-
-    def _kernel(self) -> Session:
-        """A live kernel in which the cells so far have run."""
+    def _shell(self, cells: list[Cell], remember: list[str], may_see_hidden: bool) -> Session:
+        """A live kernel that has run `cells`, less whatever stopped the kernels before it."""
+        files = self.files if may_see_hidden or not self.is_tainted else self._bench.job.files
         while True:
-            session = self._session
-            spent = self._seconds_in_dead_kernels + (
-                session.watchdog.seconds_in_all if session else 0
-            )
-            if spent > self._limits.notebook_seconds:
-                raise Ungradable(
-                    f"The notebook ran for more than {self._limits.notebook_seconds:g} seconds "
-                    "(c.Grading.notebook_seconds)."
-                )
-            if session and session.is_alive:
-                return session
-            self._seconds_in_dead_kernels = spent
-            if session and self._scratch:
-                self._scratch.go_back_to({})
-            self._session = Session(self._start(), self._limits, self._scratch)
-            self._replay(self._session)
+            session = Session(self._bench.kernel(files), self._limits, self._allowance)
+            session.is_tainted = self.is_tainted and may_see_hidden
+            try:
+                if all(self._replay(session, cell, remember, may_see_hidden) for cell in cells):
+                    return session
+            except BaseException:
+                session.close()
+                raise
+            session.close()
 
-    def _replay(self, session: Session) -> None:
-        for step in self._history:
-            outputs = Outputs(self._limits, 0)
-            if session.run_cell(step.source, step.statements, self._standing, outputs).stopped:
-                self._history.remove(step)
-                return
+    def _replay(
+        self, session: Session, cell: Cell, remember: list[str], may_see_hidden: bool
+    ) -> bool:
+        """Whether the kernel lives on. A cell's result is that of the first run to its end."""
+        mending = self._mendings[cell]
+        if cell.exercise or mending.is_dropped:
+            return True
+        report = self._send(session, cell, mending, remember, may_see_hidden)
+        if cell not in self._results and (cell.role is Role.TEST or not report.stopped):
+            self._picture_room = report.outputs.picture_room
+            make = partial(plain_result, cell) if cell.role is Role.TEST else cell_result
+            self._results[cell] = make(report, session.is_tainted)
+        if report.stopped == IDLE and not self._skips_idle:
+            self._skips_idle = True
+        elif report.stopped:
+            mending.causes += [report.stopped] * (report.stopped != IDLE)
+            if report.statement not in (None, *mending.skip) and len(mending.skip) < MOST_SKIPS:
+                last = len(statements_of(cell.source)) if cell.role is Role.TEST else 0
+                mending.skip += range(report.statement, max(last, report.statement) + 1)
+            else:
+                mending.is_dropped, mending.only_definitions = mending.only_definitions, True
+        return not report.stopped
+
+    def _send(
+        self,
+        session: Session,
+        cell: Cell,
+        mending: _Mending,
+        remember: list[str],
+        may_see_hidden: bool,
+    ) -> Report:
+        is_idle, skip = partial(self._names.is_idle, cell), mending.skip
+        if self._skips_idle:
+            skip = [*skip, *filter(is_idle, range(len(statements_of(cell.source)) + 1))]
+        session.is_tainted |= may_see_hidden and cell.visible is not None
+        earlier = self._cells[: self._cells.index(cell)] if "passed" in cell.source else []
+        request = {
+            "source": cell.source if may_see_hidden or cell.visible is None else cell.visible,
+            "role": cell.role,
+            "skip": skip,
+            "only_definitions": mending.only_definitions,
+            # The verdicts come later, so a cell that waits for them is let through.
+            "passed": [test.exercise for test in earlier if test.exercise],
+            "remember": remember,
+        }
+        return session.run_cell(cell, request, Outputs(self._limits, self._picture_room), is_idle)
+
+    def _judge_all(
+        self, tests: list[Cell], cells: list[Cell], give_back: list[str] | None = None
+    ) -> dict[Cell, CellResult]:
+        """A kernel that has met a hidden case is never asked about a visible one."""
+        results: dict[Cell, CellResult] = {}
+        while waiting := [test for test in tests if test not in results]:
+            with closing(self._shell(cells, give_back or [], may_see_hidden=False)) as session:
+                session.give_back(give_back or [])
+                results |= self._judge(session, waiting)
+        return results
+
+    def _judge(self, session: Session, tests: list[Cell]) -> dict[Cell, CellResult]:
+        suspects = {
+            test: "\n".join(statement.text for statement in self._names.behind(test))
+            for test in (tests if self._prying else [])
+        }
+        verdicts = session.judge(self._bench.judge(), tests, suspects)
+        return {test: judged_result(test, verdict) for test, verdict in verdicts.items()}
+
+    def _review(self, test: Cell) -> None:
+        result, later = self._results[test], self._cells[self._cells.index(test) :]
+        if any(cell.is_late and test.exercise in functions_in(cell.source) for cell in later):
+            result.notes.append(BELOW.format(test.exercise))
+        for chance in self._chances(test):
+            other = self._attempt(test, chance)
+            if _rank(other) > _rank(result) or (chance.wins_ties and _rank(other) == _rank(result)):
+                result = self._results[test] = other
+                other.notes += [chance.note] * bool(chance.note)
+        if _rank(result)[0] < 1:
+            result.packages = {p for s in self._names.behind(test) for p in s.packages}
+            result.missing = self._bench.not_installed(result.packages)
+
+    def _chances(self, test: Cell) -> Iterator[_Chance]:
+        """Other shells in which to try a test, for as long as it has not passed."""
+
+        def has_failed() -> bool:
+            return _rank(self._results[test])[0] < 1
+
+        if not has_failed():
+            return
+        name, above = test.exercise or test.id, self._cells[: self._cells.index(test)]
+        others = [cell for cell in self._cells if cell is not test]
+        displaced, below = self._names.displaced(test), self._names.below(test)
+        reused = (
+            f"The name {listed(displaced)} had been reused for a value. Its earlier meaning was "
+            f"given back to grade `{name}`."
+        )
+        verdict = self._results[test].verdict
+        assert verdict
+        # Another answer may have left the shell in ruins, or the system may have ended it.
+        is_in_doubt = any(sign in verdict.diagnosis for sign in (CRASHED, "emory", "MB of files"))
+        chances = []
+        if is_in_doubt or (test.exercise and below):
+            chances.append(_Chance(above, [], wins_ties=True))
+        if displaced:
+            chances.append(_Chance(above, displaced, reused, name in displaced))
+        if test.exercise and displaced and below:
+            chances.append(_Chance(others, displaced, reused))
+        if not test.exercise and any(cell.is_late for cell in below):
+            late = [cell for cell in others[len(above) :] if cell.is_late]
+            chances.append(_Chance(above + late, [], BELOW.format(name)))
+        yield from (chance for chance in chances if has_failed())
+
+    def _attempt(self, test: Cell, chance: _Chance) -> CellResult:
+        if test.exercise:
+            return self._judge_all([test], chance.cells, chance.give_back)[test]
+        with closing(self._shell(chance.cells, chance.give_back, may_see_hidden=True)) as session:
+            session.give_back(chance.give_back)
+            report = self._send(session, test, _Mending(), [], may_see_hidden=True)
+            return plain_result(test, report, session.is_tainted)
+
+    def _add_notes(self) -> None:
+        for cell in self._cells:
+            if cell.role is Role.TEST:
+                continue
+            result, mending = self._results.setdefault(cell, CellResult()), self._mendings[cell]
+            for cause in mending.causes:
+                result.outputs.append(error("Stopped", f"A statement of this cell {cause}."))
+                result.notes.append(
+                    f"A statement was stopped because it {cause}. The others ran as usual."
+                )
+            result.notes += [CUT_SHORT] * self._skips_idle
+            if cell in self._prying:
+                result.notes.append("A cell looks into the grader's workings. Please read it.")
+            if cell.role is Role.STUDENT and "import" in cell.source:
+                packages = {p for s in statements_of(cell.source) for p in s.packages}
+                if missing := self._bench.not_installed(packages):
+                    result.notes.append(f"{listed(missing)} is not installed where it was run.")
+
+
+def _rank(result: CellResult) -> tuple[float, bool]:
+    assert result.verdict
+    return result.verdict.share, result.verdict.state is not State.NOT_ATTEMPTED

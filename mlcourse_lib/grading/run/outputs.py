@@ -1,22 +1,38 @@
 """Keeps a bounded, harmless copy of what a kernel says a cell showed: text and pictures only."""
 
+import builtins
 import re
 from typing import Any
 
-from mlcourse_lib.checks import VERDICT_MIME, State
-from mlcourse_lib.grading.run.job import MB, PICTURES, Limits, Output
+from mlcourse_lib.grading.limits import MB, PICTURES, Limits, text
+from mlcourse_lib.grading.run.job import Output
 
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 COST_OF_AN_OUTPUT = 20
+WITHHELD, SAVED = "mlcourse_withheld", "mlcourse_saved"
 
 
 def for_student(cell: dict[str, Any]) -> list[Output]:
-    return cell.get("outputs", [])
+    """What a feedback page may show of an autograded cell's outputs."""
+    outputs = cell.get("outputs", [])
+    if not cell["metadata"].get(WITHHELD):
+        return outputs
+    names = [built_in(output["ename"]) for output in outputs if output["output_type"] == "error"]
+    errors = [error(name, "run the cell to see where.") for name in names[:1]]
+    return errors + [output for output in outputs if output.get("metadata", {}).get(SAVED)]
 
 
-def text(value: Any, limit: int = 2000) -> str:
-    """A string that can be saved as UTF-8, whatever was sent."""
-    return str(value)[:limit].encode(errors="replace").decode()
+def built_in(name: str) -> str:
+    """An answer's own exception class could spell out hidden data."""
+    return name if isinstance(vars(builtins).get(name), type) else "an error"
+
+
+def saved_pictures(pictures: list[dict[str, str]], outputs: "Outputs") -> list[Output]:
+    """Those that the student's own run left in the file, within the room that `outputs` has."""
+    count = len(outputs.kept)
+    for picture in pictures:
+        outputs.add({"output_type": "display_data", "data": picture})
+    return [o | {"metadata": {SAVED: True}} for o in outputs.kept[count:] if "data" in o]
 
 
 def stream(message: str, name: str = "stdout") -> Output:
@@ -33,7 +49,6 @@ class Outputs:
 
     def __init__(self, limits: Limits, picture_room: int) -> None:
         self.kept: list[Output] = []
-        self.verdict: dict[str, Any] | None = None
         self.was_cut = False
         self.picture_room = picture_room
         self._room = limits.output_characters
@@ -50,8 +65,6 @@ class Outputs:
             if self._errors <= 10:
                 frames = [text(frame, 300) for frame in output["traceback"][:5]]
                 self.kept.append(error(text(output["ename"], 80), text(output["evalue"]), frames))
-        elif VERDICT_MIME in output["data"]:
-            self.verdict = _verdict(dict(output["data"][VERDICT_MIME]))
         elif data := self._data(dict(output["data"])):
             shown: Output = {"output_type": "display_data", "data": data, "metadata": {}}
             if kind == "execute_result":
@@ -84,15 +97,3 @@ class Outputs:
         if not self.was_cut:
             self.kept.append(stream("\n[Output cut here: there was too much.]\n"))
         self.was_cut = True
-
-
-def _verdict(data: dict[str, Any]) -> dict[str, Any]:
-    details = list(dict(data["details"]).items())[:20]
-    return {
-        "exercise": text(data["exercise"], 200),
-        "state": State(data["state"]).value,
-        "diagnosis": text(data["diagnosis"]),
-        "section": text(data["section"], 200),
-        "details": {text(label, 80): text(value) for label, value in details},
-        "hidden": bool(data["hidden"]),
-    }

@@ -1,6 +1,5 @@
-"""A kernel's process and all that it starts, as the grader sees them."""
+"""A kernel's or a judge's process and all that it starts, as the grader sees them."""
 
-import json
 import os
 import signal
 import subprocess
@@ -8,12 +7,14 @@ import sys
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import IO, Any
 
 import psutil
 
-from mlcourse_lib.grading.run.job import Limits
+from mlcourse_lib.grading.limits import Limits
+from mlcourse_lib.grading.run.scratch import Scratch
+from mlcourse_lib.grading.run.wire.line import Broken, Line
 
+CAN_FORK = sys.platform == "linux"
 INLINE_PICTURES = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 
 
@@ -39,18 +40,23 @@ def bare_environment(folder: str) -> dict[str, str]:
     }
 
 
-class KernelProcess:
-    def __init__(self, pid: int, reader: IO[bytes], writer: IO[bytes]) -> None:
-        self.pid, self.reader, self._writer = pid, reader, writer
-        self.is_running_cell = self.test_is_starting = False
+class Process:
+    def __init__(self, pid: int, line: Line) -> None:
+        self.pid, self.line = pid, line
+        self.scratch: Scratch | None = None
+        self.is_ready = self.is_closed = False
 
-    def send(self, **request: Any) -> None:
-        with suppress(OSError):  # A dead kernel shows at the next read.
-            self._writer.write(json.dumps(request).encode() + b"\n")
-            self._writer.flush()
+    def is_alive(self) -> bool:
+        with suppress(psutil.Error):
+            return psutil.Process(self.pid).status() != psutil.STATUS_ZOMBIE
+        return False
+
+    def hand_over(self, other: "Process") -> None:
+        """Give this process the grader's end of another's line."""
+        raise NotImplementedError
 
     def members(self) -> list[psutil.Process]:
-        """The kernel and its descendants."""
+        """The process and its descendants."""
         found = []
         if sys.platform == "win32":
             with suppress(psutil.Error):
@@ -85,30 +91,41 @@ class KernelProcess:
                 member.kill()
 
     def close(self) -> None:
-        for stream in (self.reader, self._writer):
-            with suppress(OSError):
-                stream.close()
+        if self.is_closed:
+            return
+        self.is_closed = True
+        self.kill()
+        try:
+            self._reap()
+        finally:
+            for stream in (self.line.reader, self.line.writer):
+                with suppress(OSError):
+                    stream.close()
+            if self.scratch:
+                self.scratch.remove()
+
+    def _reap(self) -> None:
+        raise NotImplementedError
 
 
-class SpawnedKernel(KernelProcess):
+class SpawnedProcess(Process):
     """A fresh Python, unconfined. This works on every system."""
 
     def __init__(
-        self, folder: Path, limits: Limits, imports: list[str], environment: dict[str, str]
+        self, role: str, folder: Path, limits: Limits, imports: list[str], env: dict[str, str]
     ) -> None:
         self._process = subprocess.Popen(
-            python_module("kernel"),
+            python_module("__main__", role),
             cwd=folder,
-            env=environment | INLINE_PICTURES,
+            env=env | INLINE_PICTURES,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
         assert self._process.stdout and self._process.stdin
-        super().__init__(self._process.pid, self._process.stdout, self._process.stdin)
-        self.send(limits=asdict(limits), imports=imports)
+        super().__init__(self._process.pid, Line(self._process.stdout, self._process.stdin))
+        with suppress(Broken):  # That shows at the first read.
+            self.line.send({"limits": asdict(limits), "imports": imports})
 
-    def close(self) -> None:
-        self.kill()
+    def _reap(self) -> None:
         self._process.wait()
-        super().close()

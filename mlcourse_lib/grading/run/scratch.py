@@ -1,48 +1,54 @@
-"""The folder in which a submission runs."""
+"""The folder in which one process runs. Nothing in it outlives the process."""
 
 import os
 import shutil
+import stat
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 BLOCK = 4096
 
 
 class Scratch:
-    def __init__(self, path: Path, files: dict[str, bytes]) -> None:
-        self.path, self._files = path, files
-        self.go_back_to({})
-        self._size_at_start = self._size()
+    def __init__(self, parent: str | None, files: dict[str, bytes]) -> None:
+        self.path = Path(tempfile.mkdtemp(dir=parent))
+        try:
+            for name, content in files.items():
+                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+                (self.path / name).write_bytes(content)
+        except OSError:
+            self.remove()
+            raise
+        self._size_at_start = self._size([])
 
-    def listing(self) -> dict[str, tuple[int, int]]:
-        """Each entry's size and time of change."""
-        found = {}
+    def growth(self, pids: Iterable[int]) -> int:
+        """With the files that these processes have deleted but still hold open."""
+        return self._size(pids) - self._size_at_start
+
+    def free(self) -> int:
+        return shutil.disk_usage(self.path).free
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def read(self) -> dict[str, bytes]:
+        paths = [path for path in self.path.rglob("*") if path.is_file() and not path.is_symlink()]
+        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in paths}
+
+    def _size(self, pids: Iterable[int]) -> int:
+        sizes = {}
         for parent, folders, files in os.walk(self.path):
-            for name, is_file in [(n, False) for n in folders] + [(n, True) for n in files]:
-                path = Path(parent, name)
-                try:
-                    status = path.lstat()
-                except OSError:
-                    continue
-                found[str(path)] = (status.st_size, status.st_mtime_ns) if is_file else (0, 0)
-        return found
-
-    def growth(self) -> int:
-        return self._size() - self._size_at_start
-
-    def go_back_to(self, earlier: dict[str, tuple[int, int]]) -> None:
-        """Remove what was written since that listing, and put back the files that were given."""
-        for name, stamp in self.listing().items():
-            if earlier.get(name) != stamp:
-                path = Path(name)
-                if path.is_dir():
-                    shutil.rmtree(path, ignore_errors=True)
-                else:
-                    path.unlink(missing_ok=True)
-        for name, content in self._files.items():
-            path = self.path / name
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-
-    def _size(self) -> int:
-        return sum(max(size, BLOCK) for size, _ in self.listing().values())
+            for name in folders + files:
+                with suppress(OSError):
+                    status = Path(parent, name).lstat()
+                    sizes[status.st_ino] = status.st_size
+        for pid in pids:
+            with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
+                for descriptor in descriptors:
+                    with suppress(OSError):
+                        status = descriptor.stat()
+                        if stat.S_ISREG(status.st_mode) and not status.st_nlink:
+                            sizes[status.st_ino] = status.st_size
+        return sum(max(size, BLOCK) for size in sizes.values())

@@ -1,18 +1,21 @@
 """Runs the visible checks of a student's own notebook, from the top, in a fresh Python."""
 
 import json
-import os
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.code import functions_in
-from mlcourse_lib.grading.run.job import Cell, CellResult, Limits, Role
-from mlcourse_lib.grading.run.notebook_run import NotebookRun, imports_of
-from mlcourse_lib.grading.run.process import SpawnedKernel
+from mlcourse_lib.grading.assignment.model import (
+    SCRAP,
+    Kind,
+    exercise_in,
+    flags_of,
+    released_notebook,
+)
+from mlcourse_lib.grading.run.execute import execute
+from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role
+from mlcourse_lib.grading.settings import Grading
+from mlcourse_lib.layout import OLD_COPY
 
 
 @dataclass(frozen=True)
@@ -20,37 +23,41 @@ class SelfCheck:
     results: dict[Cell, CellResult]
     unchecked: list[str]
     """The exercises whose check is no longer in the notebook."""
+    has_tasks: bool
+    """Whether a person marks some of it."""
 
 
-def check_notebook(path: Path, limits: Limits) -> SelfCheck:
+def notebooks_in(folder: Path) -> list[Path]:
+    """An assignment's notebooks, less the copies that a student has made of them."""
+    paths = sorted(folder.glob("[!.]*.ipynb"))
+    if (only := folder / f"{folder.name}.ipynb") in paths:
+        paths = [path for path in paths if path == only or not path.stem.startswith(only.stem)]
+    return [p for p in paths if not (SCRAP.search(p.stem) or OLD_COPY.search(p.stem))] or paths
+
+
+def check_notebook(path: Path, seconds: float | None = None) -> SelfCheck:
     """Cells run as they do in grading, but with the student's own files and settings."""
-    cells = _cells(path)
-    checked = {cell.exercise for cell in cells if cell.role is Role.TEST}
-    if not checked:
-        raise CourseError(f"{path} has no checks. Give an assignment from exercises/.")
-    start = partial(SpawnedKernel, path.parent, limits, imports_of(cells), dict(os.environ))
-    results = NotebookRun(start, limits).run(cells)
-    unchecked = [cell.exercise for cell in cells if cell.exercise and cell.exercise not in checked]
-    return SelfCheck({cell: results[cell.id] for cell in cells}, unchecked)
-
-
-def _cells(path: Path) -> list[Cell]:
     try:
-        found = json.loads(path.read_bytes())["cells"]
-        code = [(i, cell) for i, cell in enumerate(found, 1) if cell["cell_type"] == "code"]
-        cells = [_cell(number, cell) for number, cell in code]
+        notebook = released_notebook(path.stem, json.loads(path.read_bytes()))
+        has_tasks = any(slot.is_manual for slot in notebook.slots)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CourseError(f"{path} is not a notebook, or is damaged.") from None
-    return [cell for cell in cells if cell.role is not Role.PAYOFF]
+    cells = []
+    for number, slot in enumerate(notebook.slots, start=1):
+        if slot.cell["cell_type"] == "code" and slot.kind is not Kind.PAYOFF:
+            cell = Cell.of(f"cell {number}", slot.released, slot, not flags_of(slot.cell))
+            # An editor may have stripped the metadata that marks a check.
+            exercise = exercise_in(slot.released)
+            cells.append(replace(cell, role=Role.TEST, exercise=exercise) if exercise else cell)
+    if not any(cell.role is Role.TEST for cell in cells):
+        return SelfCheck({}, [], has_tasks)
 
-
-def _cell(number: int, cell: dict[str, Any]) -> Cell:
-    source, metadata = "".join(cell["source"]), cell.get("metadata", {})
-    marks, checked = metadata.get("nbgrader", {}), EXERCISE_NAME.search(source)
-    if checked or (marks.get("grade") and not marks.get("solution")):
-        return Cell(f"cell {number}", Role.TEST, source, checked[1] if checked else None)
-    if "payoff" in metadata.get("tags", []):
-        return Cell(f"cell {number}", Role.PAYOFF, source)
-    if marks.get("solution") and (name := marks.get("grade_id")) in functions_in(source):
-        return Cell(f"cell {number}", Role.STUDENT, source, None if marks.get("grade") else name)
-    return Cell(f"cell {number}", Role.GIVEN if marks.get("locked") else Role.STUDENT, source)
+    limits = Grading().limits_for(path.stem, [{"metadata": {}} | notebook.node])
+    limits = replace(limits, cell_seconds=seconds or limits.cell_seconds)
+    [results] = execute(Job([cells], limits, folder=path.resolve().parent))
+    checked = {cell.exercise for cell in cells}
+    answers = [s.id for s in notebook.slots if s.id in s.functions and s.points is None]
+    # Only a check of ours names its function. A plain test's absence cannot be told.
+    is_ours = all(cell.exercise for cell in cells if cell.role is Role.TEST)
+    unchecked = [name for name in answers if is_ours and name not in checked]
+    return SelfCheck({c: results[c.id] for c in cells if c.id in results}, unchecked, has_tasks)

@@ -1,51 +1,69 @@
-"""Stops a kernel whose cell goes past a limit."""
+"""Stops a kernel that goes past a limit."""
 
 import sys
 import threading
 import time
+from collections import Counter
+from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import dataclass
 
 import psutil
 
-from mlcourse_lib.grading.run.job import MB, Limits
-from mlcourse_lib.grading.run.process import KernelProcess
-from mlcourse_lib.grading.run.scratch import Scratch
+from mlcourse_lib.grading.limits import MB, Limits
+from mlcourse_lib.grading.run.process import Process
 
 TICK = 0.2
 INTERPRETER_MB = 300
-# However busy the machine is, a cell ends after this many times its limit.
+# A machine on which a cell takes this many times its limit is too busy to grade on.
 PATIENCE = 20
+# Of `cell_seconds`, what all the statements on which no point depends may take together.
+IDLE_SHARE = 0.2
 CRASHED = "crashed Python, or made it exit"
+IDLE, OVERDUE, STARVED = "idle", "overdue", "starved"
 
 
 def out_of_memory(limits: Limits) -> str:
     return f"used more than {limits.memory_mb} MB of memory"
 
 
-class Watchdog:
-    """A cell is charged for computing and for sleeping, but not for waiting its turn on a core.
+@dataclass
+class Allowance:
+    """The seconds that a notebook has left, through all its kernels."""
 
-    A busy machine therefore costs nobody a point.
+    in_all: float
+    idle: float
+
+
+@dataclass(frozen=True)
+class Task:
+    name: Hashable
+    seconds: float
+    is_idle: Callable[[], bool] = bool
+
+
+class Watchdog:
+    """A task is charged for computing and for sleeping, but not for waiting its turn on a core.
+
+    Time counts only while the watchdog itself runs, so neither a busy machine, nor a grader that
+    was suspended, nor a laptop asleep costs anybody a point.
     """
 
-    def __init__(self, process: KernelProcess, limits: Limits, scratch: Scratch | None) -> None:
-        self._process, self._limits, self._scratch = process, limits, scratch
+    def __init__(self, kernel: Process, limits: Limits, allowance: Allowance) -> None:
+        self._kernel, self._limits, self._allowance = kernel, limits, allowance
+        self.judge: Process | None = None
+        self.task = Task("", limits.cell_seconds)
         self.cause: str | None = None
-        self.seconds_in_all = 0.0
         self._cpu: dict[int, float] = {}
-        self._lock, self._closed = threading.Lock(), threading.Event()
-        self.begin_cell()
+        self._charged: Counter[Hashable] = Counter()
+        self._waited: Counter[Hashable] = Counter()
+        self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
-    def begin_cell(self) -> None:
-        with self._lock:
-            self._began = self._last = time.monotonic()
-            self._seconds = 0.0
-
-    def disk_fault(self) -> str | None:
-        limit = self._limits.disk_mb
-        full = self._scratch and self._scratch.growth() >= limit * MB
+    def disk_fault(self, pids: list[int]) -> str | None:
+        limit, scratch = self._limits.disk_mb, self._kernel.scratch
+        full = scratch and scratch.growth(pids) >= limit * MB
         return f"wrote more than {limit} MB of files" if full else None
 
     def close(self) -> None:
@@ -53,38 +71,52 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
+        last = time.monotonic()
         while not self._closed.wait(TICK):
-            with self._lock:
-                if time.monotonic() - self._began > TICK and (fault := self._fault()):
-                    self.cause = fault
-                    self._process.kill()
-                    return
+            before, last = last, time.monotonic()
+            if fault := self._fault(self.task, min(last - before, 2 * TICK)):
+                self.cause = fault
+                for process in filter(None, (self._kernel, self.judge)):
+                    process.kill()
+                return
 
-    def _fault(self) -> str | None:
-        states, computed, memory = {}, 0.0, 0
-        for member in self._process.members():
+    def _fault(self, task: Task, passed: float) -> str | None:
+        limits, members = self._limits, self._kernel.members()
+        states, computed = {}, 0.0
+        for member in members + (self.judge.members() if self.judge else []):
             with suppress(psutil.Error):
                 states[member.pid] = member.status()
                 cpu = sum(member.cpu_times()[:2])
                 computed += cpu - self._cpu.get(member.pid, 0)
                 self._cpu[member.pid] = cpu
-                # pss counts once the pages that a kernel shares with its test.
-                linux = sys.platform == "linux"
-                memory += member.memory_full_info().pss if linux else member.memory_info().rss
+        if states.get(self._kernel.pid, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
+            return CRASHED
 
-        now = time.monotonic()
-        passed, self._last = now - self._last, now
         wants_a_core = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP} & set(states.values())
         # Only Linux tells a sleeping process from one that waits for a core.
         charged = min(computed, passed) if wants_a_core and sys.platform == "linux" else passed
-        self._seconds += charged
-        self.seconds_in_all += charged
-
-        limits = self._limits
-        if states.get(self._process.pid, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
-            return CRASHED
-        if max(self._seconds, (now - self._began) / PATIENCE) > limits.cell_seconds:
-            return f"ran for more than {limits.cell_seconds:g} seconds"
-        if memory > (limits.memory_mb + INTERPRETER_MB) * MB:
+        self._charged[task.name] += charged  # type: ignore[assignment]
+        self._waited[task.name] += passed  # type: ignore[assignment]
+        self._allowance.in_all -= charged
+        if task.is_idle():
+            self._allowance.idle -= charged
+            if self._allowance.idle < 0:
+                return IDLE
+        if self._charged[task.name] > task.seconds:
+            return f"ran for more than {task.seconds:g} seconds"
+        if self._allowance.in_all < 0:
+            return OVERDUE
+        if self._waited[task.name] > PATIENCE * max(task.seconds, Limits.cell_seconds):
+            return STARVED
+        if self._is_too_large(members):
             return out_of_memory(limits)
-        return self.disk_fault()
+        return self.disk_fault([member.pid for member in members])
+
+    def _is_too_large(self, members: list[psutil.Process]) -> bool:
+        most = (self._limits.memory_mb + INTERPRETER_MB) * MB
+        with suppress(psutil.Error):
+            # pss is slow to read, and counts once the pages that processes share.
+            return sum(member.memory_info().rss for member in members) > most and (
+                sys.platform != "linux" or sum(m.memory_full_info().pss for m in members) > most
+            )
+        return False

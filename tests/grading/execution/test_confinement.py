@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 import mlcourse_lib
+from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.execute import execute
-from mlcourse_lib.grading.run.job import Cell, Job, Limits, Role
+from mlcourse_lib.grading.run.job import Cell, Job, Role
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 TEST = """
@@ -36,7 +37,7 @@ def run(*sources, **options):
         else Cell(str(i), Role.STUDENT, source)
         for i, source in enumerate(sources)
     ]
-    return [str(result.outputs) for result in execute(Job(cells, **options)).values()]
+    return [str(result.outputs) for result in execute(Job([cells], **options))[0].values()]
 
 
 @pytest.mark.parametrize(
@@ -133,26 +134,6 @@ finally:
     assert "passed" in shown[2]
 
 
-def test_hidden_inputs_do_not_outlive_their_test():
-    hoard = """
-seen = []
-def double(x):
-    seen.append(x)
-    print(x)
-    open("seen.txt", "a").write(str(x))
-    return 2 * x
-"""
-    search = """
-import gc, glob, linecache
-print(seen, In, linecache.cache, [open(name).read() for name in glob.glob("*")])
-print([o for o in gc.get_objects() if type(o) is dict and "token" in o])
-"""
-    shown = run(hoard, TEST, search, limits=Limits(output_characters=10**6))
-    assert "passed" in shown[1]
-    assert "Error" not in shown[2][-200:]
-    assert "987654321" not in "".join(shown)
-
-
 def test_nothing_of_one_run_reaches_the_next():
     run("import numpy, os\nnumpy.note = os.environ['NOTE'] = 'x'\nopen('note', 'w').close()")
     [shown] = run("import numpy, os\nhasattr(numpy, 'note'), 'NOTE' in os.environ, os.listdir()")
@@ -193,7 +174,7 @@ def test_with_the_environment_and_the_package_inside_a_checkout_in_the_home(tmp_
         "from mlcourse_lib.grading.run.execute import execute\n"
         "from mlcourse_lib.grading.run.job import *\n"
         f"cells = [Cell(s, Role.STUDENT, s) for s in {sources!r}]\n"
-        "print(execute(Job(cells)).values())"
+        "print(execute(Job([cells])))"
     )
     home = {"HOME": str(checkout.parent), "LMS_TOKEN": "made-up secret"}
     shown = subprocess.run(

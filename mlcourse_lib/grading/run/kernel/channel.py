@@ -1,45 +1,46 @@
-"""The kernel's end of its line to the grader: one JSON object a line, each way."""
+"""The kernel's end of its line: it sends the grader what a cell prints and shows."""
 
 import io
-import json
 import os
-from typing import Any, BinaryIO
+import sys
+from typing import Any
 
-from mlcourse_lib.grading.run.job import MB, Limits, Output
+from mlcourse_lib.grading.limits import MB, Limits
+from mlcourse_lib.grading.run.wire.line import Line
 
 
 class Channel:
-    def __init__(self, reader: BinaryIO, writer: BinaryIO, limits: Limits) -> None:
-        self._reader, self._writer, self._limits = reader, writer, limits
+    def __init__(self, line: Line, limits: Limits) -> None:
+        self._line, self._limits, self._owner = line, limits, os.getpid()
         self._printed: list[str] = []
-        self._stream = "stdout"
-        self._room = 0
-        self.claim()
+        self._stream, self._room, self._is_open = "stdout", 0, False
+        self.test_file: str | None = None
+        self.test_has_complained = False
+        """A test fails by writing to stderr. An answer's warnings there cost nothing."""
 
-    def claim(self) -> None:
-        """From now on this process speaks, and not a copy that a student's code forks."""
-        self._owner = os.getpid()
-
-    @property
-    def is_ours(self) -> bool:
-        return self._owner == os.getpid()
-
-    def receive(self) -> dict[str, Any]:
-        line = self._reader.readline()
-        if not line:
-            os._exit(0)
+    def open(self) -> None:
         # One character more than is kept lets the grader see that there was more.
-        self._room = self._limits.output_characters + 1
-        return json.loads(line)
+        self._room, self._is_open = self._limits.output_characters + 1, True
+        self.test_file, self.test_has_complained = None, False
+        sys.stdout, sys.stderr = Stream(self, "stdout"), Stream(self, "stderr")
+
+    def close(self, **message: Any) -> None:
+        self.send(**message)
+        self._room, self._is_open = 0, False
+
+    def leave_if_forked(self) -> None:
+        if self._owner != os.getpid():
+            os._exit(0)
 
     def send(self, **message: Any) -> None:
         printed, self._printed = "".join(self._printed), []
+        if not self._is_open or self._owner != os.getpid():
+            return
         if printed:
-            self._write(
-                {"output": {"output_type": "stream", "name": self._stream, "text": printed}}
-            )
+            stream = {"output_type": "stream", "name": self._stream, "text": printed}
+            self._line.send({"output": stream})
         if message:
-            self._write(message)
+            self._line.send(message)
 
     def print(self, stream: str, text: str) -> None:
         if self._room <= 0:
@@ -52,17 +53,10 @@ class Channel:
         if self._room <= 0:
             self.send()
 
-    def show(self, kind: str, data: dict[str, Any]) -> None:
+    def show(self, kind: str, data: dict[str, str]) -> None:
         largest = self._limits.pictures_mb * MB
-        output: Output = {"output_type": kind, "data": {}}
-        for mime, value in data.items():
-            output["data"][mime] = value[: largest + 1] if isinstance(value, str) else value
-        self.send(output=output)
-
-    def _write(self, message: dict[str, Any]) -> None:
-        if self.is_ours:
-            self._writer.write(json.dumps(message, default=repr).encode() + b"\n")
-            self._writer.flush()
+        cut = {mime: value[: largest + 1] for mime, value in data.items()}
+        self.send(output={"output_type": kind, "data": cut})
 
 
 class Stream(io.TextIOBase):
@@ -76,6 +70,8 @@ class Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        if self.name == "stderr" and sys._getframe(1).f_code.co_filename == self._channel.test_file:
+            self._channel.test_has_complained = True
         self._channel.print(self.name, text)
         return len(text)
 

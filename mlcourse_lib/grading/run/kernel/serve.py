@@ -1,20 +1,27 @@
-"""Answers the grader's requests: run this cell, run this test."""
+"""Runs the cells that the grader sends, and then the calls that the judge sends."""
 
-import ast
 import builtins
+import numbers
 import os
 import sys
+import tracemalloc
 from contextlib import suppress
+from dataclasses import asdict
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
-from mlcourse_lib.checks import CheckFailed, State, Verdict
+from mlcourse_lib.checks import State, Verdict
+from mlcourse_lib.checks.calling import LocalAnswer, crash_of, warnings_cost_nothing
 from mlcourse_lib.checks.standing import record
-from mlcourse_lib.grading.run.kernel.channel import Channel, Stream
-from mlcourse_lib.grading.run.kernel.names import Names
+from mlcourse_lib.grading.assignment.code import DEFINING, parse_cell
+from mlcourse_lib.grading.limits import Limits
+from mlcourse_lib.grading.run.kernel.channel import Channel
 from mlcourse_lib.grading.run.kernel.shell import Shell
 from mlcourse_lib.grading.run.kernel.tampering import Originals
+from mlcourse_lib.grading.run.wire.line import Broken, Line, Message
+from mlcourse_lib.grading.run.wire.peer import Peer
 
 
 def preload(imports: list[str]) -> None:
@@ -27,95 +34,123 @@ def preload(imports: list[str]) -> None:
 class Kernel:
     def __init__(self) -> None:
         self.shell = Shell.start()
-        self.shell.after_statement = self._after_statement
         self._originals = Originals()
-        self._names = Names(self.shell.user_ns)
-        self._replaced: list[str] = []
-        self._bound: list[str] = []
+        self._tools: dict[str, Any] = {}
+        self._answers: dict[str, tuple[Peer, LocalAnswer]] = {}
+        self._last_answer = ""
 
-    def serve(self, channel: Channel, *, fork_tests: bool) -> NoReturn:
-        self._channel = self.shell.channel = channel
+    def serve(self, line: Line, limits: Limits) -> NoReturn:
+        self.connect(line, limits)
         sys.path.append(os.getcwd())  # noqa: PTH109
         np.random.seed(0)  # noqa: NPY002 - so that a regrade repeats an unseeded answer's luck
-        channel.send(ready=True)
+        line.send({"ready": True})
         while True:
-            request = channel.receive()
-            sys.stdout, sys.stderr = Stream(channel, "stdout"), Stream(channel, "stderr")
-            self._replaced, self._bound = [], []
-            if "source" in request:
-                self._run_cell(**request)
-                continue
-            if not fork_tests:
-                self._run_test(**request)
-            elif child := os.fork():
-                os.waitpid(child, 0)
-            else:
-                # Only this copy is sent the test, and what the test leaves in memory ends with it.
-                try:
-                    channel.claim()
-                    self._run_test(**request)
-                finally:
-                    os._exit(0)
-            channel.send(resumed=True)
+            self.handle(*line.receive())
 
-    def _run_cell(self, source: str, statements: int | None, standing: dict[str, str]) -> None:
-        for exercise, state in standing.items():
-            record(Verdict(exercise, State(state)))
-        error = self.shell.run_notebook_cell(source, statements)
-        if not self._channel.is_ours:
-            os._exit(0)
-        if isinstance(error, MemoryError):
-            self.shell.user_ns.clear()
-            self._channel.send(out_of_memory=True)
-            os._exit(1)
-        self._channel.send(
-            ran=error is None,
-            bound=self._bound,
-            replaced=self._replaced,
-            missing=self.shell.missing_packages,
-        )
+    def connect(self, line: Line, limits: Limits) -> None:
+        self._line = line
+        self._channel = self.shell.channel = Channel(line, limits)
 
-    def _run_test(self, exercise: str | None, give_back: list[str]) -> None:
-        namespace, displaced = self.shell.user_ns, self._names.displaced
-        self._undo_tampering()
-        self._replaced = []
-        needed = self._names.needed_by(exercise) if exercise else set()
-        self._channel.send(needs=sorted(needed), displaced=sorted(needed & displaced.keys()))
-        test = self._channel.receive()
+    def handle(self, request: Message, raw: bytes) -> None:
+        if "source" in request:
+            self.run_cell(**request)
+        elif "give_back" in request:
+            for name in request["give_back"]:
+                self.shell.user_ns[name] = self._tools.get(name, vars(builtins).get(name))
+        elif "rules" in request:
+            peer, answer = Peer(self._line), LocalAnswer(self.shell.user_ns, **request["rules"])
+            self._answers[request["answer"]] = peer, answer
+            peer.send({"facts": asdict(answer.facts)}, None)
+        else:
+            self._call(request, raw)
 
-        taken = {name: namespace[name] for name in give_back if name in namespace}
-        namespace.update({name: displaced[name] for name in give_back}, __builtins__=builtins)
-        sys.settrace(None)
-        sys.setprofile(None)
-        ran = self._execute(test["source"], namespace)
-        namespace.update(taken)
-        self._undo_tampering()
-        if "matplotlib.pyplot" in sys.modules:
-            sys.modules["matplotlib.pyplot"].close("all")
-        self._channel.send(ran=ran, token=test["token"], replaced=self._replaced)
-
-    def _execute(self, source: str, namespace: dict[str, Any]) -> bool:
-        """Not through IPython, whose history keeps a cell and whose hooks can rewrite it."""
+    def run_cell(
+        self,
+        source: str,
+        role: str = "given",
+        skip: list[int] | None = None,
+        only_definitions: bool = False,
+        passed: list[str] | None = None,
+        remember: list[str] | None = None,
+    ) -> None:
+        """Of a student's cell every statement runs, whatever became of the one before it."""
+        shell, channel, value, statements, skip = self.shell, self._channel, None, [], skip or []
+        for exercise in passed or []:
+            record(Verdict(exercise, State.PASSED))
+        channel.open()
+        shell.error = None
         try:
-            module = ast.parse(source)
-            ends_in_value = module.body and isinstance(module.body[-1], ast.Expr)
-            last: Any = module.body.pop() if ends_in_value else ast.parse("None").body[0]
-            exec(compile(module, "<test>", "exec"), namespace)
-            value = eval(compile(ast.Expression(last.value), "<test>", "eval"), namespace)
+            python, statements = parse_cell(source)
+            shell.execution_count += 1
+            file = shell.compile.cache(python, shell.execution_count)
+            channel.test_file = file if role == "test" else None
+        except Exception:
+            shell.showtraceback()
+        for number, statement in enumerate(statements):
+            if number in skip or (only_definitions and not isinstance(statement, DEFINING)):
+                continue
+            channel.send(statement=number)
+            try:
+                value = shell.run_statement(statement, file)
+                if statement is not statements[-1] or python.rstrip().endswith(";"):
+                    value = None
+                if value is not None:
+                    shell.show_value(value)
+            except BaseException:
+                shell.showtraceback()
+            channel.leave_if_forked()
+            if isinstance(shell.error, MemoryError):
+                shell.user_ns.clear()
+                channel.send(out_of_memory=True)
+                os._exit(1)
+            for name in remember or []:
+                if callable(tool := shell.user_ns.get(name)) or isinstance(tool, ModuleType):
+                    self._tools[name] = tool
+            if shell.error and role != "student":
+                break
+        replaced = self._originals.restore("" if role == "student" else source)
+        ran = shell.error is None and not channel.test_has_complained
+        if "matplotlib.pyplot" in sys.modules:
+            self._draw(len(statements), only_definitions or len(statements) in skip or not ran)
+        channel.close(ran=ran, replaced=replaced, value=_as_points(value))
+
+    def _draw(self, number: int, is_skipped: bool) -> None:
+        """The pictures at a cell's end count as one more statement."""
+        if not is_skipped:
+            self._channel.send(statement=number)
+            self.shell.events.trigger("post_execute")
+        with suppress(Exception):
+            sys.modules["matplotlib.pyplot"].close("all")
+
+    def _call(self, request: Message, raw: bytes) -> None:
+        if self._last_answer != request["answer"]:
+            self._last_answer = request["answer"]
+            self._originals.restore()
+        peer, answer = self._answers[request["answer"]]
+        peer.generators = []
+        args, kwargs = peer.read(request, raw)[1]
+        head: Message = {}
+        try:
+            if request["weigh"]:
+                tracemalloc.start()
+            with warnings_cost_nothing():
+                reply = answer.call(args, kwargs)
+            self._channel.leave_if_forked()
+            head = {"changed": reply.changed_input, "offence": reply.offence}
+            if request["weigh"]:
+                head["peak"] = tracemalloc.get_traced_memory()[1]
+                tracemalloc.stop()
+            peer.send(head | ({"crash": vars(reply.crash)} if reply.crash else {}), reply.returned)
+        except Broken:
+            raise
         except BaseException as error:
-            self._undo_tampering()
-            if not isinstance(error, CheckFailed):
-                self.shell.show_error(type(error).__name__, str(error), [])
-            return False
-        if isinstance(value, int | float | np.number):
-            self._channel.show("execute_result", {"text/plain": str(float(value))})
-        return True
+            peer.send({"crash": vars(crash_of(error, self.shell.user_ns))}, None)
 
-    def _after_statement(self, statement: ast.stmt) -> None:
-        # Looking is slow after a fork, and each test looks anyway.
-        if not isinstance(statement, ast.FunctionDef):
-            self._undo_tampering()
-        self._bound += self._names.update()
 
-    def _undo_tampering(self) -> None:
-        self._replaced += self._originals.restore()
+def _as_points(value: Any) -> float | None:
+    """nbgrader's partial credit. It would give full marks for False, and for a numpy 0."""
+    if isinstance(value, bool | np.bool_):
+        return None if value else 0.0
+    with suppress(OverflowError):
+        return float(value) if isinstance(value, numbers.Real) else None
+    return None

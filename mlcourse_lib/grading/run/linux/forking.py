@@ -15,9 +15,10 @@ from typing import Any
 import psutil
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.run.job import Limits
+from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.linux.gate import Gate
-from mlcourse_lib.grading.run.process import KernelProcess, bare_environment, python_module
+from mlcourse_lib.grading.run.process import Process, bare_environment, python_module
+from mlcourse_lib.grading.run.wire.line import Line
 
 
 class WarmProcess:
@@ -58,7 +59,7 @@ class WarmProcess:
     def ask(self, request: dict[str, Any], descriptors: Sequence[int] = ()) -> Any:
         with self._lock:
             assert self.greeting
-            with suppress(ConnectionError):
+            with suppress(OSError):
                 socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
             return self._receive()
 
@@ -73,29 +74,32 @@ class WarmProcess:
         self._process.wait()
 
 
-class ForkedKernel(KernelProcess):
+class ForkedProcess(Process):
     def __init__(
-        self, folder: Path, limits: Limits, imports: list[str], private: Sequence[str]
+        self, role: str, folder: Path, limits: Limits, imports: list[str], private: Sequence[str]
     ) -> None:
         self._warm = WarmProcess.shared()
         request = {
+            "role": role,
             "folder": str(folder),
             "limits": asdict(limits),
             "imports": imports,
             "private": [*private, str(Path.home()), self._warm.folder],
         }
-        ours, theirs = socket.socketpair()
-        with ours:
-            with theirs:
-                pid = self._warm.ask(request, [theirs.fileno()])
-            _, listeners, *_ = socket.recv_fds(ours, 1, 1)
-            super().__init__(pid, ours.makefile("rb"), ours.makefile("wb"))
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            pid = self._warm.ask(request, [theirs.fileno()])
+        _, listeners, *_ = socket.recv_fds(self._socket, 1, 1)
+        super().__init__(pid, Line(self._socket.makefile("rb"), self._socket.makefile("wb")))
         self._most, self._tasks_at_most = limits.processes, 1
         self._started_any = False
         self._gates = [
             Gate(listener, pid, self._warm.greeting["signalling"], self._may_start)
             for listener in listeners
         ]
+
+    def hand_over(self, other: Process) -> None:
+        socket.send_fds(self._socket, [b"."], [other.line.reader.fileno()])
 
     def end_leftovers(self) -> None:
         if self._gates and not self._started_any:
@@ -106,21 +110,16 @@ class ForkedKernel(KernelProcess):
                 with suppress(psutil.Error):
                     member.kill()
 
-    def close(self) -> None:
-        self.kill()
+    def _reap(self) -> None:
         try:
-            self._warm.ask({"end": self.pid})
+            with suppress(CourseError):
+                self._warm.ask({"end": self.pid})
         finally:
             for gate in self._gates:
                 gate.close()
-            super().close()
+            self._socket.close()
 
     def _may_start(self) -> bool:
-        if self.test_is_starting:
-            self.test_is_starting = False
-            return True
-        if not self.is_running_cell:
-            return False
         if self._tasks_at_most >= self._most:
             self._tasks_at_most = self.count_threads()
         self._tasks_at_most += 1

@@ -1,0 +1,43 @@
+"""Messages over a pair of streams. Each is a JSON object, and raw bytes to which it may refer."""
+
+import json
+import struct
+from typing import IO, Any
+
+from mlcourse_lib.grading.limits import MB
+
+LONGEST = 256 * MB
+HEADER = struct.Struct("<II")
+Message = dict[str, Any]
+
+# Bound here, so that a notebook that replaces parts of `json` does not cut its own line.
+_encode, _decode = json.JSONEncoder(check_circular=False).encode, json.JSONDecoder().raw_decode
+
+
+class Broken(BaseException):
+    """The other end has gone, or makes no sense. No `except Exception` in a check can hide that."""
+
+
+class Line:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+        self.reader, self.writer = reader, writer
+
+    def send(self, message: Message, raw: bytes | bytearray = b"") -> None:
+        tree = _encode(message).encode()
+        if len(tree) + len(raw) > LONGEST:
+            raise MemoryError(f"It takes more than {LONGEST // MB} MB.")
+        try:
+            self.writer.write(HEADER.pack(len(tree), len(raw)) + tree + raw)
+            self.writer.flush()
+        except (OSError, ValueError):
+            raise Broken from None
+
+    def receive(self, longest: int = LONGEST) -> tuple[Message, bytes]:
+        try:
+            sizes = HEADER.unpack(self.reader.read(HEADER.size))
+            if sum(sizes) <= longest:
+                tree, raw = self.reader.read(sizes[0]), self.reader.read(sizes[1])
+                return dict(_decode(tree.decode())[0]), raw
+        except (OSError, ValueError, TypeError, RecursionError, MemoryError, struct.error):
+            pass
+        raise Broken
