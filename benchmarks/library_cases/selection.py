@@ -24,4 +24,5 @@ def cases(data: Data) -> Iterator[Case]:
         ),
         data.X,
         data.target,
+        slack=0.005,  # scikit-learn's alpha does not grow with the rows when it refits
     )

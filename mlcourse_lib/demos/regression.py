@@ -11,7 +11,7 @@ from numpy.polynomial.legendre import legvander
 from mlcourse_lib import models, plots
 from mlcourse_lib.datasets import load_ames, synthetic
 from mlcourse_lib.demos import LiveFigure
-from mlcourse_lib.models.regression import add_ones, cost, cost_gradient, least_squares
+from mlcourse_lib.models import add_ones, cost, cost_gradient, least_squares
 
 AREA, PRICE = "area (1000 sq ft)", "price ($1000)"
 

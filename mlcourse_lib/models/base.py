@@ -60,8 +60,9 @@ class Estimator:
         self._forget()
         for field in fields(self):
             value = getattr(self, field.name)
-            if value is not None or "None" not in str(field.type):
-                check_settings(**{field.name: value})
+            if value is field.default or value is None and "None" in str(field.type):
+                continue
+            check_settings(**{field.name: value})
         matrix = as_matrix(X)
         self.n_features_in_ = matrix.shape[1]
         self._columns = list(getattr(X, "columns", []))

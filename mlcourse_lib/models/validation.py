@@ -33,7 +33,7 @@ def warn_unconverged(method: str, max_iter: int, advice: str = "Raise max_iter."
 def as_numbers(values: Any, name: str) -> Array:
     """Finite floats of any shape. The result may share memory with `values`: never write to it."""
     if hasattr(values, "toarray"):  # a sparse matrix, as scikit-learn's encoders make
-        require_room(*values.shape, advice=f"Give {name} fewer columns.")
+        require_room(values.shape[0], values.shape[-1], f"Give {name} fewer columns.")
         values = values.toarray()
     try:
         array = np.asarray(values, dtype=float)

@@ -19,13 +19,13 @@ def merge_closest(
 ) -> list[Merge]:
     """Start from n single rows, and keep merging the two closest clusters until one is left.
 
-    `costs_from(a)` says how far a is from every cluster, and `merge(a, b)` pours b into a. Each
-    cluster remembers its closest partner. No merge brings anything closer, so a cluster need only
-    look again when it seems to be the next to merge, and finds that its partner has changed.
+    `costs_from(a)` says how far a is from every cluster, and `merge(a, b)` pours b into a and
+    puts b infinitely far away. Each cluster remembers its closest partner. No merge brings anything
+    closer, so a cluster looks again only when its turn comes and its partner has changed.
     """
     partner, cost = [0] * n, np.zeros(n)
     looked, changed = [-1] * n, [0] * n  # after how many merges each last looked, and last changed
-    gone, merges = np.zeros(n), []  # gone is infinite for a cluster that has joined another
+    merges: list[Merge] = []
     while len(merges) < n - 1:
         a = int(cost.argmin())
         b = partner[a]
@@ -33,8 +33,8 @@ def merge_closest(
             merges.append((cost.item(a), a, b))
             merge(a, b)
             changed[a] = changed[b] = len(merges)
-            cost[b] = gone[b] = np.inf
-        costs = costs_from(a) + gone
+            cost[b] = np.inf
+        costs = costs_from(a)
         costs[a] = np.inf
         partner[a] = closest = int(costs.argmin())
         cost[a], looked[a] = costs[closest], len(merges)
@@ -58,6 +58,7 @@ def ward_merges(X: Array) -> list[Merge]:
     def merge(a: int, b: int) -> None:
         n[a] += n[b]
         c[a] += n[b] / n[a] * (c[b] - c[a])
+        c[b] = np.inf
 
     merges = merge_closest(len(X), lambda a: ward_cost(c, n, a), merge)
     return [((2 * added) ** 0.5, a, b) for added, a, b in merges]
@@ -69,6 +70,7 @@ def complete_merges(X: Array, metric: str) -> list[Merge]:
 
     def merge(a: int, b: int) -> None:
         D[a] = D[:, a] = np.maximum(D[a], D[b])
+        D[:, b] = np.inf
 
     return merge_closest(len(X), lambda a: D[a], merge)
 

@@ -9,7 +9,6 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array, eye_array, issparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
-from scipy.spatial.distance import pdist, squareform
 
 from mlcourse_lib.models.clustering.base import (
     Clusterer,
@@ -17,6 +16,7 @@ from mlcourse_lib.models.clustering.base import (
     require_clusters,
 )
 from mlcourse_lib.models.clustering.kmeans import KMeans
+from mlcourse_lib.models.erm.kernel_ridge import rbf_kernel
 from mlcourse_lib.models.local.nearest import nearest
 from mlcourse_lib.models.settings import require_count
 from mlcourse_lib.models.validation import Array, Seed, require_few_rows
@@ -32,7 +32,9 @@ Graph: TypeAlias = Array | csr_array
 def rbf_graph(X: Array, gamma: float) -> Array:
     """W_ij = exp(-gamma |x_i - x_j|^2), n by n, with zeros on the diagonal."""
     require_few_rows("affinity='rbf'", len(X), MAX_ROWS, "Use affinity='nearest_neighbors'.")
-    return squareform(np.exp(-gamma * pdist(X, "sqeuclidean")))
+    W = rbf_kernel(X, X, gamma)
+    np.fill_diagonal(W, 0)
+    return W
 
 
 def neighbour_graph(X: Array, n_neighbors: int) -> csr_array:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
+from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.settings import require_count
 from mlcourse_lib.models.validation import Array, as_matrix
 
@@ -69,8 +70,8 @@ class Projection(Transformer):
         X = self._start_fit(X)
         if (X[0] == X[-1]).all() and (X[0] == X).all():
             raise ValueError("X needs at least two different rows, or it has no variance.")
-        mean = X.mean(axis=0)
-        return mean, X - mean
+        centred, mean = centre(X)
+        return mean, centred
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.base import Regressor
@@ -20,7 +21,9 @@ def rbf_kernel(A: Array, B: Array, gamma: float = 1.0) -> Array:
     >>> rbf_kernel(np.array([[0.0]]), np.array([[0.0], [1.0]])).round(3)
     array([[1.   , 0.368]])
     """
-    return np.exp(-gamma * cdist(A, B, "sqeuclidean"))
+    exponents = cdist(A, B, "sqeuclidean")
+    exponents *= -gamma
+    return np.exp(exponents, out=exponents)  # in place, as the table is large
 
 
 def polynomial_kernel(
@@ -32,6 +35,17 @@ def polynomial_kernel(
     array([[16.]])
     """
     return (gamma * A @ B.T + coef0) ** degree
+
+
+def solve_positive(A: Array, y: Array) -> Array:
+    """A^-1 y by Cholesky's method, which is quick, and needs positive eigenvalues."""
+    try:
+        return cho_solve(cho_factor(A, lower=True), y)
+    except np.linalg.LinAlgError:
+        raise ValueError(
+            "The Gram matrix has a negative eigenvalue, so this kernel is not a dot product of any "
+            "features. Use another kernel, or raise lam."
+        ) from None
 
 
 @dataclass(eq=False)
@@ -59,7 +73,7 @@ class KernelRidge(Regressor):
         require_few_rows("KernelRidge", n, 10_000, "Fit it on a sample, or use Ridge on features.")
         G = self._kernel(X, X)  # the Gram matrix
         if n * lam > 1e-14 * G.trace():
-            alpha = np.linalg.solve(G + n * lam * np.eye(n), y)
+            alpha = solve_positive(G + n * lam * np.eye(n), y)
         else:  # the penalty is lost in rounding, and G alone may have no inverse
             alpha = np.linalg.lstsq(G, y)[0]
         self.X_fit_, self.dual_coef_ = X.copy(), alpha

@@ -59,7 +59,7 @@ def coordinate_descent(
             z = x.dot(residual) / n + variances[j] * old  # fit what the other weights leave
             w[j] = soft_threshold(z, l1 / 2) / (variances[j] + l2)
             residual -= (w[j] - old) * x
-        if (w * signs >= 0).all() and np.count_nonzero(w) <= np.count_nonzero(signs):
+        if np.count_nonzero(np.sign(w) != signs) <= np.count_nonzero(w) / 4:  # few signs changed
             w = skip_ahead(X, y, w, l1, l2)
     if unsettled.any():
         warn_unconverged("Coordinate descent", max_iter, ADVICE)

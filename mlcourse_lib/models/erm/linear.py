@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Classifier, Regressor
 from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.regression import add_ones
+from mlcourse_lib.models.regression.objective import add_ones
 from mlcourse_lib.models.validation import Array
 
 

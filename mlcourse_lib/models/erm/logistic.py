@@ -69,7 +69,7 @@ class SoftmaxRisk:
         return (np.sum(scores * self.Y, axis=0) - scores)[~self.Y]
 
     def value(self, w: Array) -> float:
-        log_likelihood = np.vdot(self.Y, log_softmax(self.scores(w).T).T)
+        log_likelihood = np.sum(self.Y * log_softmax(self.scores(w).T).T)
         return -log_likelihood / len(self.X) + np.sum(w.reshape(len(self.Y), -1) ** 2 @ self.lams)
 
     def gradient(self, w: Array) -> Array:
@@ -144,10 +144,10 @@ def runs_away(risk: LogisticRisk | SoftmaxRisk, w: Array) -> bool:
     """Is every margin positive, or would Newton's step still widen one, for almost no gain?"""
     margins = risk.margins(w)
     if margins.min() > 0 or len(w) > LARGEST_HESSIAN:
-        return margins.min() > 0
+        return bool(margins.min() > 0)
     g = risk.gradient(w)
     step = -damped_solve(risk.hessian(w), g, floor=1e-18)
-    return -g @ step < 1e-6 and bool(np.any(risk.margins(step) > 0.01 * (1 + np.abs(margins))))
+    return bool(-g @ step < 1e-6 and np.any(risk.margins(step) > 0.01 * (1 + np.abs(margins))))
 
 
 def quasi_newton(risk: Risk, w: Array, max_iter: int) -> list[Array]:

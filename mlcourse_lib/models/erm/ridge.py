@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.erm.linear import LinearRegressor
-from mlcourse_lib.models.regression import least_squares
+from mlcourse_lib.models.regression.qr import least_squares
 from mlcourse_lib.models.validation import Array
 
 

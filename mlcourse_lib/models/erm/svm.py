@@ -52,7 +52,8 @@ class RoundedHingeRisk:
 
 def minimise_hinge(A: Array, lams: Array, max_iter: int = 200) -> tuple[Array, Array, Array]:
     """Newton's method on ever sharper hinges. Returns w, alpha, and the objective at each width."""
-    start, fits = np.zeros(A.shape[1]), []
+    start = np.zeros(A.shape[1])
+    fits: list[Array] = []
     for h in WIDTHS:
         risk = RoundedHingeRisk(A, lams, h)
         tol = h * risk.value(start) / len(A)  # all but the last fit are only stepping stones

@@ -40,8 +40,16 @@ def out_of_bag(rows: Array) -> Array:
 class Ensemble(Estimator):
     """What bagged regressors and classifiers share. Members see classes as 0, 1, 2, ..."""
 
-    estimators_: list[Any]
-    estimators_samples_: Array
+    n_estimators: int
+    oob_score: bool
+    random_state: Seed
+
+    def _bag(self, model: Any, X: Array, y: Array) -> Self:
+        fitted = bag(model, X, y, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = fitted
+        if self.oob_score:
+            self._score_out_of_bag(X, y)
+        return self
 
     def _opinion(self, member: Any, X: Array) -> Array:
         """A member's predictions as one column, or its class probabilities, or else its votes."""
@@ -54,7 +62,8 @@ class Ensemble(Estimator):
 
     def _average(self, X: ArrayLike) -> Array:
         X = self._query(X)
-        return sum(self._opinion(member, X) for member in self.estimators_) / len(self.estimators_)
+        total: Any = sum(self._opinion(member, X) for member in self.estimators_)
+        return total / len(self.estimators_)
 
     def _score_out_of_bag(self, X: Array, y: Array) -> None:
         """Predict each training row with only the members whose sample left it out."""
@@ -103,12 +112,7 @@ class BaggingRegressor(Bagging, Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
-        model = self._member(default=DecisionTreeRegressor())
-        fitted = bag(model, X, y, self.n_estimators, self.random_state)
-        self.estimators_, self.estimators_samples_ = fitted
-        if self.oob_score:
-            self._score_out_of_bag(X, y)
-        return self
+        return self._bag(self._member(default=DecisionTreeRegressor()), X, y)
 
     def predict(self, X: ArrayLike) -> Array:
         return self._average(X)[:, 0]
@@ -122,12 +126,7 @@ class BaggingClassifier(Bagging, Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
-        model = self._member(default=DecisionTreeClassifier())
-        fitted = bag(model, X, labels, self.n_estimators, self.random_state)
-        self.estimators_, self.estimators_samples_ = fitted
-        if self.oob_score:
-            self._score_out_of_bag(X, labels)
-        return self
+        return self._bag(self._member(default=DecisionTreeClassifier()), X, labels)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         return self._average(X)
@@ -171,11 +170,7 @@ class RandomForestRegressor(RandomForest, Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
         tree = DecisionTreeRegressor(max_features=self.max_features, **self._limits())
-        fitted = bag(tree, X, y, self.n_estimators, self.random_state)
-        self.estimators_, self.estimators_samples_ = fitted
-        if self.oob_score:
-            self._score_out_of_bag(X, y)
-        return self
+        return self._bag(tree, X, y)
 
     def predict(self, X: ArrayLike) -> Array:
         return self._average(X)[:, 0]
@@ -190,11 +185,7 @@ class RandomForestClassifier(RandomForest, Classifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
         tree = DecisionTreeClassifier(max_features=self.max_features, **self._limits())
-        fitted = bag(tree, X, labels, self.n_estimators, self.random_state)
-        self.estimators_, self.estimators_samples_ = fitted
-        if self.oob_score:
-            self._score_out_of_bag(X, labels)
-        return self
+        return self._bag(tree, X, labels)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         return self._average(X)

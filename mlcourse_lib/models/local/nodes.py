@@ -17,10 +17,13 @@ class Tree:
 
     feature: Array  # the column that the node asks about, or LEAF
     threshold: Array  # a row goes left if its value is at most this
-    value: Array  # the mean of Y over the node's training rows: nodes by c
+    value: Array  # the mean target of the node's training rows: nodes by classes, or by 1
     size: Array  # the number of those rows
     loss: Array  # the sum of their squared distances from that mean
     depth: Array
+
+    def __post_init__(self) -> None:
+        self.value = self.value.reshape(len(self.feature), -1)
 
     @cached_property
     def splits(self) -> Array:

@@ -44,18 +44,21 @@ class DecisionTree(Estimator):
     lam: float = 0.0
     random_state: Seed = None
 
-    def _grow_and_prune(self, X: Array, Y: Array) -> Self:
+    def _grow_and_prune(self, X: Array, y: Array) -> Self:
         max_features = count_features(self.max_features, X.shape[1])
         is_random = max_features < X.shape[1] or self.random_state is not None
+        two_classes = y.shape[1:] == (2,)  # then one column is enough, as the other mirrors it
         tree = grow_tree(
             X,
-            Y,
+            y[:, 1] if two_classes else y,
             max_depth=np.inf if self.max_depth is None else self.max_depth,
             min_split=self.min_samples_split,
             min_leaf=self.min_samples_leaf,
             max_features=max_features,
             rng=np.random.default_rng(self.random_state) if is_random else None,
         )
+        if two_classes:
+            tree.value, tree.loss = np.hstack([1 - tree.value, tree.value]), 2 * tree.loss
         self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree
         return self
 
@@ -96,7 +99,7 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
-        return self._grow_and_prune(X, y[:, None])
+        return self._grow_and_prune(X, y)
 
     def predict(self, X: ArrayLike) -> Array:
         leaves = self.apply(X)

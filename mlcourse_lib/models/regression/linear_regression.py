@@ -10,6 +10,7 @@ from scipy.linalg import solve_triangular
 from scipy.special import stdtrit
 
 from mlcourse_lib.models.base import Regressor
+from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.regression.qr import solve_triangle, triangularise
 from mlcourse_lib.models.regression.summary import RegressionSummary
 from mlcourse_lib.models.settings import check_settings
@@ -30,11 +31,11 @@ class LinearRegression(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
         # The best line passes through the means, so centring removes b from the problem.
-        self._centre = X.mean(axis=0) if self.fit_intercept else np.zeros(X.shape[1])
+        centred, self._centre = centre(X) if self.fit_intercept else (X, np.zeros(X.shape[1]))
         level = y.mean() if self.fit_intercept else 0.0
-        centred, target = X - self._centre, y - level
+        target = y - level
 
-        self._R, projected, self._order = triangularise(centred, target, np.linalg.norm(X, axis=0))
+        self._R, projected, self._order = triangularise(centred, target, column_scales(X))
         self.coef_ = solve_triangle(self._R, projected, self._order)
         self.intercept_ = float(level - self._centre @ self.coef_)
         self.rank_ = len(self._R)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import qr, qr_multiply, solve_triangular
 
+from mlcourse_lib.models.columns import column_scales
 from mlcourse_lib.models.validation import Array
 
 
@@ -12,7 +13,7 @@ def least_squares(X: Array, y: Array) -> Array:
     >>> least_squares(np.array([[1.0, 0.0], [1.0, 1.0]]), np.array([1.0, 3.0])).round(9).tolist()
     [1.0, 2.0]
     """
-    return solve_triangle(*triangularise(X, y, np.linalg.norm(X, axis=0)))
+    return solve_triangle(*triangularise(X, y, column_scales(X)))
 
 
 def triangularise(X: Array, y: Array, sizes: Array) -> tuple[Array, Array, Array]:
@@ -21,7 +22,7 @@ def triangularise(X: Array, y: Array, sizes: Array) -> tuple[Array, Array, Array
     Returns R, Q'y and order. R has one row for each independent column. Independence is judged
     against each column's own size, so that units do not matter.
     """
-    sizes = np.where(sizes > 0, sizes, 1.0)
+    sizes = sizes * np.sqrt(len(X))  # from root mean squares to lengths
     projected, R, order = qr_multiply(X / sizes, y, pivoting=True)
     rank = np.sum(np.abs(np.diag(R)) > max(*X.shape, 10) * np.finfo(float).eps)
     return R[:rank] * sizes[order], projected[:rank], order

@@ -76,7 +76,7 @@ class GridSearchCV(Wrapper):
         return evaluate(self._best(), X, y, self.scoring)
 
     @property
-    def n_features_in_(self) -> int:  # type: ignore[override]
+    def n_features_in_(self) -> int:
         return self._inner().n_features_in_
 
     def _call(self, method: str, X: Any, *args: Any) -> Any:

@@ -37,6 +37,8 @@ def test_the_rbf_kernel_is_accurate_far_from_the_origin():
 
 
 def test_refusals():
+    with pytest.raises(ValueError, match="not a dot product"):
+        KernelRidge(kernel=lambda A, B: -A @ B.T).fit(X, y)
     with pytest.raises(ValueError, match="kernel must be one of"):
         KernelRidge(kernel="gaussian").fit(X, y)
     with pytest.raises(ValueError, match="at most 10,000 rows"):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from mlcourse_lib import models
-from mlcourse_lib.models import neural
 
 ROWS, IMAGES = (4, 3), (2, 5, 6, 2)
 
@@ -13,11 +12,11 @@ SETTINGS = {
     "Dense": [((3, 2), ROWS), ((1, 1), (1, 1))],
     "Conv2D": [((2, 3, 3), IMAGES), ((2, 1, 1), IMAGES), ((2, 2, 5), IMAGES)],
     "MaxPool2D": [((2,), IMAGES), ((3,), IMAGES), ((1,), IMAGES)],
-    "Sequential": [((neural.Dense(3, 4), neural.Tanh(), neural.Dropout(0.3)), ROWS)],
+    "Sequential": [((models.Dense(3, 4), models.Tanh(), models.Dropout(0.3)), ROWS)],
 }
 
 
-def layer_classes(base=neural.Layer):
+def layer_classes(base=models.Layer):
     for kind in base.__subclasses__():
         if kind.__module__.startswith("mlcourse_lib.") and not inspect.isabstract(kind):
             yield kind
@@ -33,11 +32,7 @@ def randomised(layer, rng):
 def test_every_layer_is_found_and_exported():
     found = {kind.__name__ for kind in layer_classes()}
     assert found >= {*SETTINGS, "ReLU", "Tanh", "Sigmoid", "Dropout", "Flatten"}
-    assert found <= set(neural.__all__)
-
-
-def test_no_other_subpackage_hides_a_name():
-    assert [n for n in neural.__all__ if getattr(models, n) is not getattr(neural, n)] == []
+    assert found <= set(vars(models))
 
 
 @pytest.mark.parametrize("kind", list(layer_classes()))
@@ -45,7 +40,7 @@ def test_backward_matches_finite_differences(kind):
     rng = np.random.default_rng(0)
     for arguments, shape in SETTINGS.get(kind.__name__, [((), ROWS), ((), IMAGES)]):
         layer = randomised(kind(*arguments), rng)
-        assert neural.gradient_error(layer, rng.normal(size=shape)) < 1e-7
+        assert models.gradient_error(layer, rng.normal(size=shape)) < 1e-7
 
 
 @pytest.mark.parametrize("kind", list(layer_classes()))
@@ -61,40 +56,40 @@ def test_layer_keeps_single_precision_and_its_inputs(kind):
 
 def test_a_whole_convolutional_network():
     rng = np.random.default_rng(1)
-    net = neural.Sequential(
-        neural.Conv2D(1, 2, 3),
-        neural.MaxPool2D(),
-        neural.ReLU(),
-        neural.Conv2D(2, 3, 2),
-        neural.Flatten(),
-        neural.Dropout(0.3, 0),
-        neural.Dense(12, 2),
+    net = models.Sequential(
+        models.Conv2D(1, 2, 3),
+        models.MaxPool2D(),
+        models.ReLU(),
+        models.Conv2D(2, 3, 2),
+        models.Flatten(),
+        models.Dropout(0.3, 0),
+        models.Dense(12, 2),
     )
-    assert neural.gradient_error(randomised(net, rng), rng.normal(size=(2, 8, 8, 1))) < 1e-7
+    assert models.gradient_error(randomised(net, rng), rng.normal(size=(2, 8, 8, 1))) < 1e-7
 
 
 @pytest.mark.parametrize("spoiled", ["X", "W", "b"])
 @pytest.mark.parametrize("factor", [1.01, 0, np.nan])
 def test_the_check_catches_a_wrong_gradient(spoiled, factor):
-    class Wrong(neural.Dense):
+    class Wrong(models.Dense):
         def backward(self, G):
             dX = super().backward(G)
             {"X": dX, "W": self.W.grad, "b": self.b.grad}[spoiled][...] *= factor
             return dX
 
     X = np.random.default_rng(0).normal(size=ROWS)
-    assert not neural.gradient_error(Wrong(3, 2, random_state=0), X) < 1e-3
+    assert not models.gradient_error(Wrong(3, 2, random_state=0), X) < 1e-3
 
 
 def test_the_check_names_a_wrong_shape():
-    class Transposed(neural.Tanh):
+    class Transposed(models.Tanh):
         def backward(self, G):
             return super().backward(G).T
 
     with pytest.raises(ValueError, match=r"shape \(3, 4\)"):
-        neural.gradient_error(Transposed(), np.ones(ROWS))
+        models.gradient_error(Transposed(), np.ones(ROWS))
 
 
 def test_single_precision_is_refused():
     with pytest.raises(ValueError, match="float64"):
-        neural.numerical_gradient(lambda: 0.0, np.ones(2, np.float32))
+        models.numerical_gradient(lambda: 0.0, np.ones(2, np.float32))
