@@ -31,11 +31,18 @@ def crash_fits(
         ax.label_outer()
 
 
-def ranked_bars(ax: Axes, names: Sequence[str], values: np.ndarray, mark: str = "") -> None:
+def ranked_bars(
+    ax: Axes,
+    names: Sequence[str],
+    values: np.ndarray,
+    mark: str = "",
+    errors: np.ndarray | None = None,
+) -> None:
     """Horizontal bars, longest on top. The one named `mark` has its own colour and a bold name."""
     order = np.argsort(values)
     ranked = [names[j] for j in order]
-    ax.barh(ranked, values[order], color=[MODEL if name == mark else PALETTE[0] for name in ranked])
+    colours = [MODEL if name == mark else PALETTE[0] for name in ranked]
+    ax.barh(ranked, values[order], color=colours, xerr=None if errors is None else errors[order])
     for label in ax.get_yticklabels():
         if label.get_text() == mark:
             label.set(color=MODEL, fontweight="bold")

@@ -6,8 +6,9 @@ import re
 from contextlib import redirect_stdout
 from functools import cache
 from types import SimpleNamespace
+from unittest.mock import patch
 
-import matplotlib
+import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 
@@ -46,14 +47,14 @@ def run(lesson, cells, seed=0, names=None):
     """The variables after running the cells, whose ids are given in one string. Seed 0 is the
     lesson as the reader sees it. `printed` is the last cell's text, and `rows` its lines' numbers.
     """
-    matplotlib.use("agg")
+    plt.switch_backend("agg")
     names = dict(names or {})
     names["reseeded"] = lambda old: old + 1000 * seed if isinstance(old, int | np.integer) else old
-    with matplotlib.rc_context(), np.printoptions():
+    with plt.rc_context(), np.printoptions(), patch.object(plt, "show"):
         for cell in cells.split():
             with redirect_stdout(io.StringIO()) as output:
                 exec(code_cells(lesson)[cell], names)
-    matplotlib.pyplot.close("all")
+    plt.close("all")
     printed = output.getvalue()
     lines = [NUMBER.findall(line) for line in printed.splitlines()]
     rows = [[float(number.replace(",", "")) for number in line] for line in lines if line]

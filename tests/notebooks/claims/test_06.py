@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from mlcourse_lib import models
+from mlcourse_lib.datasets import synthetic
+from tests.notebooks.rerun import reruns, run
+
+LESSON = "06_clustering"
+
+
+def test_the_mixture_recovers_more_species_than_k_means():
+    cells = "kmeans_table bic_code spectral_penguins"
+    for r in reruns(LESSON, cells, setup="opening kmeans_code"):
+        fits = r.kmeans, r.mixtures[3], r.spectral
+        matched = [r.against_species(fit.labels_).max(axis=1).sum() for fit in fits]
+        assert matched in ([313, 337, 331], [313, 337, 318])
+        assert min(r.mixtures, key=lambda K: r.mixtures[K].bic(r.Z)) == 3
+
+
+def test_k_means_plus_plus_finds_the_clumps_far_more_often():
+    for r in reruns(LESSON, "plus_plus_code"):
+        assert r.rows[1][0] > 2 * r.rows[0][0]
+
+
+def test_a_random_palette_has_twice_the_error_and_never_wins():
+    for r in reruns(LESSON, "random_palettes"):
+        (fitted,), (best, median, _) = r.rows
+        assert fitted < best and 1.7 < median / fitted < 2.3
+
+
+def test_the_best_threshold_finds_the_moons_more_often_than_the_sign():
+    draws = reruns(LESSON, "thirty_moons", setup="opening triangles spectral_code", seeds=4)
+    kmeans, sign, threshold = np.mean([list(r.wins.values()) for r in draws], axis=0) / 30
+    assert kmeans == 0 and 0.3 < sign < 0.5 and 0.65 < threshold < 0.85
+
+
+def test_the_ratio_is_the_normalised_cut():
+    r = run(LESSON, "opening triangles")
+    assert r.ratio(np.array([1, 1, 1, 0, 0, 0]), r.triangles) == pytest.approx(1 / 7 + 1 / 7)
+    assert r.ratio(np.array([1, 0, 0, 0, 0, 0]), r.triangles) == pytest.approx(2 / 2 + 2 / 12)
+
+
+@pytest.mark.slow
+def test_birch_has_more_error_than_k_means_in_any_order():
+    r = run(LESSON, "opening photo_code")
+    for seed in range(1, 11):
+        photo = np.random.default_rng(seed).permutation(r.pixels).reshape(r.photo.shape)
+        again = run(
+            LESSON, "birch_code", seed, vars(r) | {"photo": photo, "pixels": photo.reshape(-1, 3)}
+        )
+        birch, kmeans = (np.mean((c - again.pixels) ** 2) for c in again.repainted.values())
+        assert birch > kmeans
+
+
+@pytest.mark.parametrize(
+    ("method", "usually"),
+    [
+        (lambda K: models.KMeans(K, random_state=0), "overlapping"),
+        (lambda K: models.AgglomerativeClustering(K, "ward"), "overlapping"),
+        (lambda K: models.AgglomerativeClustering(K, "complete"), "overlapping"),
+        (lambda K: models.BisectingKMeans(K, random_state=0), "overlapping"),
+        (lambda K: models.Birch(0.15, n_clusters=K), "overlapping"),
+        (lambda K: models.GaussianMixture(K, n_init=10, random_state=0), "overlapping stretched"),
+        (lambda K: models.AgglomerativeClustering(K, "single"), "moons rings"),
+        (
+            lambda K: models.SpectralClustering(K, "nearest_neighbors", random_state=0),
+            "overlapping moons rings",
+        ),
+    ],
+)
+def test_which_shapes_each_method_usually_finds(method, usually):
+    shapes = {
+        "round": lambda seed: synthetic.blobs(240, 0.45, seed),
+        "overlapping": lambda seed: synthetic.blobs(240, 0.8, seed),
+        "stretched": lambda seed: synthetic.stretched_blobs(240, random_state=seed),
+        "moons": lambda seed: synthetic.moons(240, 0.06, seed),
+        "rings": lambda seed: synthetic.circles(240, 0.05, seed),
+    }
+
+    def finds(X, y):
+        try:
+            return adjusted_rand_score(y, method(y.max() + 1).fit_predict(X)) > 0.7
+        except ValueError:  # a graph in more pieces than there are clusters
+            return False
+
+    wins = {name: sum(finds(*make(seed)) for seed in range(1, 11)) for name, make in shapes.items()}
+    assert {name for name, count in wins.items() if count > 5} == {"round", *usually.split()}
