@@ -42,8 +42,9 @@ def test_a_penalised_spline_ends_as_a_line_and_hardly_minds_its_knots():
 
 def test_the_lasso_needs_about_14_rows_for_each_gene():
     live = penalties.needles()
-    for _ in new_samples(live):
-        assert numbers(live, 5, 100)[0] == 5 and numbers(live, 20, 100)[0] < 19
+    few, many = np.median([[numbers(live, k, 100) for k in (5, 20)] for _ in new_samples(live)], 0)
+    assert few[0] == 5 and few[2] < 10  # found, and false
+    assert many[0] < 17 and many[2] > 40
 
 
 def test_a_middling_kernel_is_best():
