@@ -20,7 +20,7 @@ def demo(
     from mlcourse_lib.grading import terminal
     from mlcourse_lib.grading.demo.made_up import MadeUpClass
     from mlcourse_lib.grading.demo.week import mark_written_answers, scratch_course
-    from mlcourse_lib.grading.intake.collecting.filing import collect
+    from mlcourse_lib.grading.intake.collecting.collect import collect
     from mlcourse_lib.grading.present.exporting.grades import export_grades
     from mlcourse_lib.grading.present.report.page import report_path
     from mlcourse_lib.grading.releasing import release
@@ -52,7 +52,7 @@ def demo(
     typer.echo(f"Graded {len(graded)} of {len(summary.outcomes)} through nbgrader.")
     terminal.show_list("Warnings", summary.warnings, "red")
     marks = mark_written_answers(course, leave=2)
-    typer.echo(f"You would mark written answers in Formgrader. The demo has marked {marks}.")
+    typer.echo(f"You would mark written answers now. The demo has marked {marks}.")
 
     step(f"$ mlcourse export {name} --into worksheet.csv -o grades.csv --feedback feedback.zip")
     exported = export_grades(
@@ -65,4 +65,7 @@ def demo(
     step("Open these in a browser")
     typer.echo(f"Class report: {report_path(course, name)}")
     typer.echo(f"Feedback:     {course.feedback(graded[-1] if graded else 'STUDENT', name)}")
-    typer.echo(f"To try Formgrader, run `mlcourse lab` in {folder}")
+    step("To try the marking page, or Formgrader")
+    typer.echo(layout.pasteable("cd", folder))
+    typer.echo(layout.command("mark", name, folder=folder))
+    typer.echo(layout.command("lab", folder=folder))

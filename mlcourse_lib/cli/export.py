@@ -5,10 +5,13 @@ import typer
 
 
 def export(
-    name: Annotated[str, typer.Argument(help="The assignment, such as 01_regression or 1.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", dir_okay=False, help="The CSV to write.")
     ],
+    name: Annotated[
+        str | None,
+        typer.Argument(help="The assignment, such as 01_regression or 1. Default: the whole term."),
+    ] = None,
     into: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="The LMS's grade file, to fill in."),
@@ -24,11 +27,17 @@ def export(
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.present.exporting.grades import export_grades
-    from mlcourse_lib.grading.terminal import show_exported
+    from mlcourse_lib.grading.present.exporting.grades import export_grades, export_term
+    from mlcourse_lib.grading.terminal import show_exported, show_term
 
     if column and not into:
         raise CourseError("--column names a column of the LMS's file. Give that file with --into.")
     root = layout.find_root("solutions")
+    if name is None:
+        if into or feedback:
+            raise CourseError("--into and --feedback are for one assignment. Give its name.")
+        show_term(export_term(open_course(root), output))
+        typer.echo(f"Wrote {output}.")
+        return
     name = layout.resolve_name(name, layout.assignment_names(root))
     show_exported(export_grades(open_course(root), name, output, into, column, feedback))

@@ -1,18 +1,22 @@
 """Grades a whole class: scores, late penalties and feedback."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.intake.filing import settle
+from mlcourse_lib.grading.intake.term import read_term
+from mlcourse_lib.grading.limits import Ungradable
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
-from mlcourse_lib.grading.record.deadlines import read_term
 from mlcourse_lib.grading.record.grader import Grader
 from mlcourse_lib.grading.record.late import mirror_deadlines
-from mlcourse_lib.grading.record.outcomes import Outcome
-from mlcourse_lib.grading.run.pools import cluster_pool, local_pool
+from mlcourse_lib.grading.record.outcomes import Outcome, grader_digest
+from mlcourse_lib.grading.run.pools import Pool, cluster_pool, local_pool
 
 
 @dataclass(frozen=True)
@@ -37,17 +41,31 @@ def grade_class(
     read_term(course.root)
     report = on_progress or (lambda done, total: None)
     with course.lock():
-        chosen, assignment = _choose(course, name, students), load_assignment(course, name)
-        with course.gradebook() as gradebook:
+        assignment = load_assignment(course, name)
+        with course.gradebook() as gradebook, ExitStack() as stack:
             grader = Grader(course, gradebook, assignment)
+
+            @cache
+            def pool() -> Pool:
+                started = stack.enter_context(
+                    cluster_pool(scheduler) if scheduler else local_pool(jobs, assignment.limits)
+                )
+                grader.try_model_solution(started)
+                return started
+
+            def try_attempt(files: dict[str, bytes]) -> float | None:
+                with suppress(Ungradable):
+                    return sum(filter(None, grader.submit(pool(), files).result().points.values()))
+                return None
+
+            settle(course, name, try_attempt, assignment.digest + grader_digest())
+            chosen = _choose(course, name, students)
             outcomes = {} if force else grader.up_to_date(chosen)
             skipped, due = list(outcomes), [s for s in chosen if s not in outcomes]
             if due:
                 report(0, len(due))
-                done, limits = count(1), assignment.limits
-                with cluster_pool(scheduler) if scheduler else local_pool(jobs, limits) as pool:
-                    grader.try_model_solution(pool)
-                    outcomes |= grader.grade(due, pool, lambda: report(next(done), len(due)))
+                done = count(1)
+                outcomes |= grader.grade(due, pool(), lambda: report(next(done), len(due)))
         warnings = grader.notes + mirror_deadlines(course, name)
         write_feedback(course, name, chosen)
     return Summary({student: outcomes[student] for student in chosen}, skipped, warnings)

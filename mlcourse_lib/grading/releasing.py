@@ -9,8 +9,8 @@ from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.intake.term import TEMPLATE, TERM_FILE, read_term
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.deadlines import TEMPLATE, TERM_FILE, read_term
 from mlcourse_lib.grading.record.grader import sync_assignment
 from mlcourse_lib.grading.record.marks import class_marks
 

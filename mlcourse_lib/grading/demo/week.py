@@ -9,7 +9,7 @@ from nbgrader.api import Grade
 from mlcourse_lib import layout
 from mlcourse_lib.grading.course import Course, open_course
 from mlcourse_lib.grading.demo.made_up import DUE, TERM
-from mlcourse_lib.grading.record.deadlines import TERM_FILE
+from mlcourse_lib.grading.intake.term import TERM_FILE
 
 
 def scratch_course(root: Path, name: str, folder: Path) -> Course:

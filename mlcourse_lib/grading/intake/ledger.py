@@ -1,50 +1,188 @@
-"""What `collect` knows of each student beyond nbgrader's records: grading/received/NAME.json."""
+"""The record of all that came in for an assignment: grading/received/NAME.json, and its files.
 
+It only grows. Which attempt counts is worked out from it, in attempts.py.
+"""
+
+import hashlib
 import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+import re
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+from typing import Any
 
+import msgspec
+from msgspec import Struct
+
+from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.intake.lms.people import Person
+from mlcourse_lib.grading.intake.people import BY_HAND, Person
+
+Files = dict[str, str]  # digests, by path
+STAMP = "timestamp.txt"
 
 
-@dataclass
-class Record:
-    person: Person
-    lms: str  # whose id `person.key` is
-    digest: str = ""  # of the notebook that counts; empty if there is none
-    earlier: list[str] = field(default_factory=list)
-    time: str = ""  # ISO format; without an offset, it is on the course's clock
-    attachment: int = 0
+class Attempt(Struct, omit_defaults=True):
+    """What one sender handed in at one time."""
+
+    sender: Person
+    received: Files  # every file, by the name that it came under
+    files: Files  # those to grade, by their place under submitted/
+    time: datetime | None = None  # if naive, on the course's clock
+    attachment: int = 0  # Canvas numbers files in the order of their upload
     marked_late: bool = False
-    reply_prefix: str = ""
-    problem: str = ""  # why nothing could be filed, although something was handed in
+    reply_prefix: str = ""  # how a file's name must start for the LMS to give it to this student
+    doubtful: list[str] = []  # notebooks that do not look like the assignment's
+    remarks: list[str] = []
+    problem: str = ""  # why there is no notebook
+    # The rest may change when it comes in again, or more is known of the class.
+    dated: datetime = datetime.min  # by the files' own dates
+    downloads: list[tuple[float, str]] = []  # when each was saved, and the worksheet given with it
+    stored: dict[str, str] = {}  # paths under grading/, by digest
+    students: list[str] = []
+    unplaced: str = ""  # why it is nobody's
+
+    @property
+    def id(self) -> str:
+        return digest_of((self.sender, self.time, self.attachment, self.received))
+
+    @property
+    def content(self) -> frozenset[str]:
+        return frozenset(self.received.values())
 
 
-@dataclass
-class Ledger:
-    students: dict[str, Record] = field(default_factory=dict)
-    unplaced: list[str] = field(default_factory=list)
+class Listing(Struct, omit_defaults=True):
+    """What the rosters say of one student."""
+
+    person: Person
+    student: str = ""
+    group: str = ""
+    due: datetime | None = None  # with their extension or override in the LMS
+    times: dict[str, datetime] = {}  # of their last submission, by worksheet
+    drafts: list[str] = []  # the worksheets that show it as a draft
 
 
-def received_folder(root: Path, name: str) -> Path:
-    return root / "grading" / "received" / name
+class Filed(Struct, omit_defaults=True):
+    """What was last put under submitted/. Whatever differs there now is someone's own change."""
+
+    files: Files
+    stamp: str = ""
 
 
-def _path(root: Path, name: str) -> Path:
-    return received_folder(root, name).with_name(f"{name}.json")
+class Ledger(Struct, omit_defaults=True):
+    format: int
+    attempts: dict[str, Attempt] = {}
+    listings: dict[str, Listing] = {}
+    chosen: dict[str, str] = {}  # by student: the attempt that the instructor wants to count
+    trials: dict[str, tuple[str, float | None]] = {}  # by digest of files: the tests, the score
+    filed: dict[str, Filed] = {}
+    # Version 0.1.0 kept no more of these than their digests, and their lines in the report.
+    superseded: dict[str, list[str]] = {}
+    unplaced: list[str] = []
 
 
-def read_ledger(root: Path, name: str) -> Ledger:
-    if not _path(root, name).exists():
-        return Ledger()
-    stored = json.loads(_path(root, name).read_bytes())
-    students = {
-        student: Record(**record | {"person": Person(**record["person"])})
-        for student, record in stored["students"].items()
-    }
-    return Ledger(students, stored["unplaced"])
+def digest_of(value: Any) -> str:
+    data = value if isinstance(value, bytes) else msgspec.json.encode(value, order="deterministic")
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def ledger_path(root: Path, name: str) -> Path:
+    return root / "grading" / "received" / f"{name}.json"
+
+
+def read_ledger(root: Path, name: str, may_be_lost: bool = False) -> Ledger:
+    path = ledger_path(root, name)
+    remedy = (
+        f"Copy grading/backups/{path.name} in its place. If that is gone too, remove it and "
+        "collect each download again."
+    )
+    if not path.exists():
+        if path.with_name(name).exists() and not may_be_lost:
+            raise CourseError(f"{path} is missing. {remedy}")
+        return Ledger(2)
+    data = path.read_bytes()
+    try:
+        if b'"format"' not in data[:40]:
+            return _from_first_format(root, name, msgspec.json.decode(data, type=_FirstLedger))
+        return msgspec.json.decode(data, type=Ledger)
+    except ValueError:
+        raise CourseError(f"{path} is empty or damaged. {remedy}") from None
 
 
 def write_ledger(root: Path, name: str, ledger: Ledger) -> None:
-    write_whole(_path(root, name), json.dumps(asdict(ledger), indent=1).encode())
+    for attempt in ledger.attempts.values():
+        for digest, path in attempt.stored.items():
+            if path.startswith("submitted/"):  # 0.1.0 kept a module nowhere else
+                file = root / "grading" / path
+                attempt.stored[digest] = keep(root, name, file.parts[-3], path, file.read_bytes())
+    data = msgspec.json.encode(ledger)
+    write_whole(ledger_path(root, name), data)
+    write_whole(root / "grading" / "backups" / f"{name}.json", data)
+
+
+def keep(root: Path, name: str, student: str, file: str, data: bytes) -> str:
+    """Stores a file for good, under a name that no sender controls. Returns its path."""
+    own = PurePosixPath(file)
+    stem = re.sub(r"\W+", "-", own.stem)[-50:].strip("-")
+    suffix = own.suffix if re.fullmatch(r"\.\w{1,10}", own.suffix) else ""
+    path = f"received/{name}/{student}/{stem}-{digest_of(data)}{suffix}"
+    write_whole(root / "grading" / path, data)
+    return path
+
+
+class _FirstRecord(Struct):
+    person: dict[str, str]
+    lms: str
+    digest: str
+    earlier: list[str]
+    time: str
+    attachment: int
+    marked_late: bool
+    reply_prefix: str
+    problem: str
+
+
+class _FirstLedger(Struct):
+    students: dict[str, _FirstRecord]
+    unplaced: list[str]
+
+
+def _from_first_format(root: Path, name: str, first: _FirstLedger) -> Ledger:
+    """Version 0.1.0 recorded, for each student, only the attempt that counted."""
+    ledger, state = Ledger(2, unplaced=first.unplaced), root / "grading"
+    for student, old in first.students.items():
+        is_label = old.lms == "plain" and sum(map(bool, old.person.values())) == 1
+        person = Person(BY_HAND if is_label else old.lms, **old.person)
+        time = datetime.fromisoformat(old.time) if old.time else None
+        listing = Listing(person, student, times={"first": time} if time else {})
+        if person.ids or not (old.digest or old.problem):
+            ledger.listings[" ".join(person.account(name))] = listing
+        if not (old.digest or old.problem):
+            continue
+        attempt = Attempt(person, {}, {}, time, old.attachment, old.marked_late, old.reply_prefix)
+        attempt.problem, attempt.students = old.problem, [student]
+        folder, saved = state / "submitted" / student / name, 0.0
+        kept = (state / "received" / name / student).glob(f"*-{old.digest}.ipynb")
+        notebook = next(kept, folder / f"{name}.ipynb")
+        for file in filter(Path.is_file, [notebook, *folder.glob("*.py")] if old.digest else []):
+            target = f"{name}.ipynb" if file is notebook else file.name
+            digest = old.digest if file is notebook else digest_of(file.read_bytes())
+            attempt.files[target] = attempt.received[target] = digest
+            attempt.stored[digest] = file.relative_to(state).as_posix()
+            saved = file.stat().st_mtime
+        attempt.downloads = [(saved, "first")]
+        if old.lms == "Moodle" and old.earlier and person.email and not time:
+            attempt.sender = Person(BY_HAND, student)  # the worksheet would have timed it
+        ledger.attempts[attempt.id], ledger.superseded[student] = attempt, old.earlier
+        if attempt.files:
+            ledger.filed[student] = Filed(dict(attempt.files), read_stamp(folder) if time else "")
+    return ledger
+
+
+def read_stamp(folder: Path) -> str:
+    path = folder / STAMP
+    return first_line(path.read_bytes()) if path.is_file() else ""
+
+
+def first_line(data: bytes) -> str:
+    text = data[:600].decode(json.detect_encoding(data), "replace")
+    return text.strip().partition("\n")[0].strip()

@@ -1,21 +1,16 @@
 """Where each student stands on an assignment: what the report shows and the export gives out."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
-
-from nbgrader.api import Assignment, SubmittedAssignment
-from sqlalchemy.orm import selectinload
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.intake.classlist import ClassList
-from mlcourse_lib.grading.intake.ledger import Record
-from mlcourse_lib.grading.intake.lms.people import Person
-from mlcourse_lib.grading.record.deadlines import read_term
+from mlcourse_lib.grading.intake.classlist import Student
+from mlcourse_lib.grading.intake.entries import Entries, Entry
 from mlcourse_lib.grading.record.gradebook import graded_cells
-from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, is_scored
 from mlcourse_lib.grading.record.outcomes import Outcome, current_outcomes
 
@@ -30,29 +25,26 @@ class Status(StrEnum):
 
 @dataclass
 class Standing:
-    student: str
-    record: Record
+    student: str  # under submitted/ and in the gradebook
+    person: Student
+    group: str = ""
     status: Status = Status.MISSING
     reason: str = ""
+    notes: list[str] = field(default_factory=list)
     outcome: Outcome | None = None
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
     points: float | None = None  # so far, before any penalty
     penalty: float = 0
     due: datetime | None = None  # this student's own, on the course's clock
     submitted: datetime | None = None
-    lateness: str = ""
     rule: str = ""
-    group: str = ""
-    notes: list[str] = field(default_factory=list)
-    marks: dict[str, Mark] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def person(self) -> Person:
-        return self.record.person
+    lateness: str = ""
+    reply_prefix: str = ""
 
     @property
     def name(self) -> str:
-        return self.record.person.name or self.student
+        return self.person.name or self.student
 
     @property
     def score(self) -> float | None:
@@ -75,62 +67,82 @@ class Standings:
 
 
 def read_standings(course: Course, name: str, students: Collection[str] | None = None) -> Standings:
-    """Deadlines are applied first, since marks and extensions change after grading."""
-    term, outcomes = read_term(course.root), current_outcomes(course, name)
-    problems = mirror_deadlines(course, name)
+    """Writes nothing. Penalties follow from today's marks and deadlines."""
     with course.gradebook() as gradebook:
-        assignment = gradebook.db.query(Assignment).filter_by(name=name).one_or_none()
-        if assignment is None:
-            raise CourseError(f"{name} has not been graded. Run `mlcourse grade {name}` first.")
-        maxima = {key: cell.max_score for key, cell in graded_cells(gradebook, name).items()}
-        listed, marks = ClassList(course, gradebook, name), class_marks(gradebook, name, students)
-        comments = class_comments(gradebook, name, students)
-        submissions = {
-            submission.student_id: submission
-            for submission in gradebook.db.query(SubmittedAssignment)
-            .filter_by(assignment_id=assignment.id)
-            .options(selectinload(SubmittedAssignment.notebooks))
-        }
-        standings = []
-        for student, record in listed.records.items():
-            if students is not None and student not in students:
-                continue
-            standing = Standing(student, record, outcome=outcomes.get(student))
-            standing.marks, standing.comments = marks.get(student, {}), comments.get(student, {})
-            standing.status, standing.reason = _status(course, name, standing, student in outcomes)
-            if standing.status in (Status.GRADED, Status.AWAITING_MARKS):
-                submission = submissions[student]
-                standing.points = sum(mark.score for mark in standing.marks.values())
-                standing.penalty = sum(n.late_submission_penalty or 0 for n in submission.notebooks)
-                standing.submitted = submission.timestamp and term.local(submission.timestamp)
-                if name in term.due:
-                    standing.due = term.local(submission.duedate)
-                standing.lateness = _lateness(standing, submission)
-            standings.append(standing)
+        maxima = [cell.max_score for cell in graded_cells(gradebook, name).values()]
+        marks, comments = (
+            read(gradebook, name, students) for read in (class_marks, class_comments)
+        )
+    if not maxima:
+        raise CourseError(f"The gradebook has nothing of {name}. Run `mlcourse grade {name}`.")
+    wanted = None if students is None else set(students)
+    entries, outcomes = Entries(course, name), current_outcomes(course, name, wanted)
+    standings = []
+    for entry in (entries[s] for s in entries.ids if wanted is None or s in wanted):
+        student = entry.student
+        standing = Standing(student, entry.person, entry.group)
+        standing.outcome = outcomes.get(student) if entry.is_settled else None
+        standing.marks, standing.comments = marks.get(student, {}), comments.get(student, {})
+        standing.notes = [f"{note[0].upper()}{note[1:]}." for note in entry.notes]
+        standing.status, standing.reason = _status(
+            course, name, standing, entry, student in outcomes
+        )
+        if standing.status in (Status.GRADED, Status.AWAITING_MARKS):
+            standing.points = sum(mark.score for mark in standing.marks.values())
+            standing.penalty = penalty(entry, standing.marks.values())
+            standing.due, standing.submitted, standing.rule = entry.due, entry.submitted, entry.rule
+            standing.lateness = _lateness(entry, standing.penalty)
+            prefixes = (version.attempt.reply_prefix for version in reversed(entry.versions))
+            standing.reply_prefix = next(filter(None, prefixes), "")
+        standings.append(standing)
     standings.sort(key=lambda standing: (standing.name.casefold(), standing.student))
-    return Standings(name, sum(maxima.values()), standings, listed.unplaced, problems)
+    return Standings(name, sum(maxima), standings, entries.unplaced, entries.problems)
 
 
-def _status(course: Course, name: str, standing: Standing, handed_in: bool) -> tuple[Status, str]:
-    outcome, problem = standing.outcome, standing.record.problem
-    if not handed_in:
-        return (Status.UNGRADABLE, problem) if problem else (Status.MISSING, "Nothing handed in.")
-    if outcome and outcome.ungradable:
+def penalty(entry: Entry, marks: Collection[Mark]) -> float:
+    return round(entry.share_lost * max(0, sum(mark.score for mark in marks)), 6)
+
+
+def _status(
+    course: Course, name: str, standing: Standing, entry: Entry, is_filed: bool
+) -> tuple[Status, str]:
+    outcome, again = standing.outcome, f"Run `mlcourse grade {name}`."
+    if entry.uncollected:
+        return Status.NOT_GRADED, (
+            f"Moodle has a later submission, of {entry.uncollected:%Y-%m-%d %H:%M}. "
+            "Download the submissions again, and collect them."
+        )
+    if not entry.is_settled:
+        return Status.NOT_GRADED, f"Another attempt may count now. {again}"
+    if not is_filed:
+        return (
+            (Status.UNGRADABLE, entry.problem)
+            if entry.problem
+            else (Status.MISSING, "Nothing handed in.")
+        )
+    if outcome is None:
+        return Status.NOT_GRADED, f"The work or the tests are newer than the grade. {again}"
+    if outcome.ungradable:
         return Status.UNGRADABLE, outcome.ungradable
-    if outcome is None or not is_scored(course, name, outcome, standing.marks):
-        return Status.NOT_GRADED, "The notebook or the tests are new. Run `mlcourse grade`."
-    if awaited := sorted(mark.cell for mark in standing.marks.values() if mark.awaited):
-        return Status.AWAITING_MARKS, f"To mark with `mlcourse mark {name}`: {', '.join(awaited)}."
+    if not is_scored(course, name, outcome, standing.marks):
+        return (
+            Status.NOT_GRADED,
+            f"The gradebook is older than this grading, as a backup is. {again}",
+        )
+    if awaited := sorted((m.cell, m.review) for m in standing.marks.values() if m.awaited):
+        cells = ", ".join(cell for cell, _ in awaited)
+        reviews = "".join(f" {cell}: {review}" for cell, review in awaited if review)
+        return Status.AWAITING_MARKS, f"To mark with `mlcourse mark {name}`: {cells}.{reviews}"
     return Status.GRADED, ""
 
 
-def _lateness(standing: Standing, submission: SubmittedAssignment) -> str:
-    if standing.submitted is None and standing.record.marked_late:
-        return "marked late by Canvas, which gives no time, so no penalty is taken here"
-    if standing.due is None or not submission.total_seconds_late:
+def _lateness(entry: Entry, points_off: float) -> str:
+    if not entry.is_late:
         return ""
-    late = timedelta(seconds=submission.total_seconds_late + 59)
-    parts = {"d": late.days, "h": late.seconds // 3600, "min": late.seconds // 60 % 60}
+    if not (entry.due and entry.submitted):
+        return "marked late by Canvas, which gives no time, so no penalty is taken here"
+    minutes = max(1, math.ceil((entry.submitted - entry.due).total_seconds() / 60))
+    parts = {"d": minutes // 1440, "h": minutes // 60 % 24, "min": minutes % 60}
     span = " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
-    cost = f"{round(standing.penalty, 2):g} points off" if standing.penalty else "no penalty"
+    cost = f"{round(points_off, 2):g} points off" if points_off else "no penalty"
     return f"{span} late, {cost}"

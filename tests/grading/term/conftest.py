@@ -1,13 +1,16 @@
 import shutil
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import pytest
 from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
+from mlcourse_lib.grading import batch
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.demo.made_up import zipped
-from mlcourse_lib.grading.intake.collecting.filing import collect
+from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.releasing import release
 from tests.grading.term.tiny import NAME, OTHER, SQUARES, work, write_course
 
@@ -42,6 +45,38 @@ def graded_root(released_root, tmp_path_factory):
     collect(course, NAME, root / "download.zip", root / "roster.csv")
     grade_class(course, NAME, jobs=1)
     return root
+
+
+class RememberingPool:
+    """Runs each distinct submission once, for real. These tests are about all that comes after."""
+
+    results = {}
+
+    def __init__(self, start):
+        self.start = cache(start)
+
+    def width(self):
+        return 1
+
+    def submit(self, function, assignment, *files, **options):
+        own = [sorted(item for item in f.items() if item[0] != "timestamp.txt") for f in files]
+        key = (function, assignment.digest, repr(own))
+        if key not in self.results:
+            self.results[key] = self.start().submit(function, assignment, *files, **options)
+            self.results[key].exception()
+        return self.results[key]
+
+
+@pytest.fixture(autouse=True)
+def remembered_runs(monkeypatch):
+    real = batch.local_pool
+
+    @contextmanager
+    def local_pool(*arguments, **options):
+        with ExitStack() as stack:
+            yield RememberingPool(lambda: stack.enter_context(real(*arguments, **options)))
+
+    monkeypatch.setattr(batch, "local_pool", local_pool)
 
 
 def _enter(root, tmp_path, monkeypatch):

@@ -1,23 +1,17 @@
 import os
 import unicodedata
-from pathlib import Path
 
 import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting import archive
-from mlcourse_lib.grading.intake.collecting.filing import collect
+from mlcourse_lib.grading.intake.collecting.collect import collect
+from tests.grading.term.steps import kept, take
 from tests.grading.term.tiny import ADDS, NAME, OTHER, SQUARES, filed, work
 
 ROSTER = "id,name\n001,Alex Test\n002,Alex Test\n003,José Sample\n004,Bo Sample\n"
 WORKSHEET = "Identifier,Full name,Email address,Grade\nParticipant 5,Ann Test,ann@example.edu,\n"
-
-
-def take(course, files, roster=None):
-    Path("download.zip").write_bytes(zipped(files))
-    Path("roster.csv").write_text(roster or "", encoding="utf-8")
-    return collect(course, NAME, Path("download.zip"), Path("roster.csv") if roster else None)
 
 
 @pytest.mark.parametrize(
@@ -61,12 +55,19 @@ def test_students_are_told_from_paths_with_no_roster(course, paths, students):
         "HW_ada_attempt_2027-01-01-10-00-00_",
     ],
 )
-def test_a_module_that_the_notebook_imports_is_filed_with_it(course, prefix):
+def test_the_files_beside_the_notebook_are_filed_with_it_and_kept(course, prefix):
     notebook = work(course, "from my_tools import double")
-    files = {"hw.ipynb": notebook, "my_tools.py": b"double = abs", "unused.py": b""}
+    files = {
+        "hw.ipynb": notebook,
+        "my_tools.py": b"double = abs",
+        "mydata.csv": b"1,2",
+        "report.pdf": b"%PDF",
+    }
     take(course, {prefix + name: content for name, content in files.items()})
     folder = course.submitted(course.students(NAME)[0], NAME)
-    assert {p.name: p.read_bytes() for p in folder.glob("*.py")} == {"my_tools.py": b"double = abs"}
+    beside = {p.name: p.read_bytes() for p in folder.iterdir() if p.name != "timestamp.txt"}
+    assert kept(course) == set(files.values())
+    assert beside == {f"{NAME}.ipynb": files.pop("hw.ipynb"), **files}
 
 
 def test_a_name_that_two_students_share_is_never_guessed(course):
@@ -110,10 +111,9 @@ def test_a_resubmission_counts_and_an_old_download_does_not_undo_it(course):
     path = "Ann Test_5_assignsubmission_file/hw.ipynb"
     take(course, {path: work(course, SQUARES)})
     assert take(course, {path: work(course)}, WORKSHEET).replaced == 1
-    assert "later notebook" in take(course, {path: work(course, SQUARES)}).notes[0]
+    assert "attempt 2 of 2 counts" in take(course, {path: work(course, SQUARES)}).notes[0]
     assert filed(course) == {"Ann-Test-5": work(course)}
-    kept = {p.read_bytes() for p in (course.root / "grading/received" / NAME).glob("*/*")}
-    assert kept == {work(course), work(course, SQUARES)}
+    assert kept(course) == {work(course), work(course, SQUARES)}
 
 
 def test_a_notebook_sent_by_email_joins_the_same_student(course):

@@ -1,15 +1,13 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.present.exporting.grades import export_grades
 from mlcourse_lib.grading.present.exporting.plain import GradesPlugin
-from mlcourse_lib.grading.present.report import write_report
-from mlcourse_lib.grading.record.deadlines import TEMPLATE, LatePolicy, read_term
-from tests.grading.term.tiny import NAME, mark, rows_by, set_term, work
+from tests.grading.term.steps import exported
+from tests.grading.term.tiny import NAME, mark, set_term, work
 
 # Ada handed in on 27 March at 23:59:10, the evening before London's clocks go forward.
 TERM = f"""timezone = "Europe/London"
@@ -19,11 +17,6 @@ TERM = f"""timezone = "Europe/London"
 percent_per_day = 10
 [extensions.{NAME}]
 """
-
-
-def exported(course):
-    export_grades(course, NAME, Path("out.csv"))
-    return rows_by("student_id", Path("out.csv").read_bytes())
 
 
 def test_only_final_scores_are_exported_and_text_stays_text(graded):
@@ -76,41 +69,8 @@ def test_nbgrader_holds_the_deadline_across_a_change_of_clocks(graded):
 
 def test_a_mistyped_extension_stops_the_export(graded):
     set_term(graded, TERM + 'adda = "2 days"')
-    with pytest.raises(CourseError, match="'adda' fits no student. Did you mean ada"):
+    with pytest.raises(CourseError, match="'adda' fits no student. Did you mean King, Jr. .ada"):
         exported(graded)
-
-
-@pytest.mark.parametrize(
-    ("minutes", "share"), [(0, 0), (15, 0), (16, 0.1), (1440, 0.1), (1441, 0.2), (4321, 1)]
-)
-def test_late_policy(minutes, share):
-    assert LatePolicy(10, 15, 3).share_lost(timedelta(minutes=minutes)) == share
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("Europe/London", "EST", "time zone"),
-        ('timezone = "Europe/London"', "", "time zone"),
-        ("2027-03-26", "03/04/2027", "in the form"),
-        ("percent_per_day", "percent", "'percent' is unknown"),
-        ("= 10", "= -10", "must be a number"),
-        (f"{NAME} =", "01_dubling =", "'01_dubling' is unknown"),
-        ('18:00"', "18:00", "line 3"),
-    ],
-)
-def test_a_faulty_term_file_names_its_fault(course, old, new, cause):
-    set_term(course, TERM.replace(old, new))
-    with pytest.raises(CourseError, match=cause):
-        read_term(course.root)
-
-
-def test_every_example_in_the_template_works(course):
-    examples = TEMPLATE.replace("01_regression", NAME).splitlines()
-    set_term(course, "\n".join(x.removeprefix("# ") for x in examples if " = " in x or "[" in x))
-    term = read_term(course.root)
-    assert term.policy == LatePolicy(10, 15, 5)
-    assert term.extensions[NAME]["bob@example.edu"] == datetime(2027, 2, 3, 23, 59, 59)
 
 
 def test_another_lmss_file_is_matched_by_login_and_never_by_its_internal_id(graded):
@@ -118,20 +78,3 @@ def test_another_lmss_file_is_matched_by_login_and_never_by_its_internal_id(grad
     Path("in.csv").write_text(sheet.format("", ""), encoding="utf-8")
     export_grades(graded, NAME, Path("out.csv"), Path("in.csv"))
     assert Path("out.csv").read_text(encoding="utf-8") == sheet.format("", "0")
-
-
-def test_the_report_counts_mistakes_and_links_to_feedback(graded):
-    set_term(graded, TERM)
-    path = write_report(graded.root, NAME)
-    page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    count, exercise, diagnosis, section = (td.text for td in page.select(".mistakes td"))
-    assert (count, exercise, section) == ("2", "double", "1. How to double")
-    assert diagnosis.startswith("This squares <b>x</b>.")
-    assert page.select_one(".rates .num").text == "33%"
-    assert [bar.text for bar in page.select(".histogram div")] == ["2", *[""] * 5, "1", *[""] * 3]
-    groups = [summary.text for summary in page.select(".group > summary")]
-    assert groups == ["Ungradable 1", "Awaiting marks 1", "Late 3", "Missing 1"]
-    assert not page.select("script, link, img")
-    links = {(path.parent / a["href"]).resolve() for a in page.select("a")}
-    assert graded.feedback("007", NAME) in links
-    assert all(link.is_file() for link in links)

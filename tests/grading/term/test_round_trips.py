@@ -1,5 +1,7 @@
 """From each LMS's messy download to its own grade file, through the commands."""
 
+import csv
+import re
 import zipfile
 from pathlib import Path
 
@@ -62,6 +64,9 @@ def test_moodle_in_german(course, mlcourse):
     mark(course, "l@example.edu", 3, "Nearly there.")
 
     said, filled = export(mlcourse)
+    comments = re.findall(rb'"01_doubling: (.*?)"', filled)
+    assert [comment[:6] for comment in comments] == [b"6 / 10", b"0 / 10"]
+    filled = re.sub(rb'"01_doubling: .*?"', b"", filled)
     assert filled == sheet.format("30", "0", "40,5").encode("cp1252")  # (6 + 3) * 0.9 * 5
     assert "Essay Test (e@example.edu): awaiting marks" in said
     assert "Wrong Test (w@example.edu): ungradable" in said
@@ -91,12 +96,13 @@ def test_canvas(course, mlcourse):
         "testguest_105_9004_hw.ipynb": work(course),
     }
     said = hand_in(mlcourse, files, sheet.format("", "3.00").encode())
-    assert "testguest (105): filed, but not found on the roster" in said
+    assert "testguest (testguest-105): filed, but not found on the roster" in said
     said, filled = export(mlcourse)
-    assert filled == sheet.format("6", "0").encode()
+    rows = list(csv.reader(sheet.format("6", "0").splitlines()))
+    assert list(csv.reader(filled.decode().splitlines())) == [[*row[:5], row[6]] for row in rows]
     assert "from 3.00 to 0" in said
     assert "marked late by Canvas" in said
-    assert "testguest (105): 6 points" in said
+    assert "testguest (testguest-105): 6 points" in said
     assert f"testann_101_9050_feedback-{NAME}.html" in zipfile.ZipFile("out.zip").namelist()
 
 

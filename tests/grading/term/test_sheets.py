@@ -1,7 +1,6 @@
 import csv
 import io
 import random
-from datetime import datetime
 
 import pytest
 
@@ -9,7 +8,6 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.lms.columns import choose_column, read_maximum
 from mlcourse_lib.grading.intake.lms.sheets import read_sheet
 from mlcourse_lib.grading.intake.lms.table import readings
-from mlcourse_lib.grading.intake.lms.times import submission_times
 
 SHEETS = {
     "Moodle": [
@@ -63,7 +61,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, lms, way):
     data = saved(SHEETS[lms], **way)
     sheet = read(data)
     assert (sheet.lms, [(p.key, p.name) for p in sheet.people]) == (lms, [("007", "Zoë King, Jr.")])
-    assert sheet.table.with_column(0, {}) == data
+    assert sheet.table.changed({}) == data
     if lms != "plain":
         assert read_maximum(sheet, choose_column(sheet, "01_regression", None)) == 12.5
 
@@ -75,7 +73,7 @@ def test_filling_a_cell_changes_no_other(tmp_path, seed):
     rows = [["id", *rng.choices(cells, k=3)] for _ in range(5)]
     (tmp_path / "x.csv").write_bytes(saved(rows))
     table = next(t for t in readings(tmp_path / "x.csv") if t.delimiter == ",")
-    filled = table.with_column(2, {list(table.rows())[3].line: "1,5"})
+    filled = table.changed({list(table.rows())[3].line: {2: "1,5"}})
     rows[3][2] = "1,5"
     assert filled == saved(rows)
 
@@ -110,31 +108,3 @@ def test_a_column_is_not_guessed(read):
     with pytest.raises(CourseError, match="--column with one of: 'Assignment 1', 'Logistic"):
         choose_column(sheet, "01_regression", None)
     assert choose_column(sheet, "01_regression", "assignment 1").position == 2
-
-
-def worksheet(*times):
-    rows = [[f"Participant {i}", "", time] for i, time in enumerate(times)]
-    return saved([["Identifier", "Grade", "Last modified (submission)"], *rows])
-
-
-@pytest.mark.parametrize(
-    "times",
-    [
-        ["Monday, 1 February 2027, 9:05 PM"],
-        ["lundi 1 février 2027, 21:05"],
-        ["2027-02-01 21:05:00"],
-        ["2027-02-01 21:05", "13.02.2027 10:00"],
-        ["01/02/2027 21:05", "13/02/2027 10:00"],
-        ["2/1/27 9:05 PM", "2/13/27 10:00 AM"],
-    ],
-)
-def test_times(read, times):
-    assert submission_times(read(worksheet(*times)))["0"] == datetime(2027, 2, 1, 21, 5)
-
-
-@pytest.mark.parametrize(
-    ("time", "cause"), [("01/02/2027 21:05", "day or the month"), ("1 Feb 2027", "not a date and")]
-)
-def test_a_doubtful_time_is_refused(read, time, cause):
-    with pytest.raises(CourseError, match=f"line 2.*{cause}"):
-        submission_times(read(worksheet(time)))

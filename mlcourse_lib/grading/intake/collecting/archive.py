@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -19,8 +19,7 @@ MAX_DOWNLOAD_MB = 4000
 MAX_FILE_MB = 200
 MAX_FILES = 200_000
 MAX_NESTING = 3
-WORTH_READING = {".ipynb", ".json", ".py", ".txt", ".zip", ""}
-CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
+CLUTTER = {"__macosx", "__pycache__", "site-packages", "venv", "thumbs.db", "desktop.ini"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 UTF8_NAMES = 0x800
 
@@ -29,7 +28,8 @@ UTF8_NAMES = 0x800
 class File:
     parts: tuple[str, ...]
     modified: datetime
-    data: bytes | None = None  # only of files that may be a notebook, a module or a receipt
+    arrived: datetime  # the date of the outermost file that holds it
+    data: bytes | None = None
     problem: str = ""
 
 
@@ -49,7 +49,9 @@ def walk(source: Path) -> Iterator[File]:
     """Every file that a student may have meant, one at a time."""
     try:
         if source.is_dir():
-            yield from _Walk().files(_folder_members(source))
+            yield from _Walk().files(_folder_members(source, source.rglob("*")))
+        elif source.suffix.casefold() != ".zip" and not zipfile.is_zipfile(source):
+            yield from _Walk().files(_folder_members(source.parent, [source]))
         else:
             with zipfile.ZipFile(source) as archive:
                 yield from _Walk().files(_zip_members(archive, MAX_DOWNLOAD_MB))
@@ -66,16 +68,16 @@ class _Walk:
         self.bytes_read = 0
 
     def files(
-        self, members: list[_Member], inside: tuple[str, ...] = (), depth: int = 0
+        self, members: list[_Member], inside: File | None = None, depth: int = 0
     ) -> Iterator[File]:
         for member in members:
             if any(part.startswith(".") or part.casefold() in CLUTTER for part in member.parts):
                 continue
-            file = File(inside + member.parts, member.modified)
+            file = File(member.parts, member.modified, member.modified)
+            if inside:
+                file = replace(file, parts=inside.parts + member.parts, arrived=inside.arrived)
             suffix = PurePosixPath(member.parts[-1]).suffix.casefold()
-            if suffix not in WORTH_READING:
-                yield file
-            elif member.size > MAX_FILE_MB * 10**6:
+            if member.size > MAX_FILE_MB * 10**6:
                 yield replace(file, problem=f"is over the limit of {MAX_FILE_MB} MB")
             else:
                 self.bytes_read += member.size
@@ -85,29 +87,31 @@ class _Walk:
 
     def _opened(self, file: File, member: _Member, is_zip: bool, depth: int) -> Iterator[File]:
         # One student's bad file is that student's problem, and not the class's.
+        members = []
         try:
-            data = member.read()
-            if not is_zip:
-                yield replace(file, data=data)
-                return
-            if depth == MAX_NESTING:
+            file = replace(file, data=member.read())
+            if is_zip and depth == MAX_NESTING:
                 raise _Refused(f"zips are nested more than {MAX_NESTING} deep")
-            members = _zip_members(zipfile.ZipFile(io.BytesIO(data)), MAX_DOWNLOAD_MB // 4)
+            if is_zip:
+                inner = zipfile.ZipFile(io.BytesIO(file.data or b""))
+                members = _zip_members(inner, MAX_DOWNLOAD_MB // 4)
         except _Refused as refusal:
-            yield replace(file, problem=f"is refused: {refusal}")
+            file = replace(file, problem=f"is refused: {refusal}")
         except DAMAGE:
-            yield replace(file, problem="is damaged or needs a password")
-        else:
-            yield from self.files(members, file.parts, depth + 1) if members else [file]
+            file = replace(file, problem="is damaged or needs a password")
+        # A notebook may read a zip of data as it is.
+        if not any(m.parts[-1].casefold().endswith((".ipynb", ".zip")) for m in members):
+            yield file
+        yield from self.files(members, file, depth + 1)
 
 
 def _split(path: str) -> tuple[str, ...]:
     return PurePosixPath(unicodedata.normalize("NFC", path)).parts
 
 
-def _folder_members(folder: Path) -> list[_Member]:
+def _folder_members(folder: Path, paths: Iterable[Path]) -> list[_Member]:
     members = []
-    for path in folder.rglob("*"):
+    for path in paths:
         if path.is_file() and not path.is_symlink():
             status = path.stat()
             parts = _split(path.relative_to(folder).as_posix())

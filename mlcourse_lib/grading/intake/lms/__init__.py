@@ -1,1 +1,1 @@
-"""The files that Moodle, Canvas and Blackboard give out and take back."""
+"""The files that an LMS gives out and takes back."""

@@ -3,14 +3,20 @@
 import re
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.intake.lms.people import words
-from mlcourse_lib.grading.intake.lms.sheets import NUMBER, GradeColumn, Sheet
+from mlcourse_lib.grading.intake.lms.sheets import GradeColumn, Sheet
+from mlcourse_lib.grading.intake.people import words
 
 FILLER = {"assignment", "homework", "hw", "exercise", "exercises", "week", "lab", "notebook", "a"}
 
 
-def _topic(title: str) -> list[str]:
-    return [w for w in re.findall(r"[^\d ]+", " ".join(words(title))) if w not in FILLER]
+def _names(title: str, name: str) -> bool:
+    """Whether they have one topic, and no two numbers: "HW 1: Regression" names 01_regression."""
+    topics, numbers = [], []
+    for text in (" ".join(words(title)), " ".join(words(name))):
+        topics.append([word for word in re.findall(r"[^\d ]+", text) if word not in FILLER])
+        numbers.append([int(number) for number in re.findall(r"\d+", text)])
+    is_unnumbered = bool(topics[0]) and not all(numbers)
+    return topics[0] == topics[1] and (numbers[0] == numbers[1] or is_unnumbered)
 
 
 def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
@@ -27,11 +33,8 @@ def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
         found = columns
     else:
         found = [column for column in columns if words(column.title) == words(name)] or [
-            column for column in columns if _topic(column.title) == _topic(name)
+            column for column in columns if _names(column.title, name)
         ]
-        only = columns[0].position if len(columns) == 1 else None
-        if only is not None and not any(NUMBER.match(row[only]) for row, _ in sheet.students):
-            found = columns
     if len(found) != 1:
         titles = ", ".join(f"'{column.title}'" for column in columns)
         raise CourseError(

@@ -1,4 +1,4 @@
-"""Recognises a grade file from Moodle, Canvas or Blackboard, or a plain class list."""
+"""Recognises a grade file from Moodle, Canvas, Blackboard or Brightspace, or a plain class list."""
 
 import re
 from collections.abc import Callable
@@ -7,11 +7,18 @@ from itertools import islice
 from pathlib import Path
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.intake.lms.people import Person, words
 from mlcourse_lib.grading.intake.lms.table import Row, Table, readings
+from mlcourse_lib.grading.intake.people import Person, words
 
 ROWS_ABOVE_HEADER = 20
 NUMBER = re.compile(r"\d[\d., ]*")
+# What only its wording tells in a translated Moodle worksheet.
+NO = {"no", "nein", "non", "nee", "não", "nie", "nej", "nei", "ne", "nem", "ei", "nu", "hayır"}
+NO |= {"нет", "ні", "не", "όχι", "否", "いいえ", "아니오", "아니요", "لا", "לא", "tidak", "không"}
+GROUP = ("group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa")
+GROUP += ("grupp", "ryhmä", "skupina", "csoport", "grup", "группа", "小组", "グループ")
+DUE = ("due date", "fälligkeitsdatum", "abgabetermin", "date de remise", "date d'échéance")
+DUE += ("fecha de entrega", "data de entrega", "termine consegne", "uiterste inleverdatum")
 
 
 @dataclass(frozen=True)
@@ -23,11 +30,18 @@ class GradeColumn:
 
 @dataclass
 class Sheet:
-    lms: str  # "Moodle", "Canvas", "Blackboard" or "plain"
+    lms: str  # "Moodle", "Canvas", "Blackboard", "Brightspace" or "plain"
     table: Table
     students: list[tuple[Row, Person]]
     columns: list[GradeColumn] = field(default_factory=list)
+    group_column: int | None = None
+    # Canvas takes every cell that differs from its gradebook for a change, so others must go.
+    identity_columns: range | None = None
+    # Moodle's alone.
+    status_columns: range = range(0)
     time_column: int | None = None
+    due_column: int | None = None
+    comment_column: int | None = None
     locked_lines: set[int] = field(default_factory=set)
 
     @property
@@ -49,21 +63,23 @@ class Header:
         matches = (re.fullmatch(pattern, title, re.IGNORECASE) for title in self.titles)
         return [(position, match) for position, match in enumerate(matches) if match]
 
-    def person(self, key: int | None, login: int | None = None) -> Callable[[Row], Person]:
+    def person(
+        self, lms: str, key: int | None, login: int | None = None
+    ) -> Callable[[Row], Person]:
         """Reads a student from a row, with whichever of the usual columns there are."""
         full = self.find("full name", "name", "student name", "student")
         first = self.find("first name", "given name", "forename", "first")
         last = self.find("last name", "surname", "family name", "last")
         email = self.find("email address", "email", "mail")
         number = self.find("sis user id", "student id", "id number", "student number")
+        number = self.find("orgdefinedid") if number is None else number
 
         def read(row: Row) -> Person:
             name = f"{row[first]} {row[last]}".strip() if first is not None else ""
             name = name if last is not None and name else row[full] or name or row[last]
-            # A spreadsheet may have written the id 101 as 101.0.
-            return Person(
-                re.sub(r"^(\d+)[.,]0+$", r"\1", row[key]), name, row[email], row[login], row[number]
-            )
+            # A spreadsheet may have written the id 101 as 101.0. Brightspace writes #101.
+            ids = (re.sub(r"^#|(?<=\d)[.,]0+$", "", row[i]) for i in (key, login, number))
+            return Person(lms, next(ids), name, row[email], *ids)
 
         return read
 
@@ -79,7 +95,9 @@ def _moodle(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
         name, maximum = header.find("full name"), header.find("maximum grade")
         time = header.find("last modified (submission)")
     elif modified and rows and re.fullmatch(r"\D+\d+", rows[0][0]):
-        identifier, name, time = 0, 1, modified[0]
+        identifier, time = 0, modified[0]
+        # Blind marking leaves out the names.
+        name = None if header.find("status", "statut", "estado", "stato") == 1 else 1
         constant = [
             position
             for position in range(2, time)
@@ -94,13 +112,44 @@ def _moodle(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
     for row in rows:
         if participant := re.fullmatch(r"\D*(\d+)", row[identifier]):
             email = next((cell for cell in row.cells if re.fullmatch(r"\S+@\S+", cell)), "")
-            students.append((row, Person(participant[1], row[name], email)))
+            students.append((row, Person("Moodle", participant[1], row[name], email)))
     columns = []
     if students and grade is not None and maximum is not None:
         columns = [GradeColumn(grade, header.titles[grade], students[0][0][maximum])]
     changeable = header.find("grade can be changed")
-    locked = {row.line for row in rows if row[changeable].casefold() == "no"}
-    return Sheet("Moodle", table, students, columns, time, locked)
+    if changeable is None and time and maximum and time - 1 > maximum:
+        changeable = time - 1
+    comments = header.find("feedback comments")
+    if comments is None and modified and modified[-1] + 1 < len(header.titles):
+        comments = modified[-1] + 1 if header.find("grade") is None else None
+    return Sheet(
+        *("Moodle", table, students, columns, header.find(*GROUP)),
+        status_columns=range(1, time or len(header.titles)),
+        time_column=time,
+        due_column=header.find(*DUE),
+        comment_column=comments,
+        locked_lines={row.line for row in rows if row[changeable].casefold() in NO},
+    )
+
+
+def _brightspace(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
+    login = header.find("username")
+    key = header.find("username", "orgdefinedid")
+    if key is None or header.find("end-of-line indicator") is None:
+        return None
+    assignments = header.matching(r"(.+?) Points Grade(?: <.*?MaxPoints: ?([\d.,]+).*>)?")
+    columns = [GradeColumn(i, title[1], title[2] or "") for i, title in assignments]
+    people = zip(rows, map(header.person("Brightspace", key, login), rows), strict=True)
+    return Sheet("Brightspace", table, [(row, p) for row, p in people if p.key], columns)
+
+
+def _canvas_groups(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
+    key = header.find("canvas user id")
+    if key is None:
+        return None
+    person = header.person("Canvas", key, header.find("login id"))
+    students = [(row, person(row)) for row in rows if row[key]]
+    return Sheet("Canvas", table, students, group_column=header.find(*GROUP))
 
 
 def _canvas(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
@@ -114,8 +163,10 @@ def _canvas(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
         GradeColumn(i, title[1], next((row[i] for row in above if NUMBER.fullmatch(row[i])), ""))
         for i, title in assignments
     ]
-    person = header.person(key, login)
-    return Sheet("Canvas", table, [(row, person(row)) for row in rows if row[key]], columns)
+    person, section = header.person("Canvas", key, login), header.find("section")
+    identity = range(section + 1 if section else columns[0].position if columns else 0)
+    students = [(row, person(row)) for row in rows if row[key]]
+    return Sheet("Canvas", table, students, columns, identity_columns=identity)
 
 
 def _blackboard(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
@@ -123,14 +174,15 @@ def _blackboard(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
     key = header.find("username")
     if not assignments and (key is None or header.find("last access") is None):
         return None
-    columns = [
-        GradeColumn(i, title[1], points[0] if (points := NUMBER.search(title[2] or "")) else "")
-        for i, title in assignments
-    ]
+    columns = []
+    for position, title in assignments:
+        # Blackboard writes no trailing zeros, so 1,000 and 1.000 are both a thousand.
+        points = NUMBER.search(re.sub(r"(?<=\d)[.,](?=\d\d0\b)", "", title[2] or ""))
+        columns.append(GradeColumn(position, title[1], points[0] if points else ""))
     if key is None:  # translated titles, in the usual order
-        students = [(r, Person(r[2], f"{r[1]} {r[0]}", login=r[2], number=r[3])) for r in rows]
+        students = [(r, Person("Blackboard", r[2], f"{r[1]} {r[0]}", "", r[2], r[3])) for r in rows]
     else:
-        person = header.person(key, key)
+        person = header.person("Blackboard", key, key)
         students = [(row, person(row)) for row in rows]
     return Sheet("Blackboard", table, [(row, p) for row, p in students if p.key], columns)
 
@@ -143,16 +195,17 @@ def _plain(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
     )
     if key is None:
         return None
-    person = header.person(key, login)
+    person = header.person("plain", key, login)
     for row in rows:
         if not row[key] and sum(map(bool, row.cells)) > 1:
             raise CourseError(f"{table.path}, line {row.line}: '{header.titles[key]}' is empty.")
-    return Sheet("plain", table, [(row, person(row)) for row in rows if row[key]])
+    students = [(row, person(row)) for row in rows if row[key]]
+    return Sheet("plain", table, students, group_column=header.find(*GROUP))
 
 
 def read_sheet(path: Path) -> Sheet:
     tables = readings(path)
-    for recognise in (_moodle, _blackboard, _canvas, _plain):
+    for recognise in (_moodle, _brightspace, _blackboard, _canvas_groups, _canvas, _plain):
         for table in tables:
             top = list(islice(table.rows(), ROWS_ABOVE_HEADER))
             for depth, row in enumerate(top, start=1):
@@ -162,8 +215,8 @@ def read_sheet(path: Path) -> Sheet:
                     if sheet := recognise(table, header, rows):
                         return _checked(sheet, len(row.cells))
     raise CourseError(
-        f"{path} has no header that names its students. Give Moodle's grading worksheet, Canvas's "
-        "or Blackboard's gradebook download, or a CSV with a column 'id', 'username' or 'email'."
+        f"{path} has no header that names its students. Give Moodle's grading worksheet, another "
+        "LMS's gradebook download, or a CSV with a column 'id', 'username' or 'email'."
     )
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,28 +49,32 @@ class Table:
         except csv.Error as error:
             raise CourseError(f"{self.path}, line {line}: {error}. Is a quote unclosed?") from None
 
-    def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file's bytes, with `column` replaced on the lines that `values` names."""
+    def changed(
+        self, values: Mapping[int, Mapping[int, str]], keep: Container[int] | None = None
+    ) -> bytes:
+        """The file's bytes with `values`, by line and column, and only the columns to `keep`."""
         pieces, done = [], 0
         for row in self.rows():
-            if row.line in values:
+            if keep or row.line in values:
                 record = self.text[row.start : row.end].rstrip("\r\n")
-                pieces += [
-                    self.text[done : row.start],
-                    self._replace(record, column, values[row.line]),
-                ]
+                fields = enumerate(self._fields(record, values.get(row.line, {})))
+                kept = (field for column, field in fields if not keep or column in keep)
+                pieces += [self.text[done : row.start], self.delimiter.join(kept)]
                 done = row.start + len(record)
-        return self.byte_order_mark + "".join([*pieces, self.text[done:]]).encode(self.encoding)
+        text = "".join([*pieces, self.text[done:]])
+        return self.byte_order_mark + text.encode(self.encoding, "xmlcharrefreplace")
 
-    def _replace(self, record: str, column: int, value: str) -> str:
+    def _fields(self, record: str, values: Mapping[int, str]) -> list[str]:
         delimiter = re.escape(self.delimiter)
         fields = re.findall(
             rf'{delimiter}((?: *"(?:[^"]|"")*")?[^{delimiter}]*)', self.delimiter + record
         )
-        fields += [""] * (column + 1 - len(fields))
-        quoted = self.delimiter in value or fields[column].startswith('"')
-        fields[column] = f'"{value}"' if quoted else value
-        return self.delimiter.join(fields)
+        for column, value in values.items():
+            fields += [""] * (column + 1 - len(fields))
+            is_bare = re.fullmatch(r"[\d.,]*", value) and self.delimiter not in value
+            is_bare = is_bare and not fields[column].startswith('"')
+            fields[column] = value if is_bare else '"' + value.replace('"', '""') + '"'
+        return fields
 
 
 def readings(path: Path) -> list[Table]:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -10,7 +10,8 @@ from nbgrader.plugins import ExportPlugin
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.record.standings import Standings, read_standings
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.record.standings import Standings, Status, read_standings
 
 HEADER = (
     *("assignment", "student_id", "name", "email", "duedate", "timestamp"),
@@ -22,7 +23,7 @@ def final_standings(course: Course, name: str) -> Standings:
     """Refuses to give out a penalty while a mistyped extension may have been meant to lift it."""
     standings = read_standings(course, name)
     if standings.deadline_problems and any(s.penalty for s in standings.students):
-        raise CourseError("\n".join([*standings.deadline_problems, "Correct or remove the line."]))
+        raise CourseError("\n".join(standings.deadline_problems))
     return standings
 
 
@@ -36,16 +37,14 @@ def as_text(value: str) -> str:
 
 
 def plain_csv(assignments: Iterable[Standings]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(HEADER)
+    rows: list[Sequence[str]] = [HEADER]
     for standings in assignments:
         for standing in standings.students:
-            person, final = standing.record.person, standing.score is not None
+            person, final = standing.person, standing.score is not None
             texts = (standings.name, standing.student, person.name, person.email)
             times = (standing.due, standing.submitted)
             scores = (standing.points, standing.penalty, standing.score)
-            writer.writerow(
+            rows.append(
                 [
                     *map(as_text, texts),
                     *(time.isoformat(" ", "seconds") if time else "" for time in times),
@@ -55,6 +54,26 @@ def plain_csv(assignments: Iterable[Standings]) -> bytes:
                     as_text(standing.reason or standing.lateness),
                 ]
             )
+    return _csv(rows)
+
+
+def term_csv(assignments: list[Standings]) -> bytes:
+    """One row for each student. The note says why each empty cell is empty."""
+    by_name = {a.name: {s.person.id: s for s in a.students} for a in assignments}
+    people = {s.person.id: s.person for a in assignments for s in a.students}
+    rows = [["student_id", "name", "email", *map(as_text, by_name), "note"]]
+    for person in sorted(people.values(), key=lambda p: ((p.name or p.id).casefold(), p.id)):
+        own = {name: standings.get(person.id) for name, standings in by_name.items()}
+        statuses = {name: s.status if s else Status.MISSING for name, s in own.items()}
+        note = "; ".join(f"{n}: {status}" for n, status in statuses.items() if status != "graded")
+        scores = [spell(standing.score if standing else None) for standing in own.values()]
+        rows.append([*map(as_text, (person.id, person.name, person.email)), *scores, as_text(note)])
+    return _csv(rows)
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
@@ -70,4 +89,4 @@ class GradesPlugin(ExportPlugin):
                 standings.students[:] = [s for s in standings.students if s.student in wanted]
         path = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", path)
-        path.write_bytes(plain_csv(assignments))
+        write_whole(path, plain_csv(assignments))

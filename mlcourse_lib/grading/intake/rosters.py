@@ -1,0 +1,159 @@
+"""Takes a roster into the record, and decides whose each attempt is."""
+
+import re
+from collections import defaultdict
+from datetime import datetime
+
+from mlcourse_lib import layout
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.intake.classlist import ClassList
+from mlcourse_lib.grading.intake.ledger import Ledger, Listing, digest_of
+from mlcourse_lib.grading.intake.lms.sheets import Sheet
+from mlcourse_lib.grading.intake.people import ANONYMOUS, BY_HAND, Person, is_folder_of, squeezed
+from mlcourse_lib.grading.intake.term import Term
+from mlcourse_lib.grading.intake.times import UnclearTime, is_day_first, read_time
+
+DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|bozza|concept|rascunho|utkast)\b", re.I)
+# In any language, as in "Submitted - Extension granted until: Monday, 1 February 2027, 9:00 PM".
+EXTENSION = re.compile(r"(?:^| - )[^\d:：]+[:：] ?(.*?\d:\d\d.*?)(?= - |$)")
+
+
+def refuse_another_class(sheet: Sheet, students: ClassList) -> None:
+    known = [
+        s for s in students.students.values() if s.is_listed or s.ids or "Canvas" in s.accounts
+    ]
+    shared = sum(
+        bool(same) and not by_name for same, by_name in students.match(sheet.people).values()
+    )
+    # Rosters with no kind of id in common, and rosters with no names, tell nothing by themselves.
+    named = sum(bool(students.find(p.name)) or not (p.name or p.ids) for p in sheet.people)
+    if known and 2 * max(shared, named) <= min(len(known), len(sheet.people)):
+        raise CourseError(
+            f"Only {max(shared, named)} of the {len(sheet.people)} students in {sheet.table.path} "
+            f"are among the {len(known)} in grading/. If that holds an earlier class, put it away "
+            f"with `{layout.command('new-term')}`. If this is one more section of the same class, "
+            "collect with --same-class."
+        )
+
+
+def refuse_another_worksheet(sheet: Sheet, people: list[Person]) -> None:
+    """`people` came from the sheet's own LMS, so it should know some of them."""
+    own = [person for person in people if person.lms == sheet.lms]
+    rows = {person.key.casefold(): person for person in sheet.people}
+    groups = {squeezed(row[sheet.group_column]) for row, _ in sheet.students} - {""}
+    if own and not any(p.key.casefold() in rows or squeezed(p.name) in groups for p in own):
+        raise CourseError(
+            f"Nobody whose work this is stands in {sheet.table.path}. Is that file from another "
+            "course, or (in Moodle, where ids change each time) from another assignment?"
+        )
+
+
+def take_roster(
+    sheet: Sheet, ledger: Ledger, students: ClassList, name: str, term: Term, groups: bool = False
+) -> tuple[str, list[str]]:
+    """Returns an id of the sheet, and the times that it could not read but nothing depends on."""
+    version, unread = digest_of(sheet.table.text), []
+    ids = students.enrol(sheet.people, listed=True)
+    dated = (sheet.time_column, sheet.due_column)
+    day_first = is_day_first(row[column] for row, _ in sheet.students for column in dated)
+
+    def moment(text: str, line: int, is_due: bool = False) -> list[datetime]:
+        try:
+            return [read_time(text, term.zone, day_first, is_due)] if re.search(r"\d", text) else []
+        except UnclearTime as error:
+            fault = (
+                f"{sheet.table.path}, line {line}: {error} Or use the file as it was downloaded."
+            )
+            if name in term.due or str(term.policy):
+                raise CourseError(fault) from None
+            unread.append(f"Times of submission were not read. {fault}")
+            return []
+
+    for row, person in sheet.students:
+        listing = ledger.listings.setdefault(" ".join(person.account(name)), Listing(person))
+        listing.student = ids[person]
+        # A plain roster's groups are as likely to be tutorial groups.
+        if sheet.group_column is not None and (groups or sheet.lms != "plain"):
+            listing.group = row[sheet.group_column]
+        for time in moment(row[sheet.time_column], row.line):
+            listing.times[version] = time
+        cells = [row[column] for column in sheet.status_columns if row[column] != person.name]
+        texts = [row[sheet.due_column], *(t for cell in cells for t in EXTENSION.findall(cell))]
+        dues = [due for text in texts for due in moment(text, row.line, is_due=True)]
+        listing.due = max(filter(None, [listing.due, *dues]), key=term.local, default=None)
+        if any(DRAFT.match(cell) for cell in cells) and version not in listing.drafts:
+            listing.drafts.append(version)
+    return version, unread[:1]
+
+
+def teams(ledger: Ledger, students: ClassList) -> dict[str, list[str]]:
+    """The members of each group that hands in as one."""
+    folders = {
+        squeezed(a.sender.name) for a in ledger.attempts.values() if a.sender.lms == "Moodle"
+    }
+    members = defaultdict(set)
+    for listing in ledger.listings.values():
+        # Moodle also writes "Default group" or an excuse there, for those who have none.
+        if listing.group and (listing.person.lms != "Moodle" or squeezed(listing.group) in folders):
+            members[listing.group].add(students[listing.student].id)
+    return {group: sorted(ids) for group, ids in members.items()}
+
+
+def place(ledger: Ledger, students: ClassList, name: str) -> None:
+    """Gives every attempt its students afresh, by all that is now known."""
+    members = teams(ledger, students)
+    by_group = {squeezed(group): ids for group, ids in members.items()}
+    mates = {student: ids for ids in members.values() for student in ids}
+    owners: dict[Person, list[str] | str] = {}
+    unknown = []
+    for sender in sorted({a.sender for a in ledger.attempts.values()}, key=repr):
+        listing = ledger.listings.get(" ".join(sender.account(name)))
+        if sender.lms in ("Moodle", BY_HAND) and squeezed(sender.name or sender.key) in by_group:
+            owners[sender] = by_group[squeezed(sender.name or sender.key)]
+        elif (
+            listing
+            and sender.lms == "Moodle"
+            and not is_folder_of(sender.name, listing.person.name)
+        ):
+            owners[sender] = (
+                f"is not from participant {sender.key}, who is {listing.person.name}. If it is a "
+                "group's, give a worksheet with the column Group"
+            )
+        elif listing:
+            owners[sender] = [listing.student]
+        elif sender.lms != BY_HAND:
+            unknown.append(sender)
+    # One Blackboard student may come with a receipt's name, and without.
+    first = {sender.account(name): sender for sender in unknown}
+    ids = students.enrol(first.values())
+    owners |= {sender: [ids[first[sender.account(name)]]] for sender in unknown}
+
+    has_roster = any(student.is_listed for student in students.students.values())
+    for attempt in sorted(ledger.attempts.values(), key=lambda attempt: attempt.sender.key):
+        sender = attempt.sender
+        if sender not in owners:
+            owners[sender] = _by_label(sender.key, students, has_roster)
+    # Once the marking is over, Canvas names the same uploads after their students.
+    uploads = {a.attachment: a.sender for a in ledger.attempts.values() if a.sender.lms == "Canvas"}
+    for attempt in ledger.attempts.values():
+        if attempt.sender.lms == ANONYMOUS and attempt.attachment in uploads.keys() - {0}:
+            students.merge(*owners[attempt.sender], *owners[uploads[attempt.attachment]])
+    for attempt in ledger.attempts.values():
+        owner = owners[attempt.sender]
+        if isinstance(owner, str):
+            attempt.students, attempt.unplaced = [], owner
+        else:
+            own = [students[student].id for student in owner]
+            attempt.students = sorted({mate for one in own for mate in mates.get(one, [one])})
+            attempt.unplaced = ""
+
+
+def _by_label(label: str, students: ClassList, has_roster: bool) -> list[str] | str:
+    if not label:
+        return "names no student"
+    found = students.find(label)
+    if len(found) > 1:
+        return f"could be from {' or '.join(map(str, found[:6]))}"
+    if found or not has_roster:
+        return [(found[0] if found else students.enrol_label(label)).id]
+    return f"names nobody on the roster.{students.suggest(label)}"
