@@ -61,11 +61,18 @@ def history(
             for p, d in attempt.files.items()
             if not (p in attempt.doubtful and p in before.files)
         }
-        version = Version(attempt, time, attempt.marked_late, before.files | new)
+        version = Version(attempt, time, attempt.marked_late, _overlay(before.files, new))
         if attempt.problem and is_correction(attempt, time):  # the notebook is as late as it was
             version = before._replace(attempt=attempt, files=version.files)
         versions.append(version)
     return versions, uncollected
+
+
+def _overlay(old: Files, new: Files) -> Files:
+    """A path cannot be both a file and a folder."""
+    files = old | new
+    folders = {path[:i] for path in files for i, letter in enumerate(path) if letter == "/"}
+    return {path: digest for path, digest in files.items() if path not in folders}
 
 
 def _arrival(attempt: Attempt) -> tuple[object, ...]:

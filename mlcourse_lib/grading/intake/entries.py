@@ -162,6 +162,7 @@ class Entries:
                 entry.is_settled, why = False, "until grading shows whether a late one earns more"
         filed = ledger.filed.get(entry.student)
         entry.counted, last = counted, versions[-1]
+        entry.group = entry.group or counted.attempt.team
         entry.is_settled &= entry.student in self.folders and bool(
             filed and filed.files == counted.files
         )

@@ -95,6 +95,8 @@ def _file(course: Course, name: str, ledger: Ledger, entry: Entry, version: Vers
             (folder / path).unlink()
     for path, digest in version.files.items():
         file = folder / path
+        if file.is_dir():
+            shutil.rmtree(file)
         is_changed = before.files.get(path) != digest or not file.exists()
         if is_changed or (len(entry.versions) > 1 and digest_of(file.read_bytes()) in known):
             _keep_own(course, name, entry.student, file, known)

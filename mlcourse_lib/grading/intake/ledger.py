@@ -31,6 +31,7 @@ class Attempt(Struct, omit_defaults=True):
     attachment: int = 0  # Canvas numbers files in the order of their upload
     marked_late: bool = False
     reply_prefix: str = ""  # how a file's name must start for the LMS to give it to this student
+    team: str = ""  # if the LMS says that several sent it
     doubtful: list[str] = []  # notebooks that do not look like the assignment's
     remarks: list[str] = []
     problem: str = ""  # why there is no notebook

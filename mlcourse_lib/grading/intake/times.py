@@ -14,7 +14,7 @@ CLOCK = re.compile(
 # 17.00, 17h00, 900 PM and 6 pm; and 1700, where the year has come already.
 LOOSE_CLOCKS = (
     re.compile(r"(?<= )(\d\d?)[.h](\d\d)(?![\d.])"),
-    re.compile(r"(?<= )(\d\d?)(\d\d)?(?= ?[ap]\.?m\b)", re.I),
+    re.compile(r"(?<!\S)(\d\d?)(\d\d)?(?= ?[ap]\.?m\b)", re.I),
     re.compile(r"(?<=\d{4}-\d\d-\d\d )(\d\d)(\d\d)\b|(?<=\d{4} )(\d\d)(\d\d)$"),
 )
 OFFSET = re.compile(r" ?(?:(?:UTC|GMT|Z) ?)?([+-])(\d\d?):?(\d\d)?$| ?(?:UTC|GMT|Z)$", re.I)

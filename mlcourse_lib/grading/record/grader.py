@@ -122,7 +122,8 @@ class Grader:
         self, student: str, fingerprint: str, result: Graded | BaseException
     ) -> tuple[Outcome, Scores]:
         folder = self._course.autograded(student, self._name).parent
-        shutil.rmtree(folder, ignore_errors=True)
+        draft = folder.with_name(f".{folder.name}.part")
+        shutil.rmtree(draft, ignore_errors=True)
         cause = None
         if isinstance(result, BaseException):
             is_known = isinstance(result, Ungradable)
@@ -131,7 +132,10 @@ class Grader:
             f"{n}.ipynb": json.dumps(node).encode() for n, node in result.notebooks.items()
         }
         for path, content in (result.files | notebooks).items():
-            write_whole(folder / path, content)
+            write_whole(draft / path, content)
+        shutil.rmtree(folder, ignore_errors=True)  # only now: the disk may have been full
+        if notebooks:
+            draft.rename(folder)
         repairs = list(map(text, result.repairs))
         return (
             Outcome(student, fingerprint, cause, result.exercises, repairs, grader_digest()),

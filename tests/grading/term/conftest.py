@@ -1,4 +1,5 @@
 import shutil
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
@@ -63,8 +64,12 @@ class RememberingPool:
         key = (function, assignment.digest, repr(own))
         if key not in self.results:
             self.results[key] = self.start().submit(function, assignment, *files, **options)
-            self.results[key].exception()
-        return self.results[key]
+        future, done = Future(), self.results[key]
+        if error := done.exception():
+            future.set_exception(error)
+        else:
+            future.set_result(done.result())
+        return future
 
 
 @pytest.fixture(autouse=True)

@@ -120,6 +120,13 @@ def test_a_file_too_large_to_grade_with_is_kept_and_listed(course):
     assert scores(course) == {"ann": 6}
 
 
+def test_one_students_odd_file_names_stop_nobody(course):
+    odd = dict.fromkeys(["ann/data", "ann/" + "é" * 200 + ".csv", "ann/a\tb?.csv"], b"1")
+    assert len(take(course, {"ann/hw.ipynb": work(course), **odd}).notes[0].split("is kept")) == 3
+    take(course, {"ann/hw.ipynb": work(course), "ann/data/x.csv": b"2"})
+    assert (course.submitted("ann", NAME) / "data/x.csv").read_bytes() == b"2"
+
+
 def test_several_notebooks_under_any_names(course):
     for title, cells in {"problem1": ("triple", 3, 1), "problem2": ("negate", -1, 2)}.items():
         intro = new_markdown_cell("The same opening words in both notebooks.", id="intro")

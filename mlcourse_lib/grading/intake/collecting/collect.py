@@ -244,23 +244,21 @@ def _spool(source: Path, recognise: Recogniser, spool: Path) -> list[Upload]:
 def _attempts(
     senders: Senders, targets: list[str], read: Callable[[Upload], bytes], limit_mb: int
 ) -> dict[str, Attempt]:
-    together: dict[object, Senders] = defaultdict(dict)
+    together: dict[tuple, Senders] = defaultdict(dict)
     for upload, sent in senders.items():
         for person in sent.people:
             apart = "" if person.key else upload.parts[0]
-            together[person, sent.time, sent.marked_late, apart][upload] = sent._replace(
-                people=(person,)
-            )
+            together[person, sent.time, sent.marked_late, apart][upload] = sent
     attempts = {}
-    for files in together.values():
+    for (person, *_), files in together.items():
         last = max(files.values(), key=lambda sent: sent.attachment)
         # The folders around the class differ from download to download, but a label matters.
-        is_labelled = last.people[0].lms == BY_HAND
+        is_labelled = person.lms == BY_HAND
         received = {
             "/".join(u.parts if is_labelled else sent.path): u.digest for u, sent in files.items()
         }
         attempt = Attempt(
-            last.people[0],
+            person,
             received,
             {},
             last.time,
@@ -268,6 +266,7 @@ def _attempts(
             last.marked_late,
             last.reply_prefix,
         )
+        attempt.team = " and ".join(p.name for p in last.people) if last.people[1:] else ""
         attempt.dated = max(upload.arrived for upload in files)
         arrange(
             attempt,

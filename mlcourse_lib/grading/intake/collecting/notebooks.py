@@ -16,6 +16,7 @@ STUBS = ("raise NotImplementedError", "YOUR ANSWER HERE")
 DISTINCTIVE_LENGTH = 16
 SHARE_THAT_IDENTIFIES = 0.3
 NOTEBOOK_NAME = re.compile(r"\.ipynb\b", re.IGNORECASE)
+UNWRITABLE = re.compile(rb'[\0-\x1f<>:"|?*]|[^/]{250}|.{600}')  # on some system
 # nbgrader's own files, and what comes along when a student sends their whole course folder.
 NOT_THE_STUDENTS = {STAMP, "submission_secret.txt", "mlcourse_lib", "course", "exercises"}
 
@@ -158,11 +159,12 @@ def arrange(
         if place := _place(sent[upload][0], home, code):
             places[place] = upload
     for place, upload in sorted(places.items(), key=lambda item: item[1].size):
-        room -= upload.size
-        if room >= 0:
-            attempt.files[place] = upload.digest
+        if upload.size <= room and not UNWRITABLE.search(place.encode(errors="replace")):
+            attempt.files[place], room = upload.digest, room - upload.size
         else:
-            attempt.remarks.append(f"{place} is kept, but too large to go beside the notebook")
+            attempt.remarks.append(
+                f"{place[:80]} is kept, but its size or its name bars it from grading"
+            )
     faults = [f"{sent[upload][0][-1]} {upload.problem}" for upload in sent if upload.problem]
     if chosen:
         attempt.remarks += faults
