@@ -27,3 +27,18 @@ def edit(path, cell_id, text):
 def text_in(path, cell_id):
     cells = json.loads(path.read_bytes())["cells"]
     return "".join(next(cell for cell in cells if cell["id"] == cell_id)["source"])
+
+
+def answer(path, name, only=None):
+    """Fill the model's code into a student's notebook."""
+    notebook = json.loads(path.read_bytes())
+    source = json.loads((ROOT / "solutions" / name / f"{name}.ipynb").read_bytes())
+    answers = {
+        cell["id"]: "".join(line for line in cell["source"] if "SOLUTION" not in line)
+        for cell in source["cells"]
+        if cell["metadata"].get("nbgrader", {}).get("solution") and cell["cell_type"] == "code"
+    }
+    for cell in notebook["cells"]:
+        if cell["id"] in (only or answers):
+            cell["source"] = answers[cell["id"]]
+    path.write_text(json.dumps(notebook), encoding="utf-8")
