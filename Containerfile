@@ -9,13 +9,19 @@ RUN apt-get update \
 ENV PATH=/opt/mlcourse/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
 # The dependencies come first, so that a change to the package does not install them again.
-COPY pyproject.toml README.md Containerfile /src/
+# Students' code runs in a root of hard links, which take no room if they are in the same layer.
+COPY pyproject.toml /src/
 RUN pip install --no-cache-dir uv \
-    && uv pip install --no-cache --python /opt/mlcourse --compile-bytecode --no-config \
-        -r /src/pyproject.toml --extra teach
+    && uv pip install --no-cache --compile-bytecode --python /opt/mlcourse \
+        -r /src/pyproject.toml --extra teach \
+    && mkdir -p /var/lib/mlcourse/opt-mlcourse/opt/mlcourse \
+    && cp -al /opt/mlcourse/lib /var/lib/mlcourse/opt-mlcourse/opt/mlcourse/
+
+COPY README.md Containerfile /src/
 COPY mlcourse_lib /src/mlcourse_lib
-RUN uv pip install --no-cache --python /opt/mlcourse --no-config --no-deps /src \
-    && python -m compileall -q /opt/mlcourse/lib/python3.11/site-packages/mlcourse_lib
+RUN uv pip install --no-cache --python /opt/mlcourse --no-deps /src \
+    && python -m compileall -q /opt/mlcourse/lib/python3.11/site-packages/mlcourse_lib \
+    && python -m mlcourse_lib.grading.run.linux.jail
 
 WORKDIR /course
 ENTRYPOINT ["mlcourse"]

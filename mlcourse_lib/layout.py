@@ -7,12 +7,16 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from mlcourse_lib.errors import CourseError
 
 PACKAGE = Path(__file__).parent
 TITLE_FILE = "course/title.txt"
+COMMAND_VARIABLE = "MLCOURSE_COMMAND"
+"""In a container, how our command is spelled outside it."""
 OLD_COPY = re.compile(r"\.old\d*$")
 """How the stem of a notebook ends that `mlcourse restore` has set aside."""
 
@@ -23,6 +27,11 @@ def materials_root() -> Path:
         if (root / "course").is_dir():
             return root
     raise CourseError("This copy of mlcourse came without its lessons. Install it again.")
+
+
+def project() -> dict[str, Any]:
+    """The `[project]` table of the package's pyproject.toml."""
+    return tomllib.loads((materials_root() / "pyproject.toml").read_text("utf-8"))["project"]
 
 
 def course_title(root: Path) -> str:
@@ -36,6 +45,8 @@ def course_title(root: Path) -> str:
 
 def command(*arguments: str | Path, folder: Path | None = None) -> str:
     """An `mlcourse` command that works when it is pasted here, or in `folder`."""
+    if spelled := os.environ.get(COMMAND_VARIABLE):
+        return f"{spelled} {pasteable(*arguments)}"
     ours = shutil.which("mlcourse", path=sysconfig.get_path("scripts"))
     found = shutil.which("mlcourse")
     if is_run_by_uv():

@@ -9,13 +9,12 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
-from tests.course import ROOT
+from mlcourse_lib import layout
 
 CACHE = Path(os.environ.get("MLCOURSE_TEST_CACHE") or Path.home() / ".cache" / "mlcourse-tests")
 COLAB_VERSIONS = Path(__file__).with_name("colab-versions.txt")
@@ -45,7 +44,7 @@ def run(*command, check=True, **options):
 
 
 def requirements():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = layout.project()
     return project["dependencies"] + project["optional-dependencies"]["teach"]
 
 

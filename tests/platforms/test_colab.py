@@ -35,10 +35,17 @@ from types import ModuleType, SimpleNamespace
 def upload():
     return {shutil.copy(os.environ["TO_UPLOAD"], "handout (1).zip"): b""}
 
+def mark(message):
+    message["content"].setdefault("metadata", {})["custom_widget_manager"] = True
+    return message
+
+def enable():
+    get_ipython().display_pub.register_hook(mark)
+
 colab = sys.modules["google.colab"] = ModuleType("google.colab")
 colab.files, colab.drive = SimpleNamespace(upload=upload), None
 colab.output = sys.modules["google.colab.output"] = SimpleNamespace(
-    enable_custom_widget_manager=lambda: None, _widgets=SimpleNamespace(_installed_url="manager")
+    enable_custom_widget_manager=enable, _widgets=SimpleNamespace(_installed_url="manager")
 )
 """
 

@@ -1,4 +1,4 @@
-"""The commands on Windows' Python, under Wine, installed from the wheel, with their output piped."""
+"""The commands on Windows' Python under Wine, from the wheel, with their output piped."""
 
 import csv
 import shutil

@@ -135,6 +135,15 @@ def test_an_answer_stays_in_its_place_with_its_output_and_its_helper(pair):
     assert "def predict(X, w, b=0)" in notes
 
 
+def test_an_answer_is_found_by_its_function_when_its_cell_has_a_new_id(pair):
+    mine, course = pair
+    cell(mine, "predict")["source"] = "def predict(X, w, b):\n    return 1"
+    cell(course, "predict")["metadata"]["nbgrader"]["grade_id"] = "first"
+    cell(course, "predict")["id"] = "first"
+    merged, _ = updated(ASSIGNMENT, mine, handed_out(ASSIGNMENT, course))
+    assert texts(merged) == texts(mine) and "return 1" in cell(merged, "first")["source"]
+
+
 def test_a_lessons_cell_that_was_pasted_into_an_assignment_is_the_students(pair):
     mine, course = pair
     pasted = handed_out(LESSON, source(LESSON))["cells"][1]

@@ -4,10 +4,10 @@ import json
 from pathlib import Path, PurePosixPath
 
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.intake.rebuilding.matching import COLAB_SETUP
 from mlcourse_lib.publish.materials.edition import Edition, notebook_bytes
 
 SETUP = Path(__file__).with_name("colab_setup.txt")
-SETUP_ID = "colab_setup"
 FOLDERS = {"course": "lessons", "exercises": "assignments"}
 
 
@@ -26,7 +26,7 @@ def _for_colab(path: str, content: bytes, handout: str) -> bytes:
     )
     setup = {
         "cell_type": "code",
-        "id": SETUP_ID,
+        "id": COLAB_SETUP,
         "metadata": {"jupyter": {"source_hidden": True}},
         "source": source.splitlines(keepends=True),
         "outputs": [],

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from pathlib import Path
 
 from mlcourse_lib import layout
@@ -39,8 +38,7 @@ dependencies:
 
 
 def project_files(title: str) -> dict[str, bytes]:
-    materials = layout.materials_root()
-    project = tomllib.loads((materials / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    materials, project = layout.materials_root(), layout.project()
     fields = {
         "title": title,
         "version": project["version"],

@@ -22,7 +22,7 @@ LIBRARY = layout.PACKAGE.name
 PROJECT = "pyproject.toml"
 FOLDERS = ("course", "exercises", "docs")
 FILES = ("README.md", PROJECT, "environment.yml")
-CODE_SUFFIXES = {".py", ".typed", ".js", ".css", ".j2", ".json", ".md", ".txt", ".sh", ".html"}
+CODE_SUFFIXES = {".py", ".typed", ".js", ".css", ".j2", ".json", ".md", ".txt", ".html"}
 MOST_MB = 2000
 
 

@@ -7,7 +7,10 @@ from itertools import count
 from textwrap import indent
 from typing import Any
 
-from mlcourse_lib.grading.intake.rebuilding.reading import read_cells
+from mlcourse_lib.grading.assignment.code import functions_in
+from mlcourse_lib.grading.assignment.model import Slot, flags_of, released_notebook
+from mlcourse_lib.grading.intake.rebuilding.matching import best_copy, identify
+from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell, read_cells
 from mlcourse_lib.grading.limits import Ungradable
 from mlcourse_lib.publish.materials.edition import notebook_bytes
 from mlcourse_lib.publish.materials.stamps import (
@@ -54,7 +57,7 @@ class _Merging:
         self._done: Counter[str] = Counter()
         self._remarks: list[str] = []
 
-        places = _places(new, mine)
+        places = _places(released_notebook("", given).slots, handed)
         counterparts = {place: mine[number] for number, place in places.items()}
         following, place = defaultdict(list), -1
         for number, cell in enumerate(mine):
@@ -145,8 +148,16 @@ def _own_metadata(cell: Cell) -> dict[str, Any]:
     return {key: value for key, value in cell["metadata"].items() if key not in COURSES_METADATA}
 
 
-def _places(new: list[Cell], mine: list[Cell]) -> dict[int, int]:
-    """For each of the student's cells that is one of the new notebook's, which."""
-    by_id = {cell["id"]: place for place, cell in enumerate(new)}
-    chosen = {by_id[id_of(cell)]: n for n, cell in enumerate(mine) if id_of(cell) in by_id}
-    return {number: place for place, number in chosen.items()}
+def _places(slots: list[Slot], cells: list[HandedCell]) -> dict[int, int]:
+    """For each of the student's cells that grading would take for one of the new ones, which."""
+    rivals = defaultdict(list)
+    for cell, slot in zip(cells, identify(slots, cells), strict=True):
+        rivals[slot].append(cell)
+    chosen = {slot: best_copy(slot, rivals[slot]) for slot in slots if rivals[slot]}
+    # An answer whose cell has lost its id is known by its function. A stub must not overrule it.
+    for slot in slots:
+        if slot not in chosen and slot.functions and flags_of(slot.cell):
+            free = [c for c in rivals[None] if c.is_code and c not in chosen.values()]
+            if defining := [c for c in free if slot.functions <= functions_in(c.source)]:
+                chosen[slot] = defining[-1]
+    return {cells.index(cell): slots.index(slot) for slot, cell in chosen.items()}

@@ -1,0 +1,1 @@
+"""A Gradescope autograder: the zip, and the program in it."""

@@ -1,0 +1,71 @@
+"""The zip that Gradescope builds an autograder from. It holds solutions: it is not for students."""
+
+import io
+import re
+import sys
+from importlib.metadata import version
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+
+from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.model import Assignment
+from mlcourse_lib.publish.gradescope.autograder import ASSIGNMENT_FILE
+from mlcourse_lib.publish.materials.edition import LIBRARY, package_files
+
+# Scores can depend on these, so the autograder gets the versions that the instructor has.
+PINNED = ("numpy", "pandas", "scikit-learn", "scipy")
+SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+cd /autograder/source
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y --no-install-recommends ca-certificates libseccomp2 python3 python3-venv
+
+# The image's own Python may be too old. uv fetches this one if it has to.
+python3 -m venv /opt/uv
+/opt/uv/bin/pip install --no-cache-dir uv
+export UV_PYTHON_INSTALL_DIR=/opt/python UV_NO_CACHE=1
+/opt/uv/bin/uv venv --python {python} /opt/mlcourse
+/opt/uv/bin/uv pip install --python /opt/mlcourse --compile-bytecode -r requirements.txt
+/opt/mlcourse/bin/python -m compileall -q mlcourse_lib
+/opt/mlcourse/bin/python -m mlcourse_lib.grading.run.linux.jail
+
+# The build fails, rather than a class, if the model solution cannot pass here.
+/opt/mlcourse/bin/python -m mlcourse_lib.publish.gradescope.autograder --try
+"""
+RUN = """\
+#!/usr/bin/env bash
+cd /autograder/source
+exec /opt/mlcourse/bin/python -m mlcourse_lib.publish.gradescope.autograder
+"""
+
+
+def autograder_zip(assignment: Assignment) -> bytes:
+    scripts = {
+        "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
+        "run_autograder": RUN.encode(),
+    }
+    files = {
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements()).encode(),
+        ASSIGNMENT_FILE: msgspec.msgpack.encode(assignment),
+        **{f"{LIBRARY}/{path}": content for path, content in package_files().items()},
+    }
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+        for path, content in (scripts | files).items():
+            entry = ZipInfo(path)
+            entry.create_system = 3  # Unix, so that the mode counts in a zip made on Windows too.
+            entry.external_attr = (0o100755 if path in scripts else 0o100644) << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def _requirements() -> list[str]:
+    """What a student's code may import, and what confines it."""
+    project = layout.project()
+    confinement = [line for line in project["optional-dependencies"]["teach"] if "linux" in line]
+    names = {re.split(r"[^\w-]", line)[0]: line for line in project["dependencies"]}
+    del names["jupyterlab"]
+    return [*(names | {name: f"{name}=={version(name)}" for name in PINNED}).values(), *confinement]
