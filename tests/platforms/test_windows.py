@@ -2,6 +2,8 @@
 
 import csv
 import shutil
+import subprocess
+from subprocess import DEVNULL
 from zipfile import ZipFile
 
 import pytest
@@ -17,6 +19,9 @@ def mlcourse(wheel, tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     shutil.unpack_archive(wheel, site, "zip")
     system = windows()
+    # Otherwise Wine boots for each command, and its services keep the command's pipe open.
+    for start in (["wineserver", "-p600"], ["wine", "wineboot"]):
+        subprocess.run(start, env=wine_variables(system), stdout=DEVNULL, stderr=DEVNULL)
 
     def command(*arguments, cwd, package=site, status=0):
         # A handout's own package comes first, as when it is installed.
