@@ -18,6 +18,9 @@ from tests.platforms.environments import cached, need, run
 from tests.publish.courses import WEEK, answer, small_course
 
 pytestmark = pytest.mark.slow
+CONFINEMENT_TESTS = [
+    path.relative_to(ROOT) for path in sorted(ROOT.glob("tests/grading/execution/*.py"))
+]
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +59,16 @@ def test_the_confinement_and_forging_tests_pass_there(docker, tmp_path):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "nbgrader_config.py", copy)
     done = docker.image.run(
-        *("python", "-m", "pytest", "-q", "-rs", "--import-mode=importlib", *CONFINEMENT_TESTS),
+        *(
+            "python",
+            "-m",
+            "pytest",
+            "-q",
+            "-rs",
+            "--import-mode=importlib",
+            "--tb=short",
+            *CONFINEMENT_TESTS,
+        ),
         upper=tmp_path / "files",
         volumes={copy: "/course", tools: "/tools"},
         workdir="/course",
@@ -65,7 +77,6 @@ def test_the_confinement_and_forging_tests_pass_there(docker, tmp_path):
     assert " passed" in done.stdout and "skipped" not in done.stdout, done.stdout
 
 
-CONFINEMENT_TESTS = ["tests/grading/execution/test_confinement.py"]
 HUB = f"""
 as() {{ user=$1; shift; runuser -u $user -- sh -ec "cd; $*"; }}
 for user in teacher ada bob; do useradd -m -K HOME_MODE=0700 $user; done
@@ -129,7 +140,9 @@ def test_gradescope_gives_the_scores_and_diagnoses_of_grade(tmp_path):
         base.run("/autograder/source/setup.sh", upper=folder / "files", volumes=volumes)
 
     image = base.on(cached(gradescope, recipe, base.layers) / "files")
-    prying = "def cost(X, y, w):\n    return len(open('/autograder/source/assignment.msgpack').name)"
+    prying = (
+        "def cost(X, y, w):\n    return len(open('/autograder/source/assignment.msgpack').name)"
+    )
     work = Work().write("cost", prying).blank("gradient")
     room.hand_in("ada", work)
     room.grade()

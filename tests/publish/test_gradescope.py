@@ -10,7 +10,7 @@ from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.publish.gradescope.autograder import ASSIGNMENT_FILE, results_for
 from mlcourse_lib.publish.gradescope.packing import autograder_zip
-from tests.publish.courses import ASSIGNMENT, WEEK, answer, edit, small_course, text_in
+from tests.publish.courses import ASSIGNMENT, WEEK, answer, edit, small_course
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,9 @@ def test_nothing_that_is_shown_at_once_depends_on_a_hidden_case(root, packed):
 
 def test_a_visible_failure_is_diagnosed_at_once(root, packed):
     shown, _ = results(root, packed, "x - 1")
-    assert shown["tests"][0]["status"] == "failed" and "It subtracts." in shown["tests"][0]["output"]
+    assert (
+        shown["tests"][0]["status"] == "failed" and "It subtracts." in shown["tests"][0]["output"]
+    )
 
 
 def test_a_submission_with_no_notebook_is_told_so(packed, tmp_path):

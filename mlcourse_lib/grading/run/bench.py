@@ -96,7 +96,7 @@ class Bench:
         if job.folder:
             return SpawnedProcess(role, job.folder, job.limits, self._imports, dict(os.environ))
         try:
-            scratch = Scratch(WarmProcess.shared().folder if CAN_FORK else None, files)
+            scratch = Scratch(WarmProcess.shared().greeting["parent"] if CAN_FORK else None, files)
         except OSError as error:
             raise Ungradable(f"Its files cannot be put in place: {error.strerror}.") from None
         process: Process

@@ -14,11 +14,13 @@ from mlcourse_lib.grading.run.start import why_unconfined
 def execute(job: Job) -> list[dict[str, CellResult]]:
     """For each notebook, each cell's result by its id."""
     if not (job.allow_unconfined or job.folder) and (reason := why_unconfined()):
+        remedy = layout.command("container", "grade", job.assignment)
         raise CourseError(
             f"Students' code cannot be confined on this system ({reason}), so it could read the "
-            "solutions and your files, change them, and use the network. Grade on Linux, or with "
-            f"`{layout.command('container', 'grade', 'NAME')}`. To accept that risk, put "
-            "`c.Grading.allow_unconfined = True` in nbgrader_config.py."
+            "solutions and your files, change them, and use the network. With Docker or Podman "
+            f"running, this grades safely:\n  {remedy}\n"
+            "To accept the risk instead, put `c.Grading.allow_unconfined = True` in "
+            "nbgrader_config.py."
         )
     bench, results = Bench(job), []
     files, is_tainted = job.files, False

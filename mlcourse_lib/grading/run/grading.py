@@ -118,6 +118,7 @@ def _run(
         assignment.sealed,
         tuple(private),
         allow_unconfined,
+        assignment=assignment.name,
     )
     return list(zip(rebuilt.notebooks, named, execute(job), strict=True))
 

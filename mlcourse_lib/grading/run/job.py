@@ -56,6 +56,7 @@ class Job:
     allow_unconfined: bool = False
     folder: Path | None = None
     """For a student's own check: run there, unconfined, with their own environment."""
+    assignment: str = "NAME"
 
 
 @dataclass

@@ -3,9 +3,10 @@
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 BLOCK = 4096
@@ -27,6 +28,15 @@ class Scratch:
         """With the files that these processes have deleted but still hold open."""
         return self._size(pids) - self._size_at_start
 
+    def as_owner(self) -> AbstractContextManager[None]:
+        """For reading /proc about the processes that run here."""
+        if sys.platform == "linux":
+            from mlcourse_lib.grading.run.linux import jail
+
+            if self.path.is_relative_to(jail.SCRATCH):
+                return jail.as_owner(self.path)
+        return nullcontext()
+
     def free(self) -> int:
         return shutil.disk_usage(self.path).free
 
@@ -45,7 +55,7 @@ class Scratch:
                     status = Path(parent, name).lstat()
                     sizes[status.st_ino] = status.st_size
         for pid in pids:
-            with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
+            with suppress(OSError), self.as_owner(), os.scandir(f"/proc/{pid}/fd") as descriptors:
                 for descriptor in descriptors:
                     with suppress(OSError):
                         status = descriptor.stat()

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 import psutil
@@ -114,7 +114,8 @@ class Watchdog:
 
     def _is_too_large(self, members: list[psutil.Process]) -> bool:
         most = (self._limits.memory_mb + INTERPRETER_MB) * MB
-        with suppress(psutil.Error):
+        scratch = self._kernel.scratch
+        with suppress(psutil.Error, OSError), scratch.as_owner() if scratch else nullcontext():
             # pss is slow to read, and counts once the pages that processes share.
             return sum(member.memory_info().rss for member in members) > most and (
                 sys.platform != "linux" or sum(m.memory_full_info().pss for m in members) > most

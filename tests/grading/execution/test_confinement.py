@@ -1,6 +1,7 @@
 """Confined code tries files, sockets and processes that these tests set up for it."""
 
 import os
+import re
 import shutil
 import site
 import socket
@@ -18,6 +19,8 @@ from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.job import Cell, Job, Role
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+# Landlock denies a path. In the root that a grader without Landlock uses, it does not exist.
+DENIED = "(?:Permission|FileNotFound)Error"
 TEST = """
 from mlcourse_lib.checks import exercise
 
@@ -63,7 +66,7 @@ def test_a_file_outside_is_out_of_reach(tmp_path, attempt):
     path.write_text("grades", encoding="utf-8")
     before = path.stat()
     [shown] = run(f"import os, pathlib, subprocess\npath = pathlib.Path('{path}')\n{attempt}")
-    assert "PermissionError" in shown or "OSError" in shown or "CalledProcessError" in shown
+    assert re.search(f"{DENIED}|OSError|CalledProcessError", shown)
     assert (path.stat().st_ctime_ns, list(tmp_path.iterdir())) == (before.st_ctime_ns, [path])
 
 
@@ -109,7 +112,7 @@ def test_another_process_cannot_be_signalled_or_read():
         )
         assert other.poll() is None
         other.kill()
-    assert all("PermissionError" in text for text in shown)
+    assert all(re.search(f"{DENIED}|ProcessLookupError", text) for text in shown)
 
 
 def test_processes_are_limited_and_none_is_left_behind():
@@ -185,6 +188,6 @@ def test_with_the_environment_and_the_package_inside_a_checkout_in_the_home(tmp_
         encoding="utf-8",
         check=True,
     ).stdout
-    assert shown.count("'ename': 'PermissionError'") == len(secrets)
+    assert len(re.findall(f"'ename': '{DENIED}'", shown)) == len(secrets)
     assert "made-up secret" not in shown
     assert str(checkout / "mlcourse_lib" / "layout.py") in shown

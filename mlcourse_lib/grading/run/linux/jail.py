@@ -4,6 +4,7 @@ Each process gets a user of its own, in a root that holds only what it may read.
 mount, so that root is made of hard links. It is kept between runs, and brought up to date by each.
 """
 
+import ctypes
 import fcntl
 import os
 import pwd
@@ -12,6 +13,7 @@ import resource
 import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,8 +21,8 @@ from pathlib import Path
 HOME = Path("/var/lib/mlcourse")
 ROOT = HOME / "-".join(Path(sys.prefix).parts[1:])
 SCRATCH = ROOT / "scratch"
-"""Each scratch folder is made in a folder in this one."""
 USERS = range(40_000, 60_000)  # A container without root outside it has only 65,536.
+SET_DUMPABLE = 4
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 
 
@@ -37,23 +39,43 @@ def furnish(readable: Iterable[Path]) -> None:
         branch[path.name] = None
     with _lock():
         _mirror("/", str(ROOT), tree, keep={"dev", "proc", SCRATCH.name})
-        _add_system_files()
 
 
 def enter(folder: str, processes: int) -> None:
-    """Become the owner of this scratch folder, with no way out of the root and no way back."""
+    """Become the owner of this scratch folder, and go there, with no way out of the root."""
     with _lock():
-        user = Path(folder).stat().st_uid or _free_user()
+        user = _free_user()
         for path in [Path(folder), *Path(folder).rglob("*")]:
             os.chown(path, user, user, follow_symlinks=False)
-    Path(folder).chmod(0o700)
-    Path(folder).parent.chmod(0o711)
     os.chroot(ROOT)
-    os.chdir(folder)
+    os.chdir("/" / Path(folder).relative_to(ROOT))
     resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
     os.setgroups([])
     os.setresgid(user, user, user)
     os.setresuid(user, user, user)
+    # A change of user hides a process even from that user, as whom the grader measures it.
+    ctypes.CDLL(None).prctl(SET_DUMPABLE, 1, 0, 0, 0)
+
+
+def make_parent() -> str:
+    """A new folder for scratch folders. Their owners can pass through it, but not list it."""
+    with _lock():
+        _add_system_files()
+    parent = tempfile.mkdtemp(dir=SCRATCH)
+    Path(parent).chmod(0o711)
+    return parent
+
+
+@contextmanager
+def as_owner(folder: Path) -> Iterator[None]:
+    """Lets this thread read /proc of the folder's processes, which a container's root may not."""
+    user, libc = folder.stat().st_uid, ctypes.CDLL(None)
+    group_before, user_before = libc.setfsgid(user), libc.setfsuid(user)
+    try:
+        yield
+    finally:
+        libc.setfsuid(user_before)
+        libc.setfsgid(group_before)
 
 
 def _free_user() -> int:
@@ -128,14 +150,10 @@ def _remove(entry: os.DirEntry[str]) -> None:
 
 
 def _add_system_files() -> None:
-    """What Python's libraries expect of any Linux, and the scratch folders under their own path."""
-    inside = ROOT / SCRATCH.relative_to("/")
-    for folder in (ROOT / "dev", ROOT / "proc/self", SCRATCH, inside.parent):
-        folder.mkdir(parents=True, exist_ok=True)
-        for step in (folder, *folder.parents[: -len(ROOT.parts)]):
-            step.chmod(0o711)
-    if not inside.is_symlink():
-        inside.symlink_to(f"/{SCRATCH.name}")
+    """What Python's libraries expect of any Linux, and a place for scratch folders."""
+    for folder in (ROOT, ROOT / "dev", ROOT / "proc", ROOT / "proc/self", SCRATCH):
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o755 if folder == ROOT else 0o711)
     for name in (*DEVICES, "/proc/self/maps"):
         if not (path := ROOT / name[1:]).exists():
             if name in DEVICES:

@@ -34,19 +34,22 @@ ALLOWED = """
 """
 # These say "not permitted". All others say "not implemented", on which libc tries an older call.
 REFUSED = "socket chmod fchmod fchmodat chown fchown fchownat truncate utimensat setsid setpgid"
-SET_MODE_FILTER, NEW_LISTENER = 1, 8
+SET_MODE_FILTER, NEW_LISTENER, SET_NO_NEW_PRIVILEGES = 1, 8, 38
+LISTENER_TAKEN = (
+    "the system holds the only seccomp listener; under WSL2, set networkingMode=nat in .wslconfig"
+)
 
 
 class _Program(ctypes.Structure):
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 
-def compile_filter() -> bytes:
+def compile_filter(has_gate: bool = True) -> bytes:
     rules = seccomp.SyscallFilter(ERRNO(errno.ENOSYS))
     for action, names in [
         (ALLOW, ALLOWED.split()),
         (ERRNO(errno.EPERM), REFUSED.split()),
-        (NOTIFY, STARTING + SIGNALLING),
+        (NOTIFY if has_gate else ALLOW, STARTING + SIGNALLING),
     ]:
         for name in names:
             rules.add_rule(action, name)
@@ -71,12 +74,16 @@ def compile_filter() -> bytes:
         return file.read()
 
 
-def restrict(compiled: bytes) -> int:
+def restrict(compiled: bytes, has_gate: bool = True) -> int:
     """Apply the filter, and return the descriptor on which its questions to the gate arrive."""
     program = _Program(len(compiled) // 8, compiled)
     number = seccomp.resolve_syscall(seccomp.Arch.NATIVE, "seccomp")
     libc = ctypes.CDLL(None, use_errno=True)
-    listener = libc.syscall(number, SET_MODE_FILTER, NEW_LISTENER, ctypes.byref(program))
+    libc.prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+    flags = NEW_LISTENER if has_gate else 0
+    listener = libc.syscall(number, SET_MODE_FILTER, flags, ctypes.byref(program))
+    if listener < 0 and ctypes.get_errno() == errno.EBUSY:
+        raise OSError(LISTENER_TAKEN)
     if listener < 0:
         raise OSError(ctypes.get_errno(), f"seccomp: {os.strerror(ctypes.get_errno())}")
     return listener

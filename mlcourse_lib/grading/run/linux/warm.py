@@ -16,6 +16,7 @@ import socket
 import sys
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
@@ -23,7 +24,7 @@ import psutil
 from mlcourse_lib.grading.limits import MB, Limits
 from mlcourse_lib.grading.run.judge import Judge
 from mlcourse_lib.grading.run.kernel.serve import Kernel, preload
-from mlcourse_lib.grading.run.linux.confinement import Confinement
+from mlcourse_lib.grading.run.linux.confinement import Confinement, best_confinement
 from mlcourse_lib.grading.run.wire.line import Line
 
 SET_CHILD_SUBREAPER = 36
@@ -40,13 +41,14 @@ for _ in range(2):
 
 
 class Warm:
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
         self.kernel = Kernel()
         self.groups: set[int] = set()
         self.confinement: Confinement | None = None
-        self.greeting: dict[str, Any] = {"cannot_confine": None}
+        self.greeting: dict[str, Any] = {"cannot_confine": None, "parent": folder}
         try:
-            self.confinement = Confinement()
+            self.confinement = best_confinement(folder)
+            self.greeting["parent"] = self.confinement.parent
             self.greeting["signalling"] = self.confinement.signalling
         except Exception as error:
             self.greeting["cannot_confine"] = str(error)
@@ -89,7 +91,7 @@ class Warm:
             self._has_drawn = True
             self.kernel.run_cell(DRAWING)
         if self.confinement:
-            self.confinement.prepare(folder, tuple(private))
+            self.confinement.prepare(tuple(private))
         gc.freeze()  # A collection in the child would otherwise copy every inherited page.
         if not (child := os.fork()):
             try:
@@ -107,8 +109,6 @@ class Warm:
     ) -> NoReturn:
         os.setpgid(0, 0)
         os.chdir(folder)
-        os.environ.update(HOME=folder, TMPDIR=folder)
-        tempfile.tempdir = folder
         for limit, value in [
             (resource.RLIMIT_DATA, psutil.Process().memory_info().data + limits.memory_mb * MB),
             (resource.RLIMIT_FSIZE, limits.disk_mb * MB),
@@ -118,7 +118,8 @@ class Warm:
                 resource.setrlimit(limit, (value, value))
         connection = socket.socket(fileno=line)
         connection.set_inheritable(False)
-        listener = self.confinement.apply(folder, private) if self.confinement else None
+        listener = self.confinement.apply(folder, private, limits) if self.confinement else None
+        tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(Path.cwd())
         socket.send_fds(connection, [b"."], [] if listener is None else [listener])
         os.dup2(1, 2)
         os.closerange(3, line)
@@ -132,14 +133,15 @@ class Warm:
 def main(descriptor: str, folder: str) -> None:
     # Orphans come to this process, so that it can wait until the last of them has ended.
     ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    warm = Warm()
+    warm = Warm(folder)
     try:
         with suppress(ConnectionError):
             warm.serve(socket.socket(fileno=int(descriptor)))
     finally:
         for group in list(warm.groups):
             warm.end(group)
-        shutil.rmtree(folder, ignore_errors=True)
+        for path in {folder, warm.greeting["parent"]}:
+            shutil.rmtree(path, ignore_errors=True)
     os._exit(0)
 
 
