@@ -16,15 +16,16 @@ import numpy as np
 from IPython.utils.capture import capture_output
 
 from mlcourse_lib.checks.calling import Answer
-from mlcourse_lib.checks.crashes import explain_crash
+from mlcourse_lib.checks.crashes import explain_crash, explain_nothing
 from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.guard import explain_offence
-from mlcourse_lib.checks.result import Result
+from mlcourse_lib.checks.result import CHANGED_INPUT, Result
 from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.verdict import Mistake, State
 
 EDGES = "the edge cases", 0.25
 SEALED_ROWS = "On the sealed rows: "
+ARGUMENTS = "leaving the arguments alone", 0.25
 
 
 class _Discard(io.StringIO):
@@ -52,6 +53,7 @@ class Check:
     cleanup: ExitStack
     is_hidden: bool = False
     explains: bool = True
+    gives_partial_credit: bool = False
     tried: str = ""
     known_slips: Slips | None = None
     failures: list[Failure] = field(default_factory=list)
@@ -75,15 +77,15 @@ class Check:
         keywords = dict(zip(kwargs, given[len(args) :], strict=True))
         reply = self.answer.call(given[: len(args)], keywords)
         if reply.crash:
-            raise explain_crash(reply.crash, hint, inputs())
+            raise explain_crash(reply.crash, hint, inputs(), self.known_slips)
         if reply.offence:
             raise Mistake(explain_offence(reply.offence), is_fatal=True)
         if reply.returned is None:
-            raise Mistake(
-                "Your function returned nothing. End it with `return`: `print` only shows a value."
-                + (f" About this case: {hint}" if hint else ""),
-                inputs(),
-            )
+            raise explain_nothing(hint, inputs(), self.known_slips)
+        if reply.changed_input and self.gives_partial_credit:
+            if not any(failure.part == ARGUMENTS[0] for failure in self.failures):
+                self.record(Mistake(CHANGED_INPUT, inputs()), *ARGUMENTS)
+            return Result(reply.returned, inputs, False, hint, self.known_slips)
         return Result(reply.returned, inputs, reply.changed_input, hint, self.known_slips)
 
     def slips(
@@ -104,11 +106,8 @@ class Check:
             self.known_slips = Slips(self._quietly, make_arguments, known, right, view, times)
 
     def _quietly(self, *args: Any) -> Any:
-        try:
-            with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
-                return self(*args).returned
-        except Mistake:
-            return None
+        with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
+            return self.answer.call(args, {}).returned
 
     def trying(self, what: str) -> None:
         """Say what the cases from here on try, such as "a single row". Put no data in it."""
@@ -129,6 +128,23 @@ class Check:
     def edges(self) -> AbstractContextManager[None]:
         """The part for ties, zeros and smallest sizes, which a mostly right answer may miss."""
         return self.part(*EDGES)
+
+    def each(
+        self, ordinary: Mapping[str, Any], edges: Mapping[str, Any] | None = None
+    ) -> Callable[[Callable[..., None]], None]:
+        """Run the decorated function on each tuple of settings. Its key says what it tries."""
+
+        def attempt(case: Callable[..., None], table: Mapping[str, Any]) -> None:
+            for what, settings in table.items():
+                self.trying(what)
+                case(*(settings if isinstance(settings, tuple) else [settings]))
+
+        def run(case: Callable[..., None]) -> None:
+            attempt(case, ordinary)
+            with self.edges():
+                attempt(case, edges or {})
+
+        return run
 
     def record(self, mistake: Mistake, part: str | None = None, cost: float = 1) -> None:
         details = {} if self.is_hidden else dict(mistake.details)

@@ -1,6 +1,7 @@
 """Explains an exception raised by a student's function, with no traceback through the checker."""
 
 from mlcourse_lib.checks.calling import Crash
+from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.verdict import Mistake, State
 
 ADVICE = [
@@ -22,7 +23,9 @@ ADVICE = [
 ]
 
 
-def explain_crash(crash: Crash, hint: str | None, inputs: dict[str, str]) -> Mistake:
+def explain_crash(
+    crash: Crash, hint: str | None, inputs: dict[str, str], slips: Slips | None
+) -> Mistake:
     if crash.kind == "NotImplementedError":
         return Mistake(
             "Replace `raise NotImplementedError()` with your code, run that cell, then this one.",
@@ -30,9 +33,20 @@ def explain_crash(crash: Crash, hint: str | None, inputs: dict[str, str]) -> Mis
         )
     advice = next((words for sign, words in ADVICE if sign in crash.text), "")
     diagnosis = f"Your function stopped with {crash.kind}. {advice}".strip()
-    if hint and crash.kind not in ("NameError", "UnboundLocalError"):
+    if confirmed := slips and slips.recognised():
+        diagnosis = f"Your function stopped with {crash.kind}. {confirmed}"
+    elif hint and crash.kind not in ("NameError", "UnboundLocalError"):
         diagnosis += f" About this case: {hint}"
     details = {**inputs, "error": crash.text}
     if crash.line:
         details["at your line"] = crash.line
     return Mistake(diagnosis, details)
+
+
+def explain_nothing(hint: str | None, inputs: dict[str, str], slips: Slips | None) -> Mistake:
+    if slips and slips.fingerprint() is not None:
+        why = slips.recognised() or "Other inputs give a result: follow this one by hand."
+    else:
+        why = "Is a `return` missing, or is it never reached? `print` only shows a value."
+    about = f" About this case: {hint}" if hint else ""
+    return Mistake(f"Your function returned nothing. {why}{about}", inputs)

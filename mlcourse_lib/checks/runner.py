@@ -61,6 +61,7 @@ class Exercise:
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), seed])
         with warnings_cost_nothing(), ExitStack() as cleanup:
             check = Check(answer, rng, cleanup, explains=explain)
+            check.gives_partial_credit = self.points is not None
             try:
                 FunctionType(self.body.__code__, own_globals)(check)
             except Mistake as mistake:

@@ -31,28 +31,26 @@ class Slips:
     times: int
 
     @cached_property
-    def _trials(self) -> list[tuple[Sequence[Any], list[np.ndarray]]] | None:
-        trials = []
-        for seed in range(self.times):
-            # Unlike a Generator, RandomState promises the same numbers in every numpy.
-            arguments = self.make_arguments(np.random.RandomState(seed))
-            returned = self.call(*arguments)
-            if returned is None:
-                return None
-            try:
-                trials.append((arguments, list(_leaves(self.view(returned)))))
-            except Exception:
-                return None
-        return trials
+    def _trials(self) -> list[tuple[Sequence[Any], list[np.ndarray]]]:
+        # Unlike a Generator, RandomState promises the same numbers in every numpy.
+        inputs = [self.make_arguments(np.random.RandomState(seed)) for seed in range(self.times)]
+        return [(arguments, self._outputs(arguments)) for arguments in inputs]
+
+    def _outputs(self, arguments: Sequence[Any]) -> list[np.ndarray]:
+        """Empty if the answer crashes or is not finite, which too many slips have in common."""
+        returned = self.call(*arguments)
+        try:
+            leaves = [] if returned is None else list(_leaves(self.view(returned)))
+        except Exception:
+            return []
+        return leaves if all(map(compare.is_finite, leaves)) else []
 
     def fingerprint(self, change: Change = lambda values, _: values) -> int | None:
-        """None if the answer crashes or is not finite, which too many slips have in common."""
-        if self._trials is None:
+        """None unless at least two inputs gave an output."""
+        if sum(bool(leaves) for _, leaves in self._trials) < 2:
             return None
-        numbers = []
-        for arguments, leaves in self._trials:
-            numbers += [np.ravel(change(leaf, arguments)) for leaf in leaves]
-            numbers.append(np.array([leaf.size for leaf in leaves[1:]]))
+        outputs = [change(leaf, given) for given, leaves in self._trials for leaf in leaves]
+        numbers = [part for one in outputs for part in (np.ravel(one), np.squeeze(one).shape)]
         values = np.arcsinh(np.concatenate(numbers))
         total = values @ (1.5 + np.sin(np.arange(len(values)) ** 2 + 1.0)) / UNIT
         return round(total) if abs(total) < np.inf else None

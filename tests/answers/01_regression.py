@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("cost")
@@ -38,6 +38,66 @@ def cost_printed(X, y, w):
     print(np.mean((X @ w - y) ** 2) / 2)
 
 
+slip(
+    "cost", "This is the bare", "np.mean(np.square(X @ w - y)) / 2", "np.sum(np.square(X @ w - y))"
+)
+slip(
+    "cost",
+    "You divided by the",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.sum(np.square(X @ w - y)) / (2 * len(w))",
+)
+slip(
+    "cost",
+    "Square each error before",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.sum(X @ w - y) ** 2 / (2 * len(y))",
+)
+slip(
+    "cost",
+    "Square each error before",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.mean(X @ w - y) ** 2 / 2",
+)
+slip("cost", "The errors are not", "np.square(X @ w - y)", "X @ w - y")
+slip("cost", "A column of shape", "X @ w - y", "(X @ w)[:, None] - y")
+slip(
+    "cost",
+    "A column of shape",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.sum(np.square((X @ w)[:, None] - y)) / (2 * len(y))",
+)
+slip("cost", "These are absolute errors.", "np.square", "np.abs")
+slip(
+    "cost",
+    "This is the length",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.linalg.norm(X @ w - y) / (2 * len(y))",
+)
+slip("cost", "Only `y` is squared.", "np.square(X @ w - y)", "X @ w - y**2")
+slip("cost", "This subtracts squares. Subtract", "np.square(X @ w - y)", "(X @ w) ** 2 - y**2")
+slip("cost", "This divides by n", "/ 2", "/ (2 * len(y))")
+slip(
+    "cost",
+    "This divides by the",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.sum(np.square(X @ w - y)) / (2 * X.size)",
+)
+slip(
+    "cost",
+    "Only the last row",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "(X @ w - y)[-1] ** 2 / (2 * len(y))",
+)
+slip(
+    "cost",
+    "Only the first row",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "(X @ w - y)[0] ** 2 / (2 * len(y))",
+)
+slip("cost", "The error is prediction", "w - y", "w + y")
+
+
 @right("gradient")
 def gradient_as_list(X, y, w):
     return [np.mean((X @ w - y) * column) for column in X.T]
@@ -66,6 +126,77 @@ def gradient_untransposed(X, y, w):
 @wrong("gradient", "one for each weight")
 def gradient_added_up(X, y, w):
     return np.sum((X @ w - y) @ X) / len(y)
+
+
+slip("gradient", "This is half the", "/ len(X)", "/ (2 * len(X))")
+slip("gradient", "This is twice the", "/ len(X)", "* 2 / len(X)")
+slip("gradient", "You divided by the", "len(X)", "len(w)")
+slip(
+    "gradient",
+    "A column of shape",
+    "(X @ w - y) @ X / len(X)",
+    "X.T @ ((X @ w)[:, None] - y) / len(X)",
+)
+slip(
+    "gradient",
+    "A column of shape",
+    "(X @ w - y) @ X / len(X)",
+    "(X.T @ ((X @ w)[:, None] - y)).sum(axis=1) / len(X)",
+)
+slip(
+    "gradient",
+    "A column of shape",
+    "(X @ w - y) @ X / len(X)",
+    "(X.T @ ((X @ w)[:, None] - y)).mean(axis=1)",
+)
+slip(
+    "gradient",
+    "This gives one number",
+    "(X @ w - y) @ X / len(X)",
+    "np.mean((X @ w - y)[:, None] * X, axis=1)",
+)
+slip(
+    "gradient",
+    "This gives one number",
+    "(X @ w - y) @ X / len(X)",
+    "np.sum((X @ w - y)[:, None] * X, axis=1) / len(X)",
+)
+slip("gradient", "The errors are squared", "(X @ w - y)", "(X @ w - y) ** 2")
+slip(
+    "gradient",
+    "Each error must be",
+    "(X @ w - y) @ X / len(X)",
+    "np.full(len(w), np.mean(X @ w - y))",
+)
+slip("gradient", "Each error must be", "(X @ w - y) @ X / len(X)", "np.mean(X @ w - y)")
+slip(
+    "gradient",
+    "This multiplies the mean",
+    "(X @ w - y) @ X / len(X)",
+    "np.mean(X @ w - y) * X.mean(axis=0)",
+)
+slip(
+    "gradient",
+    "The total runs on",
+    "(X @ w - y) @ X / len(X)",
+    "np.cumsum((X @ w - y) @ X / len(X))",
+)
+slip(
+    "gradient", "Only the last row", "(X @ w - y) @ X / len(X)", "(X @ w - y)[-1] * X[-1] / len(X)"
+)
+slip("gradient", "The errors lose their", "(X @ w - y)", "abs(X @ w - y)")
+slip(
+    "gradient",
+    "Brackets are missing: `X.T`",
+    "(X @ w - y) @ X / len(X)",
+    "X.T @ X @ w - X.T @ y / len(X)",
+)
+slip(
+    "gradient",
+    "a single column",
+    "(X @ w - y) @ X / len(X)",
+    "np.squeeze((X @ w - y) @ X / len(X))",
+)
 
 
 @right("numerical_gradient")
@@ -117,6 +248,46 @@ def nudge_into_integers(f, w, h):
     return slopes
 
 
+slip("numerical_gradient", "This nudges one way", "f(w + nudge)", "f(w)", "(2 * h)", "h")
+slip("numerical_gradient", "This nudges all the", "w + nudge", "w + h", "w - nudge", "w - h")
+slip(
+    "numerical_gradient",
+    "This nudges all the",
+    "np.array([f(w + nudge) - f(w - nudge) for nudge in nudges]) / (2 * h)",
+    "(f(w + h) - f(w - h)) / (2 * h)",
+)
+slip("numerical_gradient", "This is h² times", "/ (2 * h)", "/ 2 * h")
+slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-5\n    nudges =")
+slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-4\n    nudges =")
+slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-3\n    nudges =")
+slip("numerical_gradient", "This nudges one way", "f(w - nudge)", "f(w)")
+slip("numerical_gradient", "This nudges one way", "f(w + nudge)", "f(w)")
+slip(
+    "numerical_gradient",
+    "The nudges pile up:",
+    "f(w + nudge) - f(w - nudge) for nudge in nudges",
+    "f(w + nudge) - f(w - nudge) for nudge in np.cumsum(nudges, axis=0)",
+)
+slip(
+    "numerical_gradient",
+    "The nudges pile up:",
+    "f(w + nudge) - f(w - nudge) for nudge in nudges",
+    "f(w - s + 2 * e) - f(w - s) for e, s in zip(nudges, np.cumsum(nudges, axis=0))",
+)
+slip("numerical_gradient", "The result is always", "f(w - nudge)", "f(w + nudge)")
+slip("numerical_gradient", "The nudge has size", "h * np.eye", "np.eye")
+slip("numerical_gradient", "The two values are", ") - f(", ") + f(")
+slip(
+    "numerical_gradient",
+    "Only the second value",
+    "- f(w - nudge) for",
+    "- f(w - nudge) / (2 * h) for",
+    "]) / (2 * h)",
+    "])",
+)
+slip("numerical_gradient", "The difference is not", "/ (2 * h)", "")
+
+
 @right("descend")
 def descend_on_a_copy(grad, start, eta, steps):
     w = start.copy()
@@ -164,6 +335,21 @@ def descend_stopping_early(grad, start, eta, steps):
     return start
 
 
+slip("descend", "This stops one step", "range(steps)", "range(steps - 1)")
+slip("descend", "This takes one step too", "range(steps)", "range(steps + 1)")
+slip("descend", "This takes one step only.", "range(steps)", "range(min(steps, 1))")
+slip("descend", "`w` never moves: this", "w = w - eta", "w_new = w - eta")
+slip("descend", "The step size `eta`", "eta * grad", "grad")
+slip("descend", "This replaces `w` by", "w - eta", "-eta")
+slip("descend", "This replaces `w` by", "w - eta", "eta")
+slip("descend", "Every step sets out", "w = w - eta", "w = start - eta")
+slip("descend", "This divides by `eta`.", "eta * grad(w)", "grad(w) / eta")
+slip("descend", "This subtracts a share", "eta * grad(w)", "eta * w")
+slip("descend", "This subtracts a share", "eta * grad(w)", "eta * 2 * w")
+slip("descend", "This returns the gradient", "return w", "return grad(w)")
+slip("descend", "steps = 0", "range(steps)", "range(max(steps, 1))")
+
+
 @right("standardise")
 def standardise_by_column(X_train, X_test):
     train, test = X_train.astype(float), X_test.astype(float)
@@ -184,7 +370,7 @@ def standardise_separately(X_train, X_test):
     return tuple((X - X.mean(0)) / X.std(0) for X in (X_train, X_test))
 
 
-@wrong("standardise", "`axis=0`")
+@wrong("standardise", "One mean was used")
 def standardise_whole_table(X_train, X_test):
     return tuple((X - X_train.mean()) / X_train.std() for X in (X_train, X_test))
 
@@ -207,6 +393,50 @@ def standardise_after_overwriting(X_train, X_test):
     X_train = (X_train - X_train.mean(0)) / s
     X_test = (X_test - X_train.mean(0)) / s
     return X_train, X_test
+
+
+slip("standardise", "Your std divides by", "std(axis=0)", "std(axis=0, ddof=1)")
+slip("standardise", "You divided by the", "X_train.std(", "X_train.var(")
+slip(
+    "standardise",
+    "The test rows helped",
+    "X_train.mean(",
+    "np.vstack([X_train, X_test]).mean(",
+    "X_train.std(",
+    "np.vstack([X_train, X_test]).std(",
+)
+slip("standardise", "The test rows helped", "X_train.mean(", "np.vstack([X_train, X_test]).mean(")
+slip("standardise", "The test rows helped", "X_train.std(", "np.vstack([X_train, X_test]).std(")
+slip("standardise", "The test rows were", "(X_test - mean)", "(X_test - X_test.mean(axis=0))")
+slip(
+    "standardise",
+    "The test rows were",
+    "(X_test - mean) / std",
+    "(X_test - mean) / X_test.std(axis=0)",
+)
+slip("standardise", "The test rows do", "(X_test - mean) / std", "X_test")
+slip(
+    "standardise",
+    "This scales each row.",
+    "(X_train - mean) / std, (X_test - mean) / std",
+    "[(A - A.mean(1, keepdims=True)) / A.std(1, keepdims=True) for A in (X_train, X_test)]",
+)
+slip("standardise", "One mean was used", "X_train.mean(axis=0)", "X_train.mean()")
+slip("standardise", "One std was used", "X_train.std(axis=0)", "X_train.std()")
+slip(
+    "standardise",
+    "Division comes before subtraction.",
+    "(X_train - mean) / std, (X_test - mean) / std",
+    "X_train - mean / std, X_test - mean / std",
+)
+slip("standardise", "The mean is not", "- mean)", ")")
+slip("standardise", "Nothing is divided by", ") / std", ")")
+slip(
+    "standardise",
+    "Return the training array",
+    "(X_train - mean) / std, (X_test - mean) / std",
+    "(X_test - mean) / std, (X_train - mean) / std",
+)
 
 
 @right("raw_weights")
@@ -243,6 +473,39 @@ def raw_multiplied(w, mean, std):
 @wrong("raw_weights", "one intercept")
 def raw_with_many_intercepts(w, mean, std):
     return np.append(w[0] - w[1:] * mean / std, w[1:] / std)
+
+
+slip("raw_weights", "The intercept moved the", "w[0] -", "w[0] +")
+slip(
+    "raw_weights", "The intercept is missing.", "np.append(w[0] - slopes @ mean, slopes)", "slopes"
+)
+slip("raw_weights", "The intercept is right,", "mean, slopes)", "mean, w[1:])")
+slip(
+    "raw_weights",
+    "The intercept belongs first,",
+    "np.append(w[0] - slopes @ mean, slopes)",
+    "np.append(slopes, w[0] - slopes @ mean)",
+)
+slip("raw_weights", "The new intercept has", "w[0] - slopes", "-slopes")
+slip("raw_weights", "The intercept's correction divides", "slopes @ mean", "slopes @ (mean / std)")
+slip("raw_weights", "Only the last feature", "slopes @ mean", "slopes[-1] * mean[-1]")
+slip("raw_weights", "Only the first feature", "slopes @ mean", "slopes[0] * mean[0]")
+slip("raw_weights", "The corrections to the", "slopes @ mean", "np.mean(slopes * mean)")
+slip(
+    "raw_weights",
+    "The intercept's correction leaves out the weights.",
+    "slopes @ mean",
+    "np.sum(mean / std)",
+)
+slip(
+    "raw_weights",
+    "The intercept's correction leaves out the means.",
+    "slopes @ mean",
+    "np.sum(slopes)",
+)
+slip("raw_weights", "The weights are out", "w[1:]", "w[:-1]")
+slip("raw_weights", "This divides by the", "/ std", "/ std**2")
+slip("raw_weights", "You multiplied by the", "mean, slopes)", "mean, w[1:] * std)")
 
 
 @right("weighted_least_squares")
@@ -282,6 +545,45 @@ def weighted_unevenly(X, y, c):
     return np.linalg.solve(A.T @ A, A.T @ y)
 
 
+slip(
+    "weighted_least_squares",
+    "The side with y",
+    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
+    "np.linalg.solve((X.T * c) @ X, X.T @ y)",
+)
+slip("weighted_least_squares", "Each importance counts only", "np.sqrt(c)", "c**0.25")
+slip("weighted_least_squares", "The rows of X are", "root * y", "y")
+slip("weighted_least_squares", "`y` is scaled, but", "root[:, None] * X", "X")
+slip("weighted_least_squares", "This divides by the", "np.sqrt(c)", "1 / np.sqrt(c)")
+slip("weighted_least_squares", "This divides by the", "np.sqrt(c)", "1 / c")
+slip("weighted_least_squares", "The rows of X and", "root * y", "c * y")
+slip("weighted_least_squares", "The rows of X and", "root[:, None]", "c[:, None]")
+slip(
+    "weighted_least_squares",
+    "This divides entry by",
+    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
+    "(X.T * c) @ X @ (X.T @ (c * y))",
+)
+slip(
+    "weighted_least_squares",
+    "This divides entry by",
+    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
+    "(1 / ((X.T * c) @ X)) @ (X.T @ (c * y))",
+)
+slip(
+    "weighted_least_squares",
+    "This divides entry by",
+    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
+    "X.T @ (c * y) / ((X.T * c) @ X)",
+)
+slip(
+    "weighted_least_squares",
+    "importance 0",
+    "root[:, None] * X, root * y",
+    "np.where(c, root, 1)[:, None] * X, np.where(c, root, 1) * y",
+)
+
+
 @right("huber_gradient")
 def huber_by_cases(X, y, w, delta):
     r = X @ w - y
@@ -308,6 +610,94 @@ def huber_unsigned(X, y, w, delta):
 @wrong("huber_gradient", "not the finished gradient")
 def huber_clipped_late(X, y, w, delta):
     return np.clip(X.T @ (X @ w - y) / len(y), -delta, delta)
+
+
+slip(
+    "huber_gradient", "This is the least-squares", "np.clip(X @ w - y, -delta, delta)", "X @ w - y"
+)
+slip(
+    "huber_gradient",
+    "Beyond delta the slope is ±delta,",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, pulls, np.sign(pulls))\n    return",
+)
+slip(
+    "huber_gradient",
+    "Large errors were dropped.",
+    "return",
+    "pulls = pulls * (abs(pulls) < delta)\n    return",
+)
+slip("huber_gradient", "This is n times", "/ len(y)", "")
+slip("huber_gradient", "This points downhill. The", "X @ w - y", "y - X @ w")
+slip("huber_gradient", "Only negative errors are", "-delta, delta", "-delta, None")
+slip(
+    "huber_gradient",
+    "Beyond delta the slope is constant.",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, pulls, delta * (X @ w - y))\n    return",
+)
+slip(
+    "huber_gradient",
+    "The two branches are",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, delta * np.sign(pulls), X @ w - y)\n    return",
+)
+slip(
+    "huber_gradient",
+    "This uses the loss",
+    "return",
+    "pulls = pulls * (X @ w - y - pulls / 2)\n    return",
+)
+slip(
+    "huber_gradient",
+    "Beyond delta this uses",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, pulls, pulls * (X @ w - y - pulls / 2))\n    return",
+)
+slip(
+    "huber_gradient",
+    "Inside ±delta the slope of",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, pulls / 2, pulls)\n    return",
+)
+slip(
+    "huber_gradient",
+    "Inside ±delta the slope keeps",
+    "return",
+    "pulls = np.where(abs(pulls) < delta, abs(pulls), pulls)\n    return",
+)
+slip(
+    "huber_gradient",
+    "Every error pulls with",
+    "return",
+    "pulls = delta * np.sign(pulls)\n    return",
+)
+slip("huber_gradient", "The errors are limited", "-delta, delta", "-1, 1")
+slip("huber_gradient", "Negative errors have no", "-delta, delta", "0, delta")
+slip("huber_gradient", "You divided by the", "len(y)", "len(w)")
+slip(
+    "huber_gradient",
+    "Each row's slope must",
+    "X.T @ pulls / len(y)",
+    "np.full(len(w), pulls.mean())",
+)
+slip("huber_gradient", "Each row's slope must", "X.T @ pulls / len(y)", "pulls.mean()")
+slip("huber_gradient", "Each row's slope must", "X.T @ pulls / len(y)", "pulls / len(y)")
+slip("huber_gradient", "A large error keeps", "return", "pulls = abs(pulls)\n    return")
+slip(
+    "huber_gradient",
+    "exactly equal to delta",
+    "return",
+    "pulls = pulls * (abs(X @ w - y) != delta)\n    return",
+)
+equivalent(
+    "huber_gradient",
+    "both branches give the same slope there",
+    "np.abs(r) <= delta -> np.abs(r) < delta",
+)
+equivalent(
+    "huber_gradient", "a sign is its own reciprocal", "delta * np.sign(r) -> delta / np.sign(r)"
+)
 
 
 @right("momentum_path")
@@ -358,6 +748,35 @@ def momentum_moves_first(grad, start, eta, beta, steps):
     return np.array(path)
 
 
+slip("momentum_path", "This is plain descent:", "beta * velocity -", "-")
+slip("momentum_path", "This form of momentum", "- eta", "- (1 - beta) * eta")
+slip("momentum_path", "Return all the positions,", "np.array(path)", "path[-1]")
+slip(
+    "momentum_path", "Every row is the", "np.array(path)", "np.array([start] + [path[-1]] * steps)"
+)
+slip("momentum_path", "This climbs: the gradient", "- eta", "+ eta")
+slip("momentum_path", "The last position is", "np.array(path)", "np.array(path[:-1])")
+slip("momentum_path", "This takes one step", "range(steps)", "range(steps + 1)")
+slip("momentum_path", "This reuses the first", "grad(path[-1])", "grad(start)")
+slip(
+    "momentum_path", "This takes the gradient", "grad(path[-1])", "grad(path[-1] + beta * velocity)"
+)
+slip("momentum_path", "The old velocity is", "beta * velocity", "velocity")
+slip(
+    "momentum_path",
+    "`beta` multiplies only the",
+    "beta * velocity - eta * grad(path[-1])",
+    "beta * (velocity - eta * grad(path[-1]))",
+)
+slip("momentum_path", "`eta` is applied twice.", "+ velocity)", "+ eta * velocity)")
+slip("momentum_path", "`eta` has no effect.", "eta * grad", "grad")
+slip("momentum_path", "`beta` and `eta` have", "beta * velocity - eta", "eta * velocity - beta")
+slip("momentum_path", "The velocity starts at", "[start], 0.0", "[start], start")
+slip("momentum_path", "Row 0 is all", "np.array(path)", "np.array([0 * start, *path[1:]])")
+slip("momentum_path", "Row 0 is the", "np.array(path)", "np.array([path[-1], *path[1:]])")
+slip("momentum_path", "Every move sets out", "path[-1] + velocity", "start + velocity")
+
+
 @right("t_statistics")
 def t_by_qr(X, y):
     Q, R = np.linalg.qr(X)
@@ -389,3 +808,35 @@ def t_over_variance(X, y):
 def t_with_inverted_diagonal(X, y):
     w, rss, rank, _ = np.linalg.lstsq(X, y)
     return w / np.sqrt(rss / (len(y) - rank) / np.diag(X.T @ X))
+
+
+slip("t_statistics", "The noise variance divides by n - d, not by n -", "(n - d)", "(n - 1)")
+slip("t_statistics", "d already counts the", "(n - d)", "(n - d - 1)")
+slip("t_statistics", "d counts the column", "(n - d)", "(n - d + 1)")
+slip("t_statistics", "A t statistic has", "return w", "return abs(w)")
+slip(
+    "t_statistics",
+    "The root covers only the matrix",
+    "np.sqrt(variance * np.diag(inverse))",
+    "(variance * np.sqrt(np.diag(inverse)))",
+)
+slip(
+    "t_statistics",
+    "The root covers only the noise",
+    "np.sqrt(variance * np.diag(inverse))",
+    "(np.sqrt(variance) * np.diag(inverse))",
+)
+slip("t_statistics", "The noise's standard deviation", "sqrt(variance *", "sqrt(variance**0.5 *")
+slip("t_statistics", "This reads the diagonal", "np.diag(inverse)", "np.diag(X.T @ X)")
+slip("t_statistics", "The noise variance is left", "variance * np.diag", "np.diag")
+slip("t_statistics", "The matrix entry is", "variance * np.diag(inverse)", "variance")
+slip("t_statistics", "The squared errors are", "/ (n - d)", "")
+slip("t_statistics", "This averages the squared", "np.sum(", "np.mean(")
+slip(
+    "t_statistics", "The noise variance is that", "np.sum((X @ w - y) ** 2) / (n - d)", "np.var(y)"
+)
+slip("t_statistics", "The noise variance is that", "(X @ w - y)", "(y - y.mean())")
+slip("t_statistics", "These are the standard", "return w /", "return")
+slip(
+    "t_statistics", "This takes the length", "np.sum((X @ w - y) ** 2)", "np.linalg.norm(X @ w - y)"
+)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("log_loss")
@@ -52,6 +52,44 @@ def log_loss_flipped(scores, y):
     return np.logaddexp(0, (2 * y - 1) * scores).mean()
 
 
+slip("log_loss", "This is the log-likelihood.", "return np.mean", "return -np.mean")
+slip("log_loss", "The labels have no", "(2 * y - 1) * scores", "scores")
+slip("log_loss", "This keeps only log(1", "-margins", "-abs(margins)")
+slip("log_loss", "This is max(0, -m),", "np.logaddexp", "np.maximum")
+slip("log_loss", "`np.logaddexp(a, b)` is log(exp(a)", "logaddexp(0", "logaddexp(1")
+slip(
+    "log_loss",
+    "The logarithm is the",
+    "np.mean(np.logaddexp(0, -margins))",
+    "np.mean(np.logaddexp(0, -margins)) / np.log(2)",
+)
+slip(
+    "log_loss",
+    "The logarithm is the",
+    "np.mean(np.logaddexp(0, -margins))",
+    "np.mean(np.logaddexp(0, -margins)) / np.log(10)",
+)
+slip(
+    "log_loss",
+    "The examples of label",
+    "np.logaddexp(0, -margins)",
+    "y * np.logaddexp(0, -margins)",
+)
+slip(
+    "log_loss",
+    "Clipping",
+    "np.mean(np.logaddexp(0, -margins))",
+    "np.mean(np.logaddexp(0, -np.clip(margins, -700, 700)))",
+)
+equivalent(
+    "log_loss",
+    "both forms are exact there, and neither overflows",
+    "m > 0 -> m >= 0",
+    "m > 0 -> m > 1",
+    "m < -30 -> m <= -30",
+)
+
+
 @right("newton_step")
 def newton_by_rows(X, y, w, lam):
     penalty = 2 * lam * np.eye(len(w))
@@ -72,14 +110,14 @@ def newton_by_reweighted_least_squares(X, y, w, lam):
     return list(np.linalg.solve(X.T @ C @ X + penalty, X.T @ (C @ X @ w + (y > 0) - p)))
 
 
-@wrong("newton_step", "intercept")
+@wrong("newton_step", "This penalises the intercept,")
 def newton_penalises_all(X, y, w, lam):
     q = 1 / (1 + np.exp(y * (X @ w)))
     H = (X.T * q * (1 - q)) @ X / len(y) + 2 * lam * np.eye(len(w))
     return w - np.linalg.solve(H, -X.T @ (q * y) / len(y) + 2 * lam * w)
 
 
-@wrong("newton_step", "factor 2")
+@wrong("newton_step", "Both derivatives of the")
 def newton_half_penalty(X, y, w, lam):
     q, P = 1 / (1 + np.exp(y * (X @ w))), lam * np.diag(np.arange(len(w)) > 0)
     return w - np.linalg.solve((X.T * q * (1 - q)) @ X / len(y) + P, P @ w - X.T @ (q * y) / len(y))
@@ -130,6 +168,38 @@ def newton_intercept_in_hessian(X, y, w, lam):
     )
 
 
+slip("newton_step", "The intercept is penalised in the gradient:", "2 * lams * w", "2 * lam * w")
+slip("newton_step", "The penalty was added to all", "np.diag(2 * lams)", "2 * lam")
+slip("newton_step", "The penalty has had", "lams = lam *", "lams = 0 *")
+slip("newton_step", "This steps uphill. Subtract", "w - np", "w + np")
+slip("newton_step", "This is only the", "w - np", "np")
+slip("newton_step", "The loss is a", "y) / n", "y)")
+slip("newton_step", "The loss is a", "@ X / n", "@ X")
+slip("newton_step", "The penalty's second derivative", "np.diag(2 * lams)", "np.diag(lams)")
+slip("newton_step", "The penalty's slope has", "2 * lams * w", "lams * w")
+slip("newton_step", "The loss's gradient has", "g = -X.T", "g = X.T")
+slip("newton_step", "The gradient weighs each", "np.exp(y *", "np.exp(-y *")
+slip("newton_step", "The gradient weighs each", "np.exp(y *", "np.exp(-y *", "g = -X.T", "g = X.T")
+slip("newton_step", "`p - y` is", "-X.T @ (p_wrong * y)", "X.T @ (1 / (1 + np.exp(-X @ w)) - y)")
+slip("newton_step", "The gradient has lost", "(p_wrong * y)", "p_wrong")
+slip("newton_step", "The margin is the", "y * (X @ w)", "X @ w")
+slip("newton_step", "The Hessian weighs each", "* (1 - p_wrong)", "")
+slip("newton_step", "The Hessian weighs each", "* p_wrong * (1 - p_wrong)", "")
+slip("newton_step", "This multiplies by H,", "np.linalg.solve(H, g)", "H @ g")
+slip("newton_step", "This multiplies by H,", "np.linalg.solve(H, g)", "g / np.diag(H)")
+slip("newton_step", "This multiplies by H,", "np.linalg.solve(H, g)", "(1 / H) @ g")
+slip("newton_step", "This is a gradient", "np.linalg.solve(H, g)", "g")
+slip("newton_step", "The unpenalised weight is", "np.arange(d) > 0", "np.arange(d) < d - 1")
+slip("newton_step", "The penalty's gradient is", "2 * lams * w", "2 * lams")
+equivalent(
+    "newton_step",
+    "the labels are -1 and +1",
+    "p_wrong * y -> p_wrong / y",
+    "(label + 1) / 2 -> (label + 1) // 2",
+    "y > 0 -> y >= 0",
+)
+
+
 @right("squared_hinge")
 def hinge_by_loop(X, y, w, b, lam):
     value, grad_w, grad_b = lam * sum(w**2), 2 * lam * w, 0
@@ -148,25 +218,25 @@ def hinge_as_least_squares(X, y, w, b, lam):
     return r @ r / n + lam * w @ w, 2 * r @ X[inside] / n + 2 * lam * w, 2 * r.sum() / n
 
 
-@wrong("squared_hinge", "beyond the margin")
+@wrong("squared_hinge", "An example beyond the")
 def hinge_without_max(X, y, w, b, lam):
     s = 1 - y * (X @ w + b)
     return np.mean(s**2) + lam * w @ w, 2 * lam * w - 2 * (s * y) @ X / len(y), -2 * np.mean(s * y)
 
 
-@wrong("squared_hinge", "penalty's gradient")
+@wrong("squared_hinge", "The penalty's gradient is")
 def hinge_forgets_penalty(X, y, w, b, lam):
     s = np.maximum(0, 1 - y * (X @ w + b))
     return np.mean(s**2) + lam * w @ w, -2 * (s * y) @ X / len(y), -2 * np.mean(s * y)
 
 
-@wrong("squared_hinge", "factor y")
+@wrong("squared_hinge", "The chain rule brings")
 def hinge_forgets_labels(X, y, w, b, lam):
     s = np.maximum(0, 1 - y * (X @ w + b))
     return np.mean(s**2) + lam * w @ w, 2 * lam * w - 2 * s @ X / len(y), -2 * np.mean(s)
 
 
-@wrong("squared_hinge", "factor 2")
+@wrong("squared_hinge", "The square brings a")
 def hinge_forgets_two(X, y, w, b, lam):
     s = np.maximum(0, 1 - y * (X @ w + b))
     return np.mean(s**2) + lam * w @ w, 2 * lam * w - (s * y) @ X / len(y), -np.mean(s * y)
@@ -201,6 +271,88 @@ def hinge_with_plain_norm(X, y, w, b, lam):
         -2 * X.T @ (s * y) / len(y) + 2 * lam * w,
         -2 * np.mean(s * y),
     )
+
+
+slip("squared_hinge", "The value leaves out", "+ lam * w @ w", "")
+slip("squared_hinge", "The value sums the", "np.mean(shortfall**2)", "np.sum(shortfall**2)")
+slip(
+    "squared_hinge",
+    "The value sums the",
+    "np.mean(shortfall**2)",
+    "np.sum(shortfall**2)",
+    "/ len(y)",
+    "",
+)
+slip("squared_hinge", "The value penalises b.", "lam * w @ w", "lam * (w @ w + b * b)")
+slip(
+    "squared_hinge",
+    "The value penalises b.",
+    "lam * w @ w",
+    "lam * (w @ w + b * b)",
+    "slopes.sum()",
+    "slopes.sum() + 2 * lam * b",
+)
+slip(
+    "squared_hinge",
+    "The penalty is the",
+    "lam * w @ w",
+    "lam * np.linalg.norm(w)",
+    "2 * lam * w",
+    "lam * w / np.linalg.norm(w)",
+)
+slip("squared_hinge", "b is part of", "y * (X @ w + b)", "(y * (X @ w) + b)")
+slip("squared_hinge", "The value is right, but the derivatives of", "= -2", "= 2")
+slip("squared_hinge", "The value is right, but the derivatives are", "/ len(y)", "")
+slip("squared_hinge", "The penalty's gradient has", "2 * lam * w", "lam * w")
+slip(
+    "squared_hinge",
+    "The penalty is halved.",
+    "2 * lam * w",
+    "lam * w",
+    "lam * w @ w",
+    "lam * w @ w / 2",
+)
+slip("squared_hinge", "The penalty is halved.", "lam * w @ w", "lam * w @ w / 2")
+slip("squared_hinge", "grad_b includes a penalty.", "slopes.sum()", "slopes.sum() + 2 * lam * b")
+slip("squared_hinge", "grad_b has the wrong", "slopes.sum()", "-slopes.sum()")
+slip("squared_hinge", "grad_b has lost its factor y.", "slopes.sum()", "(slopes * y).sum()")
+slip("squared_hinge", "grad_b has lost its factor 2.", "slopes.sum()", "slopes.sum() / 2")
+slip("squared_hinge", "grad_b is a sum.", "slopes.sum()", "slopes.sum() * len(y)")
+slip("squared_hinge", "grad_b is divided by", "slopes.sum()", "slopes.mean()")
+slip("squared_hinge", "grad_w's loss term is", "X.T @ slopes", "X.T @ slopes * len(y)")
+slip("squared_hinge", "grad_w's loss term has the", "X.T @ slopes", "-X.T @ slopes")
+slip("squared_hinge", "grad_w's loss term has lost", "X.T @ slopes", "X.T @ (slopes * y)")
+slip("squared_hinge", "The value uses the", "shortfall**2", "shortfall")
+slip(
+    "squared_hinge",
+    "The value uses the",
+    "shortfall**2",
+    "shortfall",
+    "-2 * shortfall",
+    "-1.0 * (shortfall > 0)",
+)
+slip("squared_hinge", "The derivatives are those", "-2 * shortfall", "-1.0 * (shortfall > 0)")
+slip("squared_hinge", "The derivatives are those", "-2 * shortfall", "-2 * (shortfall > 0)")
+slip(
+    "squared_hinge",
+    "The derivatives count examples",
+    "-2 * shortfall",
+    "-2 * (1 - y * (X @ w + b))",
+)
+slip("squared_hinge", "`b` has no effect.", "X @ w + b", "X @ w")
+slip("squared_hinge", "This squares the mean", "np.mean(shortfall**2)", "np.mean(shortfall) ** 2")
+equivalent(
+    "squared_hinge",
+    "the labels are -1 and +1",
+    "-2 * shortfall * y -> -2 * shortfall / y",
+    "2 * short * label -> 2 * short / label",
+)
+equivalent(
+    "squared_hinge",
+    "a margin of exactly 1 adds nothing",
+    "(short := (1 - label * (row @ w + b))) > 0 -> (short := (1 - label * (row @ w + b))) >= 0",
+    "y * (X @ w + b) < 1 -> y * (X @ w + b) <= 1",
+)
 
 
 @right("cheapest_threshold")
@@ -287,6 +439,53 @@ def threshold_forgives_equality(scores, y, false_alarm, miss):
     ]
 
 
+slip("cheapest_threshold", "This counts the mistakes.", "false_alarm *", "", "miss *", "")
+slip("cheapest_threshold", "The alarm needs a", "scores > c", "scores >= c")
+slip("cheapest_threshold", "This is a position", "candidates[costs.argmin()]", "costs.argmin()")
+slip("cheapest_threshold", "This is the least", "candidates[costs.argmin()]", "costs.min()")
+slip("cheapest_threshold", "This is the dearest", "argmin", "argmax")
+slip("cheapest_threshold", "A +1 whose score", "(~alarms &", "((scores < candidates[:, None]) &")
+slip("cheapest_threshold", "This charges for every", "(alarms & (y == -1))", "alarms")
+slip(
+    "cheapest_threshold",
+    "The scores were sorted,",
+    "candidates =",
+    "scores = np.sort(scores)\n    candidates =",
+)
+slip(
+    "cheapest_threshold",
+    "This weighs the rates",
+    "false_alarm *",
+    "false_alarm / np.sum(y < 0) *",
+    "miss *",
+    "miss / np.sum(y > 0) *",
+)
+equivalent(
+    "cheapest_threshold",
+    "it is on the same stair",
+    "scores.min() - 1 -> scores.min() - 2",
+    "levels[0] - 1 -> levels[0] - 2",
+    "levels[-1] + 1 -> levels[-1] + 2",
+    "levels[-1] + 1 -> levels[-1] + 0",
+)
+equivalent(
+    "cheapest_threshold",
+    "no score equals a midpoint",
+    "scores > t -> scores >= t",
+    "scores <= t -> scores < t",
+)
+equivalent(
+    "cheapest_threshold",
+    "the labels are -1 and +1",
+    "y < 0 -> y <= 0",
+    "y > 0 -> y >= 0",
+    "y < 0 -> y < 1",
+)
+equivalent(
+    "cheapest_threshold", "both thresholds cost the same", "changes.min() < 0 -> changes.min() <= 0"
+)
+
+
 @right("spline_basis")
 def basis_by_rows(x, knots, degree):
     return [
@@ -323,6 +522,52 @@ def basis_with_kinks(x, knots, degree):
 def basis_mirrored(x, knots, degree):
     x = x[:, None]
     return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, knots - x) ** degree])
+
+
+slip("spline_basis", "The powers start at", "np.arange(1, degree + 1)", "np.arange(degree)")
+slip("spline_basis", "The highest power is", "degree + 1", "degree")
+slip("spline_basis", "The powers run from", "np.arange(1, degree + 1)", "np.arange(degree, 0, -1)")
+slip("spline_basis", "The powers come first,", "[powers, pieces]", "[pieces, powers]")
+slip(
+    "spline_basis",
+    "The pieces are not",
+    "np.maximum(0, x[:, None] - knots)",
+    "(x[:, None] - knots)",
+)
+slip(
+    "spline_basis",
+    "The pieces rise on",
+    "np.maximum(0, x[:, None] - knots)",
+    "abs(x[:, None] - knots)",
+)
+slip("spline_basis", "The pieces are always", "** degree", "** 2")
+slip(
+    "spline_basis",
+    "The knot is not",
+    "np.maximum(0, x[:, None] - knots)",
+    "((x[:, None] > knots) * x[:, None])",
+)
+slip(
+    "spline_basis",
+    "Subtract the knot first,",
+    "np.maximum(0, x[:, None] - knots) ** degree",
+    "np.maximum(0, x[:, None] ** degree - knots)",
+)
+slip(
+    "spline_basis",
+    "Subtract the knot first,",
+    "np.maximum(0, x[:, None] - knots) ** degree",
+    "np.maximum(0, x[:, None] - knots**degree)",
+)
+slip("spline_basis", "Only the highest power", "np.arange(1, degree + 1)", "degree")
+slip("spline_basis", "Only x itself is", "np.arange(1, degree + 1)", "1")
+slip(
+    "spline_basis",
+    "Each knot gets one",
+    "[powers, pieces]",
+    "[powers, *(np.maximum(0, x[:, None] - k) ** np.arange(1, degree + 1) for k in knots)]",
+)
+equivalent("spline_basis", "the piece is 0 at its knot", "v > k -> v >= k")
 
 
 @right("ridge")
@@ -383,6 +628,68 @@ def ridge_about_the_grand_mean(X, y, lam):
     return w, y.mean() - X.mean(0) @ w
 
 
+slip("ridge", "Centre X as well", "X - X.mean(axis=0)", "X")
+slip(
+    "ridge",
+    "Centre X as well",
+    "X - X.mean(axis=0)",
+    "X",
+    "y.mean() - X.mean(axis=0) @ w",
+    "y.mean()",
+)
+slip("ridge", "Neither X nor y", "X - X.mean(axis=0)", "X", "(y - y.mean())", "y")
+slip(
+    "ridge",
+    "Neither X nor y",
+    "X - X.mean(axis=0)",
+    "X",
+    "(y - y.mean())",
+    "y",
+    "y.mean() - X.mean(axis=0) @ w",
+    "0",
+)
+slip(
+    "ridge",
+    "Neither X nor y",
+    "X - X.mean(axis=0)",
+    "X",
+    "(y - y.mean())",
+    "y",
+    "y.mean() - X.mean(axis=0) @ w",
+    "y.mean()",
+)
+slip("ridge", "Each column has a", "X.mean(axis=0)", "X.mean() * np.ones(d)")
+slip("ridge", "The penalty was added", "n * lam * np.eye(d)", "lam")
+slip("ridge", "w is right, but b adds", "y.mean() - X", "y.mean() + X")
+slip("ridge", "w is right, but b has", "y.mean() - X", "-X")
+slip("ridge", "The penalty is twice", "n * lam", "2 * n * lam")
+slip("ridge", "The penalty is half", "n * lam", "n * lam / 2")
+slip("ridge", "This multiplies `lam` by", "n * lam", "d * lam")
+slip("ridge", "This divides `lam` by", "n * lam", "lam / n")
+slip("ridge", "The penalty has had", "n * lam", "0")
+slip("ridge", "The penalty is subtracted.", "+ n * lam", "- n * lam")
+slip("ridge", "The columns were rescaled,", "np.eye(d)", "np.diag(X.var(axis=0))")
+slip(
+    "ridge",
+    "The columns were rescaled,",
+    "X - X.mean(axis=0)",
+    "(X - X.mean(axis=0)) / X.std(axis=0)",
+)
+slip("ridge", "One side of the", "centred.T @ (y - y.mean())", "n * centred.T @ (y - y.mean())")
+slip(
+    "ridge",
+    "Return `w` first, then",
+    "w, y.mean() - X.mean(axis=0) @ w",
+    "y.mean() - X.mean(axis=0) @ w, w",
+)
+equivalent(
+    "ridge",
+    "centred columns ignore a constant in y",
+    "y - y.mean() -> y + y.mean()",
+    "y.mean() -> y.sum()",
+)
+
+
 @right("soft_threshold")
 def threshold_by_clip(z, t):
     return z - np.clip(z, -t, t)
@@ -398,7 +705,7 @@ def threshold_hard(z, t):
     return np.where(abs(z) > t, z, 0)
 
 
-@wrong("soft_threshold", "Negative entries")
+@wrong("soft_threshold", "Negative entries survive too,")
 def threshold_one_sided(z, t):
     return np.maximum(z - t, 0)
 
@@ -408,9 +715,45 @@ def threshold_overshoots(z, t):
     return z - t * np.sign(z)
 
 
-@wrong("soft_threshold", "np.maximum")
+@wrong("soft_threshold", "`np.max` finds one largest")
 def threshold_by_np_max(z, t):
     return np.sign(z) * np.max(abs(z) - t, 0)
+
+
+slip("soft_threshold", "Each entry keeps its", "np.sign(z) *", "")
+slip("soft_threshold", "Move by the whole", "- t", "- t / 2")
+slip("soft_threshold", "Negative entries survive too,", "np.abs(z)", "z")
+slip(
+    "soft_threshold",
+    "Negative entries move away",
+    "np.sign(z) * np.maximum(np.abs(z) - t, 0)",
+    "np.where(abs(z) > t, z - t, 0)",
+)
+slip("soft_threshold", "Every entry moves away", "- t", "+ t")
+slip(
+    "soft_threshold",
+    "Small entries are left",
+    "np.sign(z) * np.maximum(np.abs(z) - t, 0)",
+    "np.where(abs(z) > t, z - t * np.sign(z), z)",
+)
+slip(
+    "soft_threshold",
+    "This is the part",
+    "np.sign(z) * np.maximum(np.abs(z) - t, 0)",
+    "np.clip(z, -t, t)",
+)
+slip("soft_threshold", "This keeps the entries", "maximum", "minimum")
+slip(
+    "soft_threshold", "This subtracts t from", "np.sign(z) * np.maximum(np.abs(z) - t, 0)", "z - t"
+)
+slip("soft_threshold", "A small entry bounces", "np.maximum(np.abs(z) - t, 0)", "abs(abs(z) - t)")
+slip(
+    "soft_threshold",
+    "exactly equal to t",
+    "np.sign(z) * np.maximum(np.abs(z) - t, 0)",
+    "np.where(abs(z) == t, z, z - np.clip(z, -t, t))",
+)
+equivalent("soft_threshold", "both branches give 0 there", "v > t -> v >= t", "v < -t -> v <= -t")
 
 
 @right("proximal_lasso")
@@ -430,7 +773,7 @@ def proximal_in_place(X, y, lam, eta, steps, shrink):
     return w.tolist()
 
 
-@wrong("proximal_lasso", "eta * lam")
+@wrong("proximal_lasso", "The second argument of `shrink` is")
 def proximal_threshold_lam(X, y, lam, eta, steps, shrink):
     w = np.zeros(X.shape[1])
     for _ in range(steps):
@@ -461,6 +804,48 @@ def proximal_ignores_shrink(X, y, lam, eta, steps, shrink):
         w = w - eta * 2 * X.T @ (X @ w - y) / len(y)
         w = w - np.clip(w, -eta * lam, eta * lam)
     return w
+
+
+slip("proximal_lasso", "The gradient is of a", "y) / n", "y)")
+slip("proximal_lasso", "Pass all of eta", "eta * lam)", "eta * lam / 2)")
+slip("proximal_lasso", "This takes one step only.", "range(steps)", "range(min(steps, 1))")
+slip("proximal_lasso", "This stops one step", "range(steps)", "range(steps - 1)")
+slip("proximal_lasso", "This takes one step too", "range(steps)", "range(steps + 1)")
+slip("proximal_lasso", "This steps uphill. The", "X @ w - y", "y - X @ w")
+slip(
+    "proximal_lasso",
+    "This shrinks first and",
+    "shrink(w - eta * gradient, eta * lam)",
+    "shrink(w, eta * lam) - eta * gradient",
+)
+slip(
+    "proximal_lasso",
+    "This shrinks first and",
+    "gradient =",
+    "w = shrink(w, eta * lam)\n        gradient =",
+    "shrink(w - eta * gradient, eta * lam)",
+    "w - eta * gradient",
+)
+slip(
+    "proximal_lasso",
+    "This shrinks the step",
+    "shrink(w - eta * gradient, eta * lam)",
+    "w - shrink(eta * gradient, eta * lam)",
+)
+slip("proximal_lasso", "This reuses the first", "(X @ w - y)", "-y")
+slip(
+    "proximal_lasso",
+    "`shrink` has no effect.",
+    "shrink(w - eta * gradient, eta * lam)",
+    "w - eta * gradient",
+)
+slip("proximal_lasso", "The gradient includes a", "y) / n", "y) / n + lam * np.sign(w)")
+slip("proximal_lasso", "Start from zeros, not", "np.zeros", "np.ones")
+slip("proximal_lasso", "The step is not", "w - eta * gradient", "w - gradient")
+slip("proximal_lasso", "The second argument of `shrink` has", "eta * lam)", "eta)")
+slip("proximal_lasso", "You divided by the", "y) / n", "y) / d")
+slip("proximal_lasso", "The gradient is a", "2 * X.T", "0.5 * X.T")
+slip("proximal_lasso", "steps = 0", "range(steps)", "range(max(steps, 1))")
 
 
 @right("nonnegative_sweep")
@@ -497,7 +882,7 @@ def sweep_all_at_once(X, y, w, lam):
     return np.maximum(0, w + (X.T @ (y - X @ w) / len(y) - lam / 2) / np.mean(X**2, axis=0))
 
 
-@wrong("nonnegative_sweep", "lam / 2")
+@wrong("nonnegative_sweep", "reduced by lam / 2")
 def sweep_whole_lam(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
@@ -515,7 +900,7 @@ def sweep_divides_first(X, y, w, lam):
     return w
 
 
-@wrong("nonnegative_sweep", "negative")
+@wrong("nonnegative_sweep", "go below 0")
 def sweep_of_the_plain_lasso(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
@@ -540,6 +925,43 @@ def sweep_divides_by_variance(X, y, w, lam):
         w[j] = 0
         w[j] = max(0, (X[:, j] @ (y - X @ w) / len(y) - lam / 2) / X[:, j].var())
     return w
+
+
+slip("nonnegative_sweep", "The loss is a mean:", "lam / 2", "lam / 2 / len(y)")
+slip("nonnegative_sweep", "This lets a weight", "max(pull - lam / 2, 0)", "(pull - lam / 2)")
+slip(
+    "nonnegative_sweep",
+    "Negative weights are set",
+    "max(pull - lam / 2, 0)",
+    "(pull - lam / 2)",
+    "return w",
+    "return np.maximum(w, 0)",
+)
+slip("nonnegative_sweep", "The penalty has had", "pull - lam / 2", "pull")
+slip("nonnegative_sweep", "The penalty pushes the", "- lam / 2", "+ lam / 2")
+slip("nonnegative_sweep", "A negative best value", "max(pull - lam / 2, 0)", "abs(pull - lam / 2)")
+slip("nonnegative_sweep", "A negative best value", "max(pull -", "max(abs(pull) -")
+slip("nonnegative_sweep", "The pull is a sum", "np.mean(column *", "np.sum(column *")
+slip("nonnegative_sweep", "The pull is a mean", "np.mean(column**2)", "np.sum(column**2)")
+slip("nonnegative_sweep", "`lam` stands beside a", "lam / 2", "lam / len(y)")
+slip("nonnegative_sweep", "This starts from zeros.", "w.copy()", "0 * w")
+slip(
+    "nonnegative_sweep", "This sweeps from the", "enumerate(X.T)", "reversed(list(enumerate(X.T)))"
+)
+slip("nonnegative_sweep", "The last weight is", "enumerate(X.T)", "enumerate(X.T[:-1])")
+slip("nonnegative_sweep", "The first weight is", "enumerate(X.T)", "list(enumerate(X.T))[1:]")
+slip("nonnegative_sweep", "Only the first weight", "enumerate(X.T)", "enumerate(X.T[:1])")
+slip(
+    "nonnegative_sweep",
+    "A weight that would",
+    "w[j] = 0",
+    "old, w[j] = w[j], 0",
+    "np.mean(column**2)",
+    "np.mean(column**2) or old",
+)
+slip("nonnegative_sweep", "The residual is target", "y - X @ w", "X @ w - y")
+slip("nonnegative_sweep", "This divides by the", "np.mean(column**2)", "np.mean(column**2) ** 0.5")
+equivalent("nonnegative_sweep", "a pull of 0 gives 0 either way", "pull > 0 -> pull >= 0")
 
 
 @right("pinball_risks")
@@ -572,3 +994,52 @@ def pinball_summed(y, predictions, taus):
 def pinball_across_columns(y, predictions, taus):
     r = y[:, None] - predictions
     return np.mean(r * (taus - (r < 0)), axis=1)
+
+
+slip(
+    "pinball_risks",
+    "This scores the opposite",
+    "residuals * (taus - (residuals < 0))",
+    "abs(residuals) * np.where(residuals < 0, taus, 1 - taus)",
+)
+slip("pinball_risks", "The indicator is the", "residuals < 0", "residuals > 0")
+slip("pinball_risks", "The residual is y - prediction. This", "residuals *", "-residuals *")
+slip("pinball_risks", "The indicator has no", "(taus - (residuals < 0))", "taus")
+slip("pinball_risks", "The first factor keeps", "residuals *", "abs(residuals) *")
+slip("pinball_risks", "This averages over the", ", axis=0", "")
+slip("pinball_risks", "This uses the first", "(taus -", "(taus[0] -")
+slip("pinball_risks", "This uses the last", "(taus -", "(taus[-1] -")
+slip(
+    "pinball_risks",
+    "This divides by the",
+    "np.mean(residuals * (taus - (residuals < 0)), axis=0)",
+    "np.sum(residuals * (taus - (residuals < 0)), axis=0) / len(taus)",
+)
+slip("pinball_risks", "This is the mean", "residuals * (taus - (residuals < 0))", "abs(residuals)")
+slip("pinball_risks", "Too high a forecast", "(taus - (residuals < 0))", "taus * (residuals > 0)")
+slip(
+    "pinball_risks",
+    "Brackets are missing: the",
+    "(taus - (residuals < 0))",
+    "taus - (residuals < 0)",
+)
+slip(
+    "pinball_risks",
+    "The total runs on",
+    "return np.mean(",
+    "return np.cumsum(np.mean(",
+    "axis=0)",
+    "axis=0))",
+)
+slip(
+    "pinball_risks",
+    "A column of shape",
+    "y[:, None] - predictions",
+    "(y[:, None, None] - predictions).reshape(-1, len(taus))",
+)
+equivalent(
+    "pinball_risks",
+    "a residual of 0 costs nothing",
+    "residuals < 0 -> residuals <= 0",
+    "y > a -> y >= a",
+)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("make_folds")
@@ -34,7 +34,7 @@ def folds_with_a_long_tail(order, k):
     return [order[i * size : (i + 1) * size if i < k - 1 else None] for i in range(k)]
 
 
-@wrong("make_folds", "consecutive")
+@wrong("make_folds", "Cut consecutive pieces, instead")
 def folds_dealt(order, k):
     return [order[i::k] for i in range(k)]
 
@@ -42,6 +42,65 @@ def folds_dealt(order, k):
 @wrong("make_folds", "hands the work")
 def folds_by_numpy(order, k):
     return np.array_split(order, k)
+
+
+slip("make_folds", "The spare rows go", "np.arange(k) <", "np.arange(k)[::-1] <")
+slip(
+    "make_folds",
+    "Too many folds get",
+    "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
+    "[order[i : i + sizes[0]] for i in range(0, len(order), sizes[0])]",
+)
+slip("make_folds", "These are 0 to", "stops =", "order = np.arange(len(order))\n    stops =")
+slip(
+    "make_folds",
+    "All the spare rows",
+    "(np.arange(k) < len(order) % k)",
+    "(np.arange(k) == 0) * (len(order) % k)",
+)
+slip(
+    "make_folds",
+    "The folds overlap: fold",
+    "order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)",
+    "order[i * (len(order) // k) :][:size] for i, size in enumerate(sizes)",
+)
+slip(
+    "make_folds",
+    "Fold i does not",
+    "order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)",
+    "order[i * size :][:size] for i, size in enumerate(sizes)",
+)
+slip("make_folds", "Every fold starts at", "stop - size : stop", ":size")
+slip("make_folds", "Every fold runs from", "stop - size : stop", ":stop")
+slip("make_folds", "A row is skipped", "stop - size : stop", "stop - size : stop - 1")
+slip("make_folds", "A row is skipped", "np.cumsum(sizes)", "np.cumsum(sizes) + np.arange(k)")
+slip("make_folds", "Neighbouring folds share a", ": stop]", ": stop + 1]")
+slip(
+    "make_folds",
+    "The spare rows are",
+    "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
+    "[np.r_[order[i * sizes[-1] :][: sizes[-1]], order[k * sizes[-1] "
+    ":][i : i + 1]] for i in range(k)]",
+)
+slip(
+    "make_folds",
+    "This makes an extra",
+    "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
+    "[order[i : i + sizes[-1]] for i in range(0, len(order), sizes[-1])]",
+)
+slip(
+    "make_folds",
+    "Rounding the cut points",
+    "stops = np.cumsum(sizes)",
+    "stops = np.arange(1, k + 1) * len(order) // k\n    sizes = np.diff(stops, prepend=0)",
+)
+slip(
+    "make_folds",
+    "The rows were sorted.",
+    "order[stop - size : stop]",
+    "np.sort(order[stop - size : stop])",
+)
+equivalent("make_folds", "the extra edge is never used", "k + 1 -> k + 2")
 
 
 @right("cv_error")
@@ -91,6 +150,49 @@ def error_rooted(fit, X, y, folds):
     return np.mean([np.sqrt(np.mean(miss**2)) for miss in misses])
 
 
+slip("cv_error", "This is the sum", "np.mean(fold_errors)", "np.sum(fold_errors)")
+slip("cv_error", "The model was fitted on the", "np.setdiff1d(np.arange(len(y)), held)", "held")
+slip("cv_error", "This is the first", "np.mean(fold_errors)", "fold_errors[0]")
+slip("cv_error", "This is the last", "np.mean(fold_errors)", "fold_errors[-1]")
+slip("cv_error", "This is the last", "np.mean(fold_errors)", "fold_errors[-1] / len(folds)")
+slip("cv_error", "Within a fold, average", "np.mean(np.square", "np.sum(np.square")
+slip("cv_error", "These are absolute errors.", "np.square", "np.abs")
+slip("cv_error", "`~` on row numbers", "np.setdiff1d(np.arange(len(y)), held)", "~held")
+slip("cv_error", "`-fold` does not mean", "np.setdiff1d(np.arange(len(y)), held)", "-held")
+slip("cv_error", "This is the error", "X[held]) - y[held]", "X[others]) - y[others]")
+slip("cv_error", "This scores all the", "X[held]) - y[held]", "X) - y")
+slip("cv_error", "The errors are not", "np.square", "")
+slip("cv_error", "This squares the mean", "np.mean(np.square(", "np.square(np.mean(")
+slip("cv_error", "This halves the error.", "np.mean(fold_errors)", "np.mean(fold_errors) / 2")
+slip("cv_error", "The folds' errors are", "np.mean(fold_errors)", "np.sum(fold_errors) / len(y)")
+slip("cv_error", "Return one number: the", "np.mean(fold_errors)", "fold_errors")
+slip("cv_error", "A column of shape", "- y[held]", "- y[held, None]")
+slip(
+    "cv_error",
+    "Only one row, the",
+    "np.arange(len(y)), held)",
+    "np.arange(len(y)), len(fold_errors))",
+)
+slip(
+    "cv_error",
+    "This takes the folds",
+    "np.setdiff1d(np.arange(len(y)), held)",
+    "np.r_[: held[0], held[-1] + 1 : len(y)]",
+)
+slip(
+    "cv_error",
+    "This takes the folds",
+    "np.setdiff1d(np.arange(len(y)), held)",
+    "np.r_[: held.min(), held.max() + 1 : len(y)]",
+)
+slip(
+    "cv_error",
+    "Rows of earlier folds",
+    "np.arange(len(y)), held)",
+    "np.arange(len(y)), np.concatenate(folds[: len(fold_errors) + 1]))",
+)
+
+
 @right("group_folds")
 def groups_by_lists(groups, k):
     rows, folds = list(groups), [[] for _ in range(k)]
@@ -128,7 +230,7 @@ def groups_with_ties_reversed(groups, k):
     return result
 
 
-@wrong("group_folds", "largest group first")
+@wrong("group_folds", "order of their labels")
 def groups_by_label(groups, k):
     result = np.full(len(groups), -1)
     for label in np.unique(groups):
@@ -142,6 +244,32 @@ def groups_as_row_lists(groups, k):
     for label in sorted(set(groups), key=lambda g: (-np.sum(groups == g), g)):
         min(folds, key=len).extend(np.flatnonzero(groups == label))
     return [np.array(fold) for fold in folds]
+
+
+slip("group_folds", "This places the smallest", "-sizes", "sizes")
+slip(
+    "group_folds",
+    "The groups are placed in",
+    'np.argsort(-sizes, kind="stable")',
+    "range(len(sizes))",
+)
+slip(
+    "group_folds",
+    "The groups are placed as",
+    'np.argsort(-sizes, kind="stable")',
+    "np.argsort(np.unique(groups, return_index=True)[1])",
+)
+slip(
+    "group_folds",
+    "Return a fold number",
+    "return fold_of_row",
+    "return [fold_of_row[groups == label][0] for label in labels]",
+)
+slip("group_folds", "Every group went to", "argmin", "argmax")
+slip("group_folds", "A fold's total is", "+= sizes", "= sizes")
+slip("group_folds", "A position among the", "labels[g]", "g")
+slip("group_folds", "This adds the group's", "+= sizes[g]", "+= labels[g]")
+slip("group_folds", "Among folds of equal", "np.argmin(totals)", "k - 1 - np.argmin(totals[::-1])")
 
 
 @right("time_splits")
@@ -188,6 +316,81 @@ def times_with_a_wider_gap(n, k, size, gap):
     return [(np.arange(s - gap - 1), np.arange(s, s + size)) for s in range(n - k * size, n, size)]
 
 
+slip("time_splits", "Leave out the `gap`", "start - gap", "start")
+slip(
+    "time_splits",
+    "Every training set starts",
+    "np.arange(start - gap)",
+    "np.arange(max(0, start - gap - size), start - gap)",
+)
+slip(
+    "time_splits",
+    "Every training set starts",
+    "np.arange(start - gap)",
+    "np.arange(start - (n - k * size), start - gap)",
+)
+slip(
+    "time_splits",
+    "The last block must",
+    "range(n - k * size, n, size)",
+    "range(n - k * size - 1, n - 1, size)",
+)
+slip(
+    "time_splits",
+    "The last block must",
+    "range(n - k * size, n, size)",
+    "range(n - k * size - gap, n - gap, size)",
+)
+slip(
+    "time_splits",
+    "The blocks run past",
+    "range(n - k * size, n, size)",
+    "range(n - k * size + 1, n + 1, size)",
+)
+slip(
+    "time_splits",
+    "The blocks run past",
+    "range(n - k * size, n, size)",
+    "range(n - k * size + size, n + size, size)",
+)
+slip(
+    "time_splits",
+    "The gap is cut",
+    "np.arange(start - gap), np.arange(start, start + size)",
+    "np.arange(start), np.arange(start + gap, start + gap + size)",
+)
+slip(
+    "time_splits",
+    "The gap is cut",
+    "np.arange(start - gap), np.arange(start, start + size)",
+    "np.arange(start), np.arange(start + gap, start + size)",
+)
+slip("time_splits", "The gap is taken", "np.arange(start - gap)", "np.arange(gap, start)")
+slip("time_splits", "Too few rows are", "start - gap", "start - gap + 1")
+slip("time_splits", "Every pair has the", "start - gap", "starts[0] - gap")
+slip(
+    "time_splits",
+    "The blocks are cut",
+    "range(n - k * size, n, size)",
+    "range(size, (k + 1) * size, size)",
+)
+slip(
+    "time_splits",
+    "The blocks are cut",
+    "range(n - k * size, n, size)",
+    "range(size + gap, (k + 1) * size + gap, size)",
+)
+slip("time_splits", "Each block holds exactly", "start + size)", "start + size + 1)")
+slip("time_splits", "Each block holds exactly", "start + size)", "start + size - 1)")
+slip("time_splits", "Each block holds exactly", "start + size)", "n)")
+slip(
+    "time_splits",
+    "Each pair is (train,",
+    "np.arange(start - gap), np.arange(start, start + size)",
+    "np.arange(start, start + size), np.arange(start - gap)",
+)
+
+
 @right("one_se")
 def rule_by_statistics(lams, errors):
     import statistics
@@ -221,7 +424,7 @@ def rule_dividing_by_k(lams, errors):
     return lams[means <= means.min() + errors[means.argmin()].std() / errors.shape[1] ** 0.5].max()
 
 
-@wrong("one_se", "√K")
+@wrong("one_se", "too high")
 def rule_by_deviation(lams, errors):
     means = errors.mean(1)
     return lams[means <= means.min() + errors[means.argmin()].std(ddof=1)].max()
@@ -243,6 +446,39 @@ def rule_by_position(lams, errors):
 def rule_returning_a_position(lams, errors):
     means, ses = errors.mean(1), errors.std(1, ddof=1) / errors.shape[1] ** 0.5
     return np.argmax(lams * (means <= means.min() + ses[means.argmin()]))
+
+
+slip(
+    "one_se",
+    "This is the penalty",
+    "np.max(lams[means <= means.min() + allowance])",
+    "lams[means.argmin()]",
+)
+slip("one_se", "The cut-off is too low:", "np.sqrt(len(best_row))", "len(best_row)")
+slip("one_se", "The standard error divides by the", "np.sqrt(len(best_row))", "np.sqrt(len(lams))")
+slip("one_se", "The standard error divides by √K,", "len(best_row))", "len(best_row) - 1)")
+slip("one_se", "This takes the smallest", "np.max", "np.min")
+slip("one_se", "This uses the variance.", "np.std", "np.var")
+slip(
+    "one_se",
+    "s is the spread of the best row's fold errors, not of the rows'",
+    "np.std(best_row",
+    "np.std(means",
+)
+slip(
+    "one_se",
+    "s is the spread of the best row's fold errors, not of the whole",
+    "np.std(best_row",
+    "np.std(errors",
+)
+slip(
+    "one_se",
+    "This averages the standard",
+    "np.std(best_row, ddof=1)",
+    "np.std(errors, axis=1, ddof=1).mean()",
+)
+slip("one_se", "This is a mean", "np.max(lams[", "np.max(means[")
+slip("one_se", "This starts from the", "np.argmin", "np.argmax", "means.min()", "means.max()")
 
 
 @right("ridge_loo")
@@ -286,6 +522,35 @@ def loo_penalty_everywhere(X, y, lam):
     return (y - H @ y) / (1 - np.diag(H))
 
 
+slip("ridge_loo", "These are the training", "/ (1 - np.diag(H))", "")
+slip("ridge_loo", "The penalty in the", "(n - 1) * lam", "lam")
+slip("ridge_loo", "The diagonal of H", "(1 - np.diag(H))", "(1 + 1 / n - np.diag(H))")
+slip("ridge_loo", "This subtracts one mean", "X.mean(axis=0)", "X.mean()")
+slip("ridge_loo", "This centres the rows.", "axis=0", "axis=1, keepdims=True")
+slip("ridge_loo", "The 1/n is added", "1 / n +", "np.eye(n) / n +")
+slip("ridge_loo", "The residual is y", "(y - H @ y)", "(H @ y - y)")
+slip("ridge_loo", "This multiplies by 1", "y) / (1", "y) * (1")
+slip("ridge_loo", "This divides by H[i,", "(1 - np.diag(H))", "np.diag(H)")
+slip("ridge_loo", "This divides by 1", "1 - np.diag", "1 + np.diag")
+slip("ridge_loo", "This divides every residual", "np.diag(H)", "np.diag(H).mean()")
+slip("ridge_loo", "These are the left-out", "return (y", "return y - (y")
+slip("ridge_loo", "Only the fitted value", "(y - H @ y)", "y - H @ y")
+slip("ridge_loo", "This multiplies by the", "np.linalg.solve(", "np.dot(")
+slip(
+    "ridge_loo",
+    "This multiplies by the",
+    "np.linalg.solve(Z.T @ Z + (n - 1) * lam * np.eye(d), Z.T)",
+    "(1 / (Z.T @ Z + (n - 1) * lam * np.eye(d))) @ Z.T",
+)
+slip(
+    "ridge_loo",
+    "The columns were rescaled.",
+    "X - X.mean(axis=0)",
+    "(X - X.mean(axis=0)) / X.std(axis=0)",
+)
+slip("ridge_loo", "This divides by the", "np.diag(H)", "H")
+
+
 @right("honest_predictions")
 def repaired_in_place(fit, X, y, train, held):
     filled = np.where(np.isnan(X), np.nanmean(X[train], axis=0), X)
@@ -303,21 +568,21 @@ def repaired_by_parts(fit, X, y, train, held):
     return list(fit(seen[:, j], y[train])(unseen[:, j]))
 
 
-@wrong("honest_predictions", "choose the column")
+@wrong("honest_predictions", "The held-out rows still help")
 def only_the_means_repaired(fit, X, y, train, held):
     filled = np.where(np.isnan(X), np.nanmean(X[train], axis=0), X)
     x = max(filled.T, key=lambda column: abs(np.corrcoef(column, y)[0, 1]))
     return fit(x[train], y[train])(x[held])
 
 
-@wrong("honest_predictions", "count in the means")
+@wrong("honest_predictions", "The held-out rows still count in the means that")
 def only_the_choice_repaired(fit, X, y, train, held):
     filled = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
     x = max(filled.T, key=lambda column: abs(np.corrcoef(column[train], y[train])[0, 1]))
     return fit(x[train], y[train])(x[held])
 
 
-@wrong("honest_predictions", "their own")
+@wrong("honest_predictions", "Fill held-out rows with")
 def each_part_filled_alone(fit, X, y, train, held):
     seen, unseen = (np.where(np.isnan(A), np.nanmean(A, axis=0), A) for A in (X[train], X[held]))
     j = np.argmax([abs(np.corrcoef(column, y[train])[0, 1]) for column in seen.T])
@@ -336,6 +601,37 @@ def chosen_before_filling(fit, X, y, train, held):
     j = np.nanargmax([abs(np.corrcoef(column, y[train])[0, 1]) for column in X[train].T])
     x = np.where(np.isnan(X[:, j]), np.nanmean(X[train, j]), X[:, j])
     return fit(x[train], y[train])(x[held])
+
+
+slip(
+    "honest_predictions",
+    "The held-out rows still count in the means,",
+    "X[train], axis",
+    "X, axis",
+    "complete[train].T, y[train]",
+    "complete.T, y",
+)
+slip("honest_predictions", "A strong negative correlation", "np.abs(correlations)", "correlations")
+slip("honest_predictions", "The gaps are filled with 0.", "np.nanmean(X[train], axis=0)", "0")
+slip("honest_predictions", "The gaps are filled with one", "X[train], axis=0", "X[train]")
+slip("honest_predictions", "The gaps are filled with medians.", "nanmean", "nanmedian")
+slip("honest_predictions", "The model is fitted", "fit(column[train], y[train])", "fit(column, y)")
+slip(
+    "honest_predictions",
+    "The column is chosen on",
+    "complete[train].T, y[train]",
+    "complete[held].T, y[held]",
+)
+slip("honest_predictions", "The means come from", "X[train], axis", "X[held], axis")
+slip("honest_predictions", "This keeps the weakest", "argmax", "argmin")
+slip("honest_predictions", "These are predictions for", "column[held]", "column[train]")
+slip(
+    "honest_predictions",
+    "The held-out rows choose",
+    "(column[held])",
+    "(complete[held][:, [np.argmax(abs(np.corrcoef(complete[held].T, y[held])[-1, :-1]))]])",
+)
+slip("honest_predictions", "The column is chosen before", "complete[train].T", "X[train].T")
 
 
 @right("nested_cv")
@@ -392,6 +688,74 @@ def ties_to_the_smallest(fit, inner_error, lams, X, y, folds):
     return errors, chosen
 
 
+slip("nested_cv", "The refit saw the", "fit(X_rest, y_rest, lam)", "fit(X, y, lam)")
+slip("nested_cv", "This takes the highest", "argmin", "argmax")
+slip(
+    "nested_cv",
+    "Return the chosen penalties,",
+    "winners.append(lam)",
+    "winners.append(list(lams).index(lam))",
+)
+slip(
+    "nested_cv",
+    "Return the errors first,",
+    "np.array(outer_errors), np.array(winners)",
+    "np.array(winners), np.array(outer_errors)",
+)
+slip(
+    "nested_cv",
+    "The penalty is chosen by the inner",
+    "inner_error(X_rest, y_rest",
+    "inner_error(X[held], y[held]",
+)
+slip(
+    "nested_cv",
+    "The best inner error",
+    "outer_errors, winners = [], []",
+    "outer_errors, winners, seen = [], [], []",
+    "lam = lams[np.argmin([inner_error(X_rest, y_rest, lam) for lam in lams])]",
+    "seen += [inner_error(X_rest, y_rest, lam) for lam in lams]\n        "
+    "lam = lams[np.argmin(seen) % len(lams)]",
+)
+slip("nested_cv", "The refit uses the last", "y_rest, lam)(X", "y_rest, lams[-1])(X")
+slip("nested_cv", "The refit uses the chosen", "y_rest, lam)(X", "y_rest, list(lams).index(lam))(X")
+slip(
+    "nested_cv",
+    "The last penalty is",
+    "lams[np.argmin([inner_error(X_rest, y_rest, lam) for lam in lams])]",
+    "lams[-1]",
+)
+slip(
+    "nested_cv",
+    "The first fold's penalty",
+    "outer_errors.append",
+    "lam = winners[0] if winners else lam\n        outer_errors.append",
+)
+slip("nested_cv", "This is the error", "(X[held]) - y[held]", "(X_rest) - y_rest")
+slip("nested_cv", "Within a fold, average", "np.mean", "np.sum")
+slip("nested_cv", "These are absolute errors.", "np.square", "np.abs")
+slip("nested_cv", "These are root mean", "np.array(outer_errors)", "np.sqrt(outer_errors)")
+slip("nested_cv", "Return each fold's error,", "np.array(outer_errors)", "np.mean(outer_errors)")
+slip(
+    "nested_cv",
+    "`~` on row numbers",
+    "np.delete(X, held, axis=0), np.delete(y, held)",
+    "X[~held], y[~held]",
+)
+slip(
+    "nested_cv",
+    "The penalty is chosen by the training",
+    "inner_error(X_rest, y_rest, lam)",
+    "np.mean((fit(X_rest, y_rest, lam)(X_rest) - y_rest) ** 2)",
+)
+slip(
+    "nested_cv",
+    "The roles are swapped:",
+    "X_rest, y_rest =",
+    "held = np.setdiff1d(range(len(y)), held)\n        X_rest, y_rest =",
+)
+
+
 @right("alarm_costs")
 def costs_by_loop(p, y, cuts, miss_cost, alarm_cost):
     return [
@@ -424,3 +788,46 @@ def costs_of_all_alarms(p, y, cuts, miss_cost, alarm_cost):
 @wrong("alarm_costs", "counts as a miss")
 def costs_without_the_tied_miss(p, y, cuts, miss_cost, alarm_cost):
     return [miss_cost * sum(p[y == 1] < c) + alarm_cost * sum(p[y == 0] > c) for c in cuts]
+
+
+slip(
+    "alarm_costs",
+    "This is the cost",
+    "miss_cost * misses.sum(axis=1) + alarm_cost * false_alarms.sum(axis=1)",
+    "miss_cost * misses.mean(axis=1) + alarm_cost * false_alarms.mean(axis=1)",
+)
+slip("alarm_costs", "This counts the mistakes.", "miss_cost *", "", "alarm_cost *", "")
+slip("alarm_costs", "This raises the alarm", "p >", "p <")
+slip("alarm_costs", "This charges for every patient", "~alarms & (y == 1)", "~alarms")
+slip("alarm_costs", "This charges the miss", "~alarms &", "alarms &")
+slip("alarm_costs", "This charges the alarm", ", alarms &", ", ~alarms &")
+slip("alarm_costs", "False alarms cost nothing", "y == 0", "y == -1")
+slip("alarm_costs", "Misses cost nothing here.", "miss_cost *", "0 *")
+slip(
+    "alarm_costs",
+    "The counts run on",
+    "misses.sum(axis=1)",
+    "misses.sum(axis=1).cumsum()",
+    "alarms.sum(axis=1)",
+    "alarms.sum(axis=1).cumsum()",
+)
+slip("alarm_costs", "This adds the bills", "axis=1", "")
+slip("alarm_costs", "This gives a bill", "axis=1", "axis=0")
+slip(
+    "alarm_costs",
+    "This weighs the rates",
+    "miss_cost *",
+    "miss_cost / np.sum(y) *",
+    "alarm_cost *",
+    "alarm_cost / np.sum(1 - y) *",
+)
+slip("alarm_costs", "The cut-offs were sorted.", "cuts[", "np.sort(cuts)[")
+slip("alarm_costs", "Every bill uses the", "cuts[:, None]", "0 * cuts[:, None] + 0.5")
+slip(
+    "alarm_costs",
+    "The bills are cut",
+    "miss_cost * misses.sum(axis=1) + alarm_cost * false_alarms.sum(axis=1)",
+    "(miss_cost * misses.sum(axis=1) + alarm_cost * false_alarms.sum(axis=1)).astype(int)",
+)
+slip("alarm_costs", "`~` on integers does", "alarms & (y == 0)", "alarms * ~y")
+slip("alarm_costs", "`~` on integers does", "~alarms & (y == 1)", "~alarms.astype(int) * y")

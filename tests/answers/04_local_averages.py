@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("squared_distances")
@@ -40,6 +40,72 @@ def distances_by_loop(A, B):
     return np.array([((a - B) ** 2).sum(axis=1) for a in A])
 
 
+slip(
+    "squared_distances",
+    "This is transposed: the",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "np.maximum(lengths - 2 * A @ B.T, 0).T",
+)
+slip(
+    "squared_distances",
+    "Square the differences; do",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "abs(A[:, None] - B).sum(axis=2)",
+)
+slip(
+    "squared_distances",
+    "Square each difference before",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "(A[:, None] - B).sum(axis=2) ** 2",
+)
+slip("squared_distances", "The cross term is", "- 2 *", "+ 2 *")
+slip("squared_distances", "The cross term has", "- 2 *", "-")
+slip("squared_distances", "The squared lengths of A", "[:, None]", "")
+slip(
+    "squared_distances",
+    "The squared lengths of A",
+    "[:, None] + np.sum(B * B, axis=1)",
+    "+ np.sum(B * B, axis=1)[:, None]",
+)
+slip(
+    "squared_distances",
+    "The squared lengths of A",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "np.sum(A * A, axis=1) + np.sum(B * B, axis=1) - 2 * A @ B.T",
+)
+slip("squared_distances", "The squared lengths of B must", "B, axis=1)", "B, axis=1)[:, None]")
+slip(
+    "squared_distances",
+    "The lengths are not",
+    "np.sum(A * A, axis=1)",
+    "np.linalg.norm(A, axis=1)",
+    "np.sum(B * B, axis=1)",
+    "np.linalg.norm(B, axis=1)",
+)
+slip(
+    "squared_distances",
+    "This sums over the",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "((A[:, None] - B) ** 2).sum(axis=1)",
+)
+slip(
+    "squared_distances",
+    "This sums over the",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "((A[:, None] - B) ** 2).sum(axis=0)",
+)
+slip(
+    "squared_distances",
+    "The differences are not",
+    "np.maximum(lengths - 2 * A @ B.T, 0)",
+    "(A[:, None] - B).sum(axis=2)",
+)
+slip("squared_distances", "The squared lengths of B are", "+ np.sum(B", "- np.sum(B")
+slip("squared_distances", "The squared lengths of B are", "+ np.sum(B * B, axis=1)", "")
+slip("squared_distances", "This keeps the negatives", "maximum", "minimum")
+slip("squared_distances", "`np.max` finds one largest", "np.maximum", "np.max")
+
+
 @right("weighted_knn")
 def knn_by_sorting_pairs(D, y, k):
     predictions = []
@@ -55,8 +121,8 @@ def knn_by_sorting_pairs(D, y, k):
 
 @right("weighted_knn")
 def knn_vectorised(D, y, k):
-    rows = np.argpartition(D, k - 1)[:, :k]
-    near = np.take_along_axis(D, rows, axis=1)
+    rows = np.argsort(D)[:, :k]
+    near = np.take_along_axis(D, rows, 1)
     weights = np.where((near == 0).any(axis=1, keepdims=True), near == 0, 1 / near)
     return np.average(y[rows], weights=weights, axis=1)
 
@@ -66,7 +132,7 @@ def knn_unweighted(D, y, k):
     return y[np.argsort(D)[:, :k]].mean(axis=1)
 
 
-@wrong("weighted_knn", "sum of the weights")
+@wrong("weighted_knn", "not by k")
 def knn_divided_by_k(D, y, k):
     return (y[np.argsort(D)[:, :k]] / np.sort(D)[:, :k]).mean(axis=1)
 
@@ -84,6 +150,51 @@ def knn_over_all_weights(D, y, k):
         i = np.argsort(r)[:k]
         out.append(y[r == 0].mean() if (r == 0).any() else np.sum(y[i] / r[i]) / np.sum(1 / r))
     return np.array(out)
+
+
+slip("weighted_knn", "This weights by the", "1 / row[nearest]", "row[nearest]")
+slip("weighted_knn", "This weights by 1", "1 / row[nearest]", "row[nearest] ** -2")
+slip("weighted_knn", "This takes the root", "1 / row[nearest]", "row[nearest] ** -0.5")
+slip(
+    "weighted_knn",
+    "The weighted sum is",
+    "np.average(y[nearest], weights=weights)",
+    "y[nearest] @ weights",
+)
+slip("weighted_knn", "This uses all the", "[:k]", "")
+slip("weighted_knn", "These are the k", "[:k]", "[-k:]")
+slip("weighted_knn", "Keep each target with", "y[nearest]", "y[:k]")
+slip("weighted_knn", "Keep each target with", "1 / row[nearest]", "1 / row[:k]")
+slip("weighted_knn", "Keep each target with", "y[nearest]", "np.sort(y)[:k]")
+slip("weighted_knn", "This skips the nearest", "[:k]", "[1 : k + 1]")
+slip("weighted_knn", "This uses k +", "[:k]", "[: k + 1]")
+slip("weighted_knn", "This uses k -", "[:k]", "[: k - 1]")
+slip("weighted_knn", "These are the first", "np.argsort(row)", "np.arange(k)")
+slip(
+    "weighted_knn",
+    "The weights are normalised",
+    "np.average(y[nearest], weights=weights)",
+    "y[nearest] @ weights / np.sum(1 / np.sort(D)[:, :k])",
+)
+slip(
+    "weighted_knn",
+    "This sorts down the",
+    "nearest = np.argsort(row)[:k]",
+    "nearest = np.argsort(D, axis=0)[len(predictions), :k]",
+)
+slip(
+    "weighted_knn",
+    "This divides by the",
+    "np.average(y[nearest], weights=weights)",
+    "y[nearest] @ weights / row[nearest].sum()",
+)
+slip("weighted_knn", "at distance 0", "row[nearest] == 0", "np.arange(k) == 0")
+equivalent(
+    "weighted_knn",
+    "a common factor in the weights cancels",
+    "1 / row[nearest] -> 2 / row[nearest]",
+    "1 / near -> 2 / near",
+)
 
 
 @right("local_linear")
@@ -159,6 +270,37 @@ def local_adding_the_slope(x, y, queries, h):
     return out
 
 
+slip(
+    "local_linear",
+    "This is the slope",
+    "(s2 * (K @ y) - s1 * ((K * offsets) @ y)) / (s0 * s2 - s1**2)",
+    "(s0 * ((K * offsets) @ y) - s1 * (K @ y)) / (s0 * s2 - s1**2)",
+)
+slip("local_linear", "The kernel's exponent needs", "-(offsets**2)", "offsets**2")
+slip("local_linear", "Each weight counts only", "2 * h**2", "4 * h**2")
+slip("local_linear", "The exponent needs the", "offsets**2) /", "abs(offsets)) /")
+slip("local_linear", "The exponent needs the", "-(offsets**2)", "-offsets")
+slip("local_linear", "Only one side of", "(K @ y)", "y.sum()", "(K * offsets)", "offsets")
+slip("local_linear", "Only one side of", "np.sum(K * offsets", "np.sum(offsets")
+slip("local_linear", "The weights enter the", "np.sum(K *", "np.sum(K**2 *")
+slip(
+    "local_linear",
+    "The rows are scaled",
+    "(K @ y)",
+    "(K**0.5 @ y)",
+    "(K * offsets)",
+    "(K**0.5 * offsets)",
+)
+slip("local_linear", "The kernel is centred", "-(offsets**2)", "-((0 * offsets + x) ** 2)")
+slip("local_linear", "The bandwidth `h` has", "2 * h**2", "2")
+slip(
+    "local_linear",
+    "This fits a line",
+    "(s2 * (K @ y) - s1 * ((K * offsets) @ y)) / (s0 * s2 - s1**2)",
+    "(K * offsets) @ y / s2",
+)
+
+
 @right("entropy_gain")
 def gain_label_by_label(y, left):
     def bits(labels):
@@ -184,7 +326,7 @@ def gain_in_nats(y, left):
     return (nats(y) - nats(y[left]) - nats(y[~left])) / len(y)
 
 
-@wrong("entropy_gain", "share of the rows")
+@wrong("entropy_gain", "not by a half")
 def gain_with_sides_counted_equally(y, left):
     def entropy(labels):
         p = np.unique(labels, return_counts=True)[1] / len(labels)
@@ -209,6 +351,46 @@ def gain_with_shares_of_all_rows(y, left):
         return -np.sum(p * np.log2(p))
 
     return entropy(y) - left.mean() * entropy(y[left]) - (~left).mean() * entropy(y[~left])
+
+
+slip("entropy_gain", "Weight each side's entropy by its share of the rows,", "np.mean(side)", "0.5")
+slip("entropy_gain", "The two sides' entropies", "np.mean(side) *", "")
+slip("entropy_gain", "The two weights are", "np.mean(side)", "np.mean(~side)")
+slip("entropy_gain", "This is the entropy", "entropy(y) -", "")
+slip("entropy_gain", "The sign is flipped:", "-np.sum", "np.sum")
+slip("entropy_gain", "This is the gain", "-np.sum(shares * np.log2(shares))", "1 - shares @ shares")
+slip("entropy_gain", "This uses natural logarithms.", "log2", "log10")
+slip("entropy_gain", "The sides are weighted", "np.mean(side)", "np.sum(side)")
+slip("entropy_gain", "The entropy is of", "/ len(labels)", "")
+slip(
+    "entropy_gain",
+    "Brackets are missing: the",
+    "entropy(y) - sum(np.mean(side) * entropy(y[side]) for side in (left, ~left))",
+    "entropy(y) - left.mean() * entropy(y[left]) + (~left).mean() * entropy(y[~left])",
+)
+slip("entropy_gain", "Only the left side", "(left, ~left)", "(left,)")
+slip("entropy_gain", "Only the left side", "(left, ~left)", "(left, left)")
+slip("entropy_gain", "Only the left side", "y[side]", "y[left]")
+slip("entropy_gain", "This averages over the", "-np.sum", "-np.mean")
+slip("entropy_gain", "Each log must be", "shares * np", "np")
+slip(
+    "entropy_gain",
+    "This allows for two",
+    "np.unique(labels, return_counts=True)[1]",
+    "np.array([np.sum(labels == 1), np.sum(labels != 1)])",
+)
+slip(
+    "entropy_gain",
+    "This allows for two",
+    "np.unique(labels, return_counts=True)[1]",
+    "np.array([np.sum(labels == 0), np.sum(labels != 0)])",
+)
+slip(
+    "entropy_gain",
+    "This allows for two",
+    "np.unique(labels, return_counts=True)[1]",
+    "np.array([np.sum(labels == 0), np.sum(labels == 1)])",
+)
 
 
 @right("best_split")
@@ -241,7 +423,7 @@ def split_at_a_value(X, y, gain, min_leaf):
     return max(cuts, key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
 
 
-@wrong("best_split", "min_leaf")
+@wrong("best_split", "has no effect")
 def split_of_any_size(X, y, gain, min_leaf):
     cuts = [(j, t) for j, x in enumerate(X.T) for t in np.convolve(np.unique(x), [0.5, 0.5])[1:-1]]
     return max(cuts, key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
@@ -252,6 +434,44 @@ def split_keeping_the_last(X, y, gain, min_leaf):
     cuts = [(j, t) for j, x in enumerate(X.T) for t in np.convolve(np.unique(x), [0.5, 0.5])[1:-1]]
     cuts = [(j, t) for j, t in cuts if min_leaf <= np.sum(X[:, j] <= t) <= len(y) - min_leaf]
     return max(cuts[::-1], key=lambda cut: gain(y, X[:, cut[0]] <= cut[1]))
+
+
+slip("best_split", "The threshold lies halfway", "(values[1:] + values[:-1]) / 2", "values")
+slip(
+    "best_split",
+    "The threshold lies halfway",
+    "(values[1:] + values[:-1]) / 2",
+    "values[1:]",
+    "column <= t",
+    "column < t",
+)
+slip("best_split", "Return the column first,", "return best", "return best[::-1]")
+slip("best_split", "This is the worst", "-np.inf", "np.inf", "> highest", "< highest")
+slip("best_split", "Sort a column's values", "np.unique(column)", "column")
+slip("best_split", "`min_leaf` has no effect.", ">= min_leaf", ">= 1")
+slip("best_split", "A side with exactly", ">= min_leaf", "> min_leaf")
+slip("best_split", "Only the left side's", "min(left.sum(), (~left).sum())", "left.sum()")
+slip("best_split", "Only the right side's", "min(left.sum(), (~left).sum())", "(~left).sum()")
+slip("best_split", "This is the last", "best, highest = (j, t), gain(y, left)", "best = (j, t)")
+slip("best_split", "This is the best", "values =", "highest = -np.inf\n        values =")
+slip("best_split", "Only the first column", "X.T)", "X.T[:1])")
+slip("best_split", "The last column is", "X.T)", "X.T[:-1])")
+slip("best_split", "This returns the gain", "(j, t), gain", "(j, gain(y, left)), gain")
+slip("best_split", "This is half the", "values[1:] + values[:-1]", "values[1:] - values[:-1]")
+slip(
+    "best_split",
+    "Brackets are missing in",
+    "(values[1:] + values[:-1]) / 2",
+    "values[:-1] + values[1:] / 2",
+)
+slip("best_split", "The column was sorted,", "left = column", "left = np.sort(column)")
+slip("best_split", "equally good", "-np.inf", "0")
+equivalent(
+    "best_split",
+    "no value equals a midpoint",
+    "column <= t -> column < t",
+    "X[:, cut[0]] <= cut[1] -> X[:, cut[0]] < cut[1]",
+)
 
 
 @right("tree_predict")
@@ -318,7 +538,7 @@ def predict_without_restarting(tree, X):
     return predictions
 
 
-@wrong("tree_predict", "whole number")
+@wrong("tree_predict", "cut to whole")
 def predict_into_integers(tree, X):
     out = np.zeros(len(X), int)
     for i, x in enumerate(X):
@@ -327,6 +547,14 @@ def predict_into_integers(tree, X):
             t = t["left"] if x[t["feature"]] <= t["threshold"] else t["right"]
         out[i] = t["value"]
     return out
+
+
+slip("tree_predict", "Each node asks about", 'x[node["feature"]]', 'x[tree["feature"]]')
+slip("tree_predict", "Each node asks about", 'x[node["feature"]]', "x[0]")
+slip("tree_predict", "Each node has its", 'node["threshold"]', 'tree["threshold"]')
+slip("tree_predict", "This returns each leaf's", 'append(node["value"])', 'append(node["n"])')
+slip("tree_predict", "Only the first row", "in X:", "in X[:1]:")
+slip("tree_predict", "Only the last row's", "in X:", "in X[-1:]:")
 
 
 @right("predict_with_gaps")
@@ -375,7 +603,7 @@ def gaps_halved(tree, x):
     return walk(tree)
 
 
-@wrong("predict_with_gaps", "larger child")
+@wrong("predict_with_gaps", "only one child")
 def gaps_by_majority(tree, x):
     while "value" not in tree:
         value = x[tree["feature"]]
@@ -393,6 +621,45 @@ def gaps_everywhere(tree, x):
             sum(tree[s]["n"] * gaps_everywhere(tree[s], x) for s in ("left", "right")) / tree["n"]
         )
     return gaps_everywhere(tree["left" if x[tree["feature"]] <= tree["threshold"] else "right"], x)
+
+
+slip("predict_with_gaps", "A comparison with NaN is always", "np.isnan(known)", "known == np.nan")
+slip("predict_with_gaps", "The weights are swapped:", 'child["n"] *', '(tree["n"] - child["n"]) *')
+slip("predict_with_gaps", "The weighted sum is", '/ tree["n"]', "")
+slip("predict_with_gaps", "This divides the weighted", '/ tree["n"]', "/ 2")
+slip("predict_with_gaps", "Left and right are", "known >", "known <=")
+slip(
+    "predict_with_gaps",
+    "Only the right answer",
+    'sum(child["n"] *',
+    'sum(child["n"] / (tree["n"] if child is children[1] else 1) *',
+    'children) / tree["n"]',
+    "children)",
+)
+slip(
+    "predict_with_gaps",
+    "Below a missing feature,",
+    "predict_with_gaps(child, x)",
+    "predict_with_gaps(child, x * np.nan)",
+)
+slip(
+    "predict_with_gaps",
+    "Only the first gap",
+    "predict_with_gaps(child, x)",
+    "predict_with_gaps(child, np.nan_to_num(x, nan=np.inf))",
+)
+slip(
+    "predict_with_gaps",
+    "Only the first gap",
+    "predict_with_gaps(child, x)",
+    "predict_with_gaps(child, np.nan_to_num(x, nan=-np.inf))",
+)
+slip(
+    "predict_with_gaps",
+    "A missing value is",
+    'x[tree["feature"]]',
+    'np.nan_to_num(x[tree["feature"]])',
+)
 
 
 @right("majority_error")
@@ -427,7 +694,7 @@ def majority_of_average_voters(errors):
     return sum(math.comb(B, k) * p**k * (1 - p) ** (B - k) for k in range(B // 2 + 1, B + 1))
 
 
-@wrong("majority_error", "tied vote")
+@wrong("majority_error", "A tied vote is wrong half of the time, not never.")
 def majority_ignoring_ties(errors):
     chances = [1.0]
     for error in errors:
@@ -443,6 +710,36 @@ def majority_overwriting_its_table(errors):
         for c in range(B + 1):
             P[c] = (1 - e) * P[c] + (e * P[c - 1] if c else 0)
     return sum(p * (1 if 2 * c > B else 0.5 if 2 * c == B else 0) for c, p in enumerate(P))
+
+
+slip(
+    "majority_error",
+    "This is the chance that the",
+    "return",
+    "return 1 - (",
+    ".sum() / 2",
+    ".sum() / 2)",
+)
+slip("majority_error", "A tied vote is wrong half of the time, not always.", ".sum() / 2", ".sum()")
+slip("majority_error", "This counts only the", "excess > 0", "(excess > 0) & (excess < 3)")
+slip("majority_error", "An odd number of", "len(errors)", "len(errors) // 2 * 2")
+slip("majority_error", "For an odd number", "excess > 0", "(excess > 0) | (excess == -1)")
+slip(
+    "majority_error",
+    "`B // 2` wrong",
+    "chances[excess > 0].sum() + chances[excess == 0].sum() / 2",
+    "chances[excess >= -1].sum()",
+)
+slip("majority_error", "A tied vote is counted", "excess > 0", "excess >= 0")
+slip("majority_error", "The case in which", "chances[excess > 0]", "chances[excess > 0][:-1]")
+slip("majority_error", "The voters who are", "(1 - error) *", "")
+slip("majority_error", "The first voter is", "in errors:", "in errors[1:]:")
+slip(
+    "majority_error",
+    "This is the mean",
+    "chances[excess > 0].sum() + chances[excess == 0].sum() / 2",
+    "np.mean(errors)",
+)
 
 
 @right("oob_average")
@@ -461,10 +758,10 @@ def oob_by_masking(predictions, samples, fallback):
     return np.ma.array(predictions, mask=seen).mean(axis=0).filled(fallback)
 
 
-@wrong("oob_average", "did see")
+@wrong("oob_average", "voting on it.")
 def oob_in_the_bag(predictions, samples, fallback):
     seen = np.array([np.isin(np.arange(predictions.shape[1]), rows) for rows in samples])
-    return (predictions * seen).sum(axis=0) / seen.sum(axis=0)
+    return (predictions * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
 
 
 @wrong("oob_average", "number of trees that voted")
@@ -478,6 +775,41 @@ def oob_mistaking_zero_for_no_vote(predictions, samples, fallback):
     seen = np.array([np.isin(np.arange(predictions.shape[1]), rows) for rows in samples])
     total = (predictions * ~seen).sum(axis=0)
     return np.where(total == 0, fallback, total / np.maximum((~seen).sum(axis=0), 1))
+
+
+slip(
+    "oob_average",
+    "The trees that did see a row are voting on it,",
+    "== 0",
+    "> 0",
+    "np.maximum(votes, 1)",
+    "len(samples)",
+)
+slip("oob_average", "The trees that did see a row are voting on it.", "== 0", "> 0")
+slip("oob_average", "Divide by the number", "np.maximum(votes, 1)", "len(samples)")
+slip("oob_average", "A row that every", "1), fallback)", "1), 0)")
+slip("oob_average", "All the trees' predictions", "(predictions * unseen)", "predictions")
+slip(
+    "oob_average",
+    "This divides by the",
+    "np.maximum(votes, 1)",
+    "np.maximum(len(samples) - votes, 1)",
+)
+slip("oob_average", "The total is not", "/ np.maximum(votes, 1)", "")
+slip("oob_average", "The total is not", "np.maximum(votes, 1)", "1")
+slip("oob_average", "The count of votes", "np.maximum(votes, 1)", "(votes + 1)")
+slip(
+    "oob_average",
+    "Only the last voter",
+    "(predictions * unseen)",
+    "(predictions * (unseen & (unseen[::-1].cumsum(0)[::-1] == 1)))",
+)
+slip("oob_average", "Every row gets `fallback`:", "== 0 for", "< 0 for")
+equivalent(
+    "oob_average",
+    "the 0 / 0 is replaced by `fallback`",
+    "np.maximum(votes, 1) -> np.maximum(votes, 0)",
+)
 
 
 @right("group_importance")
@@ -498,7 +830,7 @@ def importance_column_by_column(predict, X, y, columns, orders):
     return rise / orders.size
 
 
-@wrong("group_importance", "Subtract")
+@wrong("group_importance", "This is the error")
 def importance_without_baseline(predict, X, y, columns, orders):
     chosen = np.isin(np.arange(X.shape[1]), columns)
     return np.mean([(predict(np.where(chosen, X[order], X)) - y) ** 2 for order in orders])
@@ -519,7 +851,7 @@ def importance_shuffling_again(predict, X, y, columns, orders):
     return np.mean(errors) - np.mean((predict(X) - y) ** 2)
 
 
-@wrong("group_importance", "one at a time")
+@wrong("group_importance", "columns one at a time")
 def importance_summed_over_columns(predict, X, y, columns, orders):
     total = 0
     for chosen in np.eye(X.shape[1], dtype=bool)[columns]:
@@ -536,3 +868,62 @@ def importance_into_a_copy(predict, X, y, columns, orders):
         Z[o][:, columns] = X[:, columns]
         e.append(np.mean((predict(Z) - y) ** 2))
     return np.mean(e) - np.mean((predict(X) - y) ** 2)
+
+
+slip("group_importance", "The sign is flipped:", "return", "return -(", "(X) - y))", "(X) - y)))")
+slip(
+    "group_importance",
+    "Only one of the",
+    "version = X",
+    "columns = columns[:1]\n        version = X",
+)
+slip(
+    "group_importance",
+    "Only one of the",
+    "version = X",
+    "columns = columns[-1:]\n        version = X",
+)
+slip("group_importance", "This adds up the", "np.mean(np.square", "np.sum(np.square")
+slip("group_importance", "This uses only the first", "np.mean(errors)", "errors[0]")
+slip("group_importance", "This uses only the last", "np.mean(errors)", "errors[-1]")
+slip("group_importance", "Row i takes its", "np.ix_(order,", "np.ix_(np.argsort(order),")
+slip("group_importance", "The repeats' errors are", "np.mean(errors)", "np.sum(errors)")
+slip(
+    "group_importance",
+    "The repeats' errors are",
+    "np.mean(errors) - np.mean(np.square(predict(X) - y))",
+    "np.sum(errors) - len(errors) * np.mean(np.square(predict(X) - y))",
+)
+slip("group_importance", "This divides by the", "errors) - np", "errors) / np")
+slip("group_importance", "These are absolute errors.", "np.square", "np.abs")
+slip(
+    "group_importance",
+    "These are root mean",
+    "np.mean(errors) - np.mean(np.square(predict(X) - y))",
+    "np.mean(np.sqrt(errors)) - np.mean(np.square(predict(X) - y)) ** 0.5",
+)
+slip("group_importance", "`y` is shuffled too.", "(version) - y", "(version) - y[order]")
+slip(
+    "group_importance",
+    "This shuffles the columns that",
+    "version = X.copy()",
+    "version = X[order]",
+    "X[np.ix_(order, columns)]",
+    "X[:, columns]",
+)
+slip(
+    "group_importance",
+    "This averages the predictions",
+    "np.mean(np.square(predict(version) - y))",
+    "predict(version)",
+    "np.mean(errors)",
+    "np.mean(np.square(np.mean(errors, axis=0) - y))",
+)
+slip(
+    "group_importance",
+    "This compares with the",
+    "np.mean(errors) - np.mean(np.square(predict(X) - y))",
+    "np.mean([np.square(predict(np.where(np.isin(range(X.shape[1]), columns), "
+    "X[o], X)) - predict(X)) for o in orders])",
+)
+slip("group_importance", "This shuffles `X` itself,", "X.copy()", "X")

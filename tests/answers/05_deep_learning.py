@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("dense_backward")
@@ -21,7 +21,7 @@ def dense_averaged(X, W, G):
     return G @ W.T, X.T @ G / len(X), G.mean(axis=0)
 
 
-@wrong("dense_backward", "axis=0")
+@wrong("dense_backward", "db sums over the")
 def dense_wrong_axis(X, W, G):
     return G @ W.T, X.T @ G, G.sum(axis=1)
 
@@ -29,6 +29,30 @@ def dense_wrong_axis(X, W, G):
 @wrong("dense_backward", "W needs a transpose")
 def dense_untransposed(X, W, G):
     return G @ W, X.T @ G, G.sum(axis=0)
+
+
+slip("dense_backward", "dW sums over the", "X.T @ G", "X @ G")
+slip(
+    "dense_backward",
+    "Return them in the",
+    "G @ W.T, X.T @ G, np.sum(G, axis=0)",
+    "X.T @ G, G @ W.T, np.sum(G, axis=0)",
+)
+slip("dense_backward", "Do not divide by", "np.sum", "np.mean")
+slip("dense_backward", "Do not divide by", "X.T @ G", "X.T @ G / len(X)")
+slip(
+    "dense_backward",
+    "Do not divide by",
+    "G @ W.T, X.T @ G, np.sum(G, axis=0)",
+    "G @ W.T / len(X), X.T @ G / len(X), np.mean(G, axis=0)",
+)
+slip("dense_backward", "dW is transposed. It", "X.T @ G", "G.T @ X")
+slip("dense_backward", "dX is transposed. It", "G @ W.T", "W @ G.T")
+slip("dense_backward", "db adds up all", ", axis=0", "")
+slip("dense_backward", "db is G itself.", "np.sum(G, axis=0)", "G")
+slip("dense_backward", "`*` multiplies entry by", "G @ W.T", "G * W.T")
+slip("dense_backward", "`*` multiplies entry by", "X.T @ G", "X.T * G")
+slip("dense_backward", "dW has its factors", "X.T @ G", "G @ X.T")
 
 
 @right("log_softmax")
@@ -65,6 +89,31 @@ def log_softmax_from_scipy(Z):
     return special.log_softmax(Z, axis=1)
 
 
+slip(
+    "log_softmax",
+    "These are the probabilities.",
+    "return",
+    "return np.exp(",
+    "keepdims=True))",
+    "keepdims=True)))",
+)
+slip("log_softmax", "Your columns add up", "axis=1", "axis=0")
+slip("log_softmax", "Your columns add up", "lowered), axis=1", "lowered), axis=0")
+slip("log_softmax", "The whole table adds", ", axis=1, keepdims=True", "")
+slip("log_softmax", "The whole table adds", "lowered), axis=1, keepdims=True", "lowered)")
+slip("log_softmax", "Each row's maximum or", ", keepdims=True", "")
+slip("log_softmax", "Each row's maximum or", "Z, axis=1, keepdims=True", "Z, axis=1")
+slip("log_softmax", "Each row's maximum or", "lowered), axis=1, keepdims=True", "lowered), axis=1")
+slip("log_softmax", "The scores are shifted inside", "return lowered", "return Z")
+slip("log_softmax", "The scores are shifted outside", "np.exp(lowered)", "np.exp(Z)")
+slip("log_softmax", "The sum has lost", "np.log(", "(")
+slip("log_softmax", "The logarithm is the", "np.log(", "np.log2(")
+slip("log_softmax", "The logarithm is the", "np.log(", "np.log10(")
+slip("log_softmax", "This divides by the", "lowered - np", "lowered / np")
+slip("log_softmax", "This averages the exponentials.", "np.sum", "np.mean")
+slip("log_softmax", "Each column is shifted", "Z, axis=1", "Z, axis=0")
+
+
 @right("smoothed_loss")
 def smoothed_by_mixture(log_P, y, eps):
     T = (1 - eps) * np.eye(log_P.shape[1])[y] + eps / log_P.shape[1]
@@ -95,7 +144,7 @@ def smoothed_gradient_summed(log_P, y, eps):
     return -(T * log_P).sum() / len(y), np.exp(log_P) - T
 
 
-@wrong("smoothed_loss", "its share")
+@wrong("smoothed_loss", "The true class gets its")
 def smoothed_overwritten(log_P, y, eps):
     T = np.where(np.eye(log_P.shape[1])[y], 1 - eps, eps / log_P.shape[1])
     return -(T * log_P).sum() / len(y), (np.exp(log_P) - T) / len(y)
@@ -111,6 +160,38 @@ def smoothed_among_the_rest(log_P, y, eps):
 def smoothed_counting_classes(log_P, y, eps):
     T = (1 - eps) * np.eye(y.max() + 1)[y] + eps / (y.max() + 1)
     return -(T * log_P).sum() / len(y), (np.exp(log_P) - T) / len(y)
+
+
+slip("smoothed_loss", "The loss is a", "log_P) / n", "log_P)")
+slip("smoothed_loss", "The loss is a", "log_P) / n", "log_P)", "T) / n", "T)")
+slip("smoothed_loss", "Divide the loss by", "np.sum(T * log_P) / n", "np.mean(T * log_P)")
+slip(
+    "smoothed_loss",
+    "Divide the loss by",
+    "np.sum(T * log_P) / n",
+    "np.mean(T * log_P)",
+    "T) / n",
+    "T) / n / K",
+)
+slip("smoothed_loss", "dZ needs P itself,", "np.exp(log_P)", "log_P")
+slip("smoothed_loss", "The loss has lost", "-np.sum", "np.sum")
+slip("smoothed_loss", "dZ has the wrong", "np.exp(log_P) - T", "T - np.exp(log_P)")
+slip(
+    "smoothed_loss",
+    "The loss is smoothed,",
+    "(np.exp(log_P) - T)",
+    "(np.exp(log_P) - np.eye(K)[y])",
+)
+slip("smoothed_loss", "dZ is smoothed, but", "T * log_P", "np.eye(K)[y] * log_P")
+slip("smoothed_loss", "`eps` has no effect.", "n, K =", "eps = 0\n    n, K =")
+slip("smoothed_loss", "The true class gets 1", "+= 1 - eps", "+= 1")
+slip("smoothed_loss", "Every class gets the", "eps / K", "eps")
+slip("smoothed_loss", "eps is shared among", "eps / K", "eps / n")
+slip("smoothed_loss", "The other classes get", "eps / K", "0.0")
+slip("smoothed_loss", "`T[:, y]` picks whole", "np.arange(n), y", ":, y")
+slip("smoothed_loss", "This divides by K.", "/ n", "/ K")
+slip("smoothed_loss", "The loss needs log", "T * log_P", "T * np.exp(log_P)")
+slip("smoothed_loss", "Only T is divided", "(np.exp(log_P) - T)", "np.exp(log_P) - T")
 
 
 @right("silu")
@@ -143,6 +224,28 @@ def silu_constant_factor(X):
 def silu_by_quotient_rule(X):
     E = np.exp(-X)
     return X / (1 + E), (1 + E + X * E) / (1 + E) ** 2
+
+
+slip("silu", "That is the sigmoid's", "gate + X * gate", "gate")
+slip("silu", "The value is x", "return X * gate", "return gate")
+slip("silu", "The value is x", "X * gate, gate + X * gate * (1 - gate)", "gate, gate * (1 - gate)")
+slip("silu", "The slope's second term has lost its", "+ X * gate", "+ gate")
+slip("silu", "The slope's second term has the", "gate + X", "gate - X")
+slip("silu", "The slope's second term has lost a", "X * gate * (1 - gate)", "X * (1 - gate)")
+slip("silu", "The slope's second term has lost a", "X * gate * (1 - gate)", "X * gate")
+slip("silu", "The slope's second term has lost a", "(1 - gate)", "gate")
+slip("silu", "The sigmoid is mirrored:", "X / 2", "-X / 2")
+slip("silu", "The slope uses the", "(1 - gate)", "(1 - X * gate)")
+slip(
+    "silu", "The slope uses the", "gate + X * gate * (1 - gate)", "X * gate + X * gate * (1 - gate)"
+)
+slip("silu", "The slope uses the", "gate + X * gate * (1 - gate)", "X * gate * (1 - X * gate)")
+slip(
+    "silu",
+    "Return the value first,",
+    "X * gate, gate + X * gate * (1 - gate)",
+    "gate + X * gate * (1 - gate), X * gate",
+)
 
 
 @right("channel_dropout")
@@ -204,6 +307,21 @@ def dropout_of_a_fixed_count(X, p, rng, training):
     return X * (ranks >= p * X.shape[3]) / (1 - p) if training else X
 
 
+slip("channel_dropout", "Whole images", "X.shape[3]))", "1))")
+slip("channel_dropout", "divided by p", "/ (1 - p)", "/ p")
+slip("channel_dropout", "multiplied by 1 - p", "/ (1 - p)", "* (1 - p)")
+slip("channel_dropout", "near p", "rng.random(", "rng.normal(size=")
+slip("channel_dropout", "no seed of your own", "rng.random", "np.random.default_rng(0).random")
+slip("channel_dropout", "Nothing is dropped", ">= p", ">= 0")
+equivalent(
+    "channel_dropout",
+    "a draw is never exactly p",
+    "rng.random((len(X), 1, 1, X.shape[3])) >= p -> rng.random((len(X), 1, 1, X.shape[3])) > p",
+    "rng.uniform(size=X.shape[3]) < p -> rng.uniform(size=X.shape[3]) <= p",
+    "rng.uniform() < p -> rng.uniform() <= p",
+)
+
+
 @right("average_pool")
 def pool_by_loop(X, k):
     pooled = np.zeros(X[:, ::k, ::k].shape)
@@ -244,6 +362,53 @@ def pool_without_stride(X, k):
     return pooled
 
 
+slip(
+    "average_pool",
+    "A block holds k times k pixels, not k.",
+    ".mean(axis=(2, 4))",
+    ".sum(axis=(2, 4)) / k",
+)
+slip("average_pool", "This is max pooling.", ".mean(", ".max(")
+slip(
+    "average_pool",
+    "A block holds k times k pixels, not 2k.",
+    ".mean(axis=(2, 4))",
+    ".sum(axis=(2, 4)) / (2 * k)",
+)
+slip("average_pool", "This divides by 4", ".mean(axis=(2, 4))", ".sum(axis=(2, 4)) / 4")
+slip(
+    "average_pool",
+    "This keeps one pixel",
+    "X.reshape(n, height // k, k, width // k, k, channels).mean(axis=(2, 4))",
+    "X[:, ::k, ::k]",
+)
+slip("average_pool", "This averages over the", "(2, 4)", "(1, 3)")
+slip(
+    "average_pool",
+    "The channels are averaged",
+    "(2, 4))",
+    "(2, 4, 5))[..., None].repeat(channels, 3)",
+)
+slip("average_pool", "The channels are averaged", "(2, 4)", "(2, 4, 5)")
+slip("average_pool", "The images are averaged", "(2, 4))", "(0, 2, 4))[None].repeat(n, 0)")
+slip(
+    "average_pool",
+    "The images and the",
+    "(2, 4))",
+    "(0, 2, 4, 5), keepdims=True)[:, :, 0, :, 0] * np.ones((n, 1, 1, channels))",
+)
+slip(
+    "average_pool", "The height and the", "height // k, k, width // k", "width // k, k, height // k"
+)
+slip("average_pool", "Each block misses its", ".mean(", "[:, :, :-1, :, :-1].mean(")
+slip(
+    "average_pool",
+    "This averages along one",
+    "(2, 4))",
+    "2).reshape(n, height // k, width, channels)",
+)
+
+
 @right("average_pool_backward")
 def unpool_by_index(G, k):
     rows, columns = np.arange(G.shape[1] * k) // k, np.arange(G.shape[2] * k) // k
@@ -261,7 +426,7 @@ def unpool_undivided(G, k):
     return G.repeat(k, 1).repeat(k, 2)
 
 
-@wrong("average_pool_backward", "k times k")
+@wrong("average_pool_backward", "pixels, not k.")
 def unpool_divided_by_k(G, k):
     return G.repeat(k, 1).repeat(k, 2) / k
 
@@ -275,6 +440,38 @@ def unpool_tiled(G, k):
 def unpool_in_runs(G, k):
     n, h, w, c = G.shape
     return G.repeat(k * k).reshape(n, h * k, w * k, c) / k**2
+
+
+slip("average_pool_backward", "A block holds k times k pixels, not 2k.", "k**2", "(2 * k)")
+slip("average_pool_backward", "This divides by 4", "k**2", "4")
+slip("average_pool_backward", "This multiplies by the", "/ k**2", "* k**2")
+slip(
+    "average_pool_backward",
+    "Only one pixel of",
+    "G.repeat(k, axis=1).repeat(k, axis=2) / k**2",
+    "np.kron(G, (np.arange(k * k) == 0).reshape(1, k, k, 1)) / k**2",
+)
+slip(
+    "average_pool_backward",
+    "Only one pixel of",
+    "G.repeat(k, axis=1).repeat(k, axis=2) / k**2",
+    "np.kron(G, (np.arange(k * k) == 0).reshape(1, k, k, 1))",
+)
+slip(
+    "average_pool_backward",
+    "This repeats along the",
+    ".repeat(k, axis=1).repeat(k, axis=2)",
+    ".repeat(k, axis=0).repeat(k, axis=1)",
+)
+slip("average_pool_backward", "This repeats along the", "axis=2", "axis=3", "axis=1", "axis=2")
+slip("average_pool_backward", "This repeats along one", ".repeat(k, axis=2)", "")
+slip("average_pool_backward", "This repeats along one", ".repeat(k, axis=1)", "")
+equivalent(
+    "average_pool_backward",
+    "the array holds ones",
+    "G[:, :, None, :, None] * np.ones((k, 1, k, 1)) -> G[:, :, None, "
+    ":, None] / np.ones((k, 1, k, 1))",
+)
 
 
 @right("layer_norm")
@@ -301,7 +498,7 @@ def norm_of_columns(X, G, eps):
     return A, (G - G.mean(axis=0) - A * (G * A).mean(axis=0)) / s
 
 
-@wrong("layer_norm", "its own mean")
+@wrong("layer_norm", "whole table")
 def norm_of_everything(X, G, eps):
     s = np.sqrt(X.var() + eps)
     A = (X - X.mean()) / s
@@ -327,6 +524,60 @@ def norm_with_sums(X, G, eps):
     return A, (G - G.sum(1, keepdims=True) - A * (G * A).sum(1, keepdims=True)) / s
 
 
+slip("layer_norm", "The variance divides by", "var(axis=1", "var(ddof=1, axis=1")
+slip("layer_norm", "Add the eps that", "+ eps", "")
+slip("layer_norm", "Add the eps that", "+ eps", "+ 1e-5")
+slip("layer_norm", "A is right. dX lacks the path through the spread,", "- through_spread", "")
+slip("layer_norm", "A is right. dX must", "spread) / s", "spread)")
+slip("layer_norm", "eps goes under the", "keepdims=True) + eps)", "keepdims=True)) + eps")
+slip("layer_norm", "s is the variance", "np.sqrt", "")
+slip("layer_norm", "This takes the root", "X.var", "X.std")
+slip("layer_norm", "Each row's statistics are", ", keepdims=True", "")
+slip(
+    "layer_norm",
+    "A is right. In",
+    "G.mean(axis=1, keepdims=True)",
+    "G.mean(axis=1)",
+    "A).mean(axis=1, keepdims=True)",
+    "A).mean(axis=1)",
+)
+slip("layer_norm", "A is right. dX lacks the path through the mean,", "- through_mean", "")
+slip(
+    "layer_norm",
+    "A is right. The means",
+    "G.mean(axis=1",
+    "G.mean(axis=0",
+    "A).mean(axis=1",
+    "A).mean(axis=0",
+)
+slip(
+    "layer_norm",
+    "A is right. The means",
+    "G.mean(axis=1, keepdims=True)",
+    "G.mean()",
+    "A).mean(axis=1, keepdims=True)",
+    "A).mean()",
+)
+slip("layer_norm", "A is right. The means", "G.mean(axis=1", "G.mean(axis=0")
+slip("layer_norm", "A is right. The means", "A).mean(axis=1", "A).mean(axis=0")
+slip("layer_norm", "A is right. The means", "G.mean(axis=1, keepdims=True)", "G.mean()")
+slip("layer_norm", "A is right. The means", "A).mean(axis=1, keepdims=True)", "A).mean()")
+slip("layer_norm", "A is right. The last term of dX uses", "(G * A)", "(G * X)")
+slip("layer_norm", "A is right. The last term of dX uses", "A * (G * A)", "X * (G * X)")
+slip("layer_norm", "A is right. The last term of dX uses", "A * (G", "X * (G")
+slip("layer_norm", "A is right. The last term of dX has", "A * (G", "(G")
+slip("layer_norm", "A is right. The last term of dX is", "- through_spread", "+ through_spread")
+slip(
+    "layer_norm",
+    "A is right. Only",
+    "(G - through_mean - through_spread)",
+    "G - through_mean - through_spread",
+)
+slip("layer_norm", "A is right. dX is", "spread) / s", "spread) / s**2")
+slip("layer_norm", "A is right. dX is", "spread) / s", "spread) * s")
+slip("layer_norm", "A is not centred.", "(X - X.mean(axis=1, keepdims=True))", "X")
+
+
 @right("residual_backward")
 def residual_by_where(X, W1, W2, G):
     Z = X @ W1
@@ -341,13 +592,13 @@ def residual_by_masking(X, W1, W2, G):
     return [G + dZ.dot(W1.T), X.T.dot(dZ), A.T.dot(G)]
 
 
-@wrong("residual_backward", "What did W2 multiply")
+@wrong("residual_backward", "None of the three")
 def residual_unrepaired(X, W1, W2, G):
     dZ = np.maximum(G @ W2.T, 0)
     return dZ @ W1.T, X.T @ dZ, (X @ W1).T @ G
 
 
-@wrong("residual_backward", "whether a ReLU is active")
+@wrong("residual_backward", "but dW1 is not")
 def residual_gated_by_gradient(X, W1, W2, G):
     dZ = np.maximum(G @ W2.T, 0)
     return G + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
@@ -359,7 +610,7 @@ def residual_without_short_cut(X, W1, W2, G):
     return dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
 
 
-@wrong("residual_backward", "carries G back")
+@wrong("residual_backward", "not a 1")
 def residual_adding_one(X, W1, W2, G):
     dZ = G @ W2.T * (X @ W1 > 0)
     return 1 + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
@@ -369,6 +620,25 @@ def residual_adding_one(X, W1, W2, G):
 def residual_adding_the_input(X, W1, W2, G):
     dZ = G @ W2.T * (X @ W1 > 0)
     return X + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
+
+
+slip("residual_backward", "Only dW2 is wrong.", "A.T @ G", "(X @ W1).T @ G")
+slip("residual_backward", "The ReLU's line is", "A.T @ G", "(X @ W1).T @ G", "G + dZ", "dZ")
+slip("residual_backward", "dW2 is right now.", "(A > 0)", "(G @ W2.T > 0)", "G + dZ", "dZ")
+slip(
+    "residual_backward",
+    "The short cut is",
+    "(A > 0)",
+    "(G @ W2.T > 0)",
+    "A.T @ G",
+    "(X @ W1).T @ G",
+)
+slip("residual_backward", "The short cut carries the gradient G back, not a", "G + dZ", "1 + dZ")
+slip("residual_backward", "The gradient passes through every", "A > 0", "A >= 0")
+slip("residual_backward", "This multiplies by the", "(A > 0)", "A")
+slip("residual_backward", "The gradient passes through the", "A > 0", "A == 0")
+slip("residual_backward", "dX is only the", "G + dZ @ W1.T", "G")
+slip("residual_backward", "Return them in the", "X.T @ dZ, A.T @ G", "A.T @ G, X.T @ dZ")
 
 
 @right("rmsprop_step")
@@ -400,6 +670,30 @@ def rmsprop_without_root(w, g, s, eta):
 def rmsprop_with_guard_inside(w, g, s, eta):
     s = 0.9 * s + 0.1 * g**2
     return w - eta * g / np.sqrt(s + 1e-8), s
+
+
+slip("rmsprop_step", "This steps uphill.", "w - eta", "w + eta")
+slip("rmsprop_step", "The 0.9 belongs to", "0.9 * s + 0.1", "0.1 * s + 0.9")
+slip("rmsprop_step", "Return the new s,", "s = 0.9", "old, s = s, 0.9", "1e-8), s", "1e-8), old")
+slip("rmsprop_step", "s must average the", "np.square(g)", "abs(g)")
+slip("rmsprop_step", "s must average the", "np.square(g)", "g", "np.sqrt(s)", "np.sqrt(abs(s))")
+slip("rmsprop_step", "g² has lost its", "0.1 *", "")
+slip("rmsprop_step", "The old s does", "0.9 *", "")
+slip("rmsprop_step", "The old s does", "0.9 * s + 0.1 *", "s +")
+slip("rmsprop_step", "The old s is", "0.9 * s +", "")
+slip("rmsprop_step", "The square covers the", "0.1 * np.square(g)", "np.square(0.1 * g)")
+slip("rmsprop_step", "One number stands for", "np.square(g)", "np.sum(g * g)")
+slip("rmsprop_step", "One number stands for", "np.square(g)", "np.mean(g * g)")
+slip("rmsprop_step", "`eta` has no effect.", "eta *", "")
+slip(
+    "rmsprop_step",
+    "Return `w` first, then",
+    "w - eta * g / (np.sqrt(s) + 1e-8), s",
+    "s, w - eta * g / (np.sqrt(s) + 1e-8)",
+)
+slip("rmsprop_step", "This is only the", "w - eta", "-eta")
+slip("rmsprop_step", "This multiplies by the", "g / (", "g * (")
+slip("rmsprop_step", "both 0", "(np.sqrt(s) + 1e-8)", "np.sqrt(s) + 1e-8")
 
 
 @right("train_network")
@@ -499,8 +793,13 @@ def train_without_storing(gradients, X, y, rng):
 
 @wrong("train_network", "Centre them on zero")
 def train_from_positive_weights(gradients, X, y, rng):
-    weights = [1 + rng.random(shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
-    for rows in rng.integers(len(y), size=(200, 64)):
+    weights = [rng.random(shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
+    for rows in rng.integers(len(y), size=(20, 64)):
         for w, g in zip(weights, gradients(weights, X[rows], y[rows]), strict=True):
             w -= 0.1 * g
     return weights
+
+
+slip("train_network", "at most 200 times", "range(200)", "range(201)")
+slip("train_network", "at most 64 rows", "len(X), 64", "len(X), 65")
+equivalent("train_network", "any weights that read the digits within the budget are right")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("assign")
@@ -40,6 +40,45 @@ def assign_squaring_the_sum(X, centres):
     return ((X[:, None] - centres).sum(axis=2) ** 2).argmin(axis=1)
 
 
+slip("assign", "These are the farthest", "argmin", "argmax")
+slip("assign", "The differences are not", "np.square(gaps)", "gaps")
+slip("assign", "This is one number", ", axis=1", "")
+slip("assign", "This adds over the", "axis=-1", "axis=1")
+slip("assign", "This picks the largest", "np.square(gaps).sum(axis=-1)", "-X @ centres.T")
+slip("assign", "Clusters are numbered from", "axis=1)", "axis=1) + 1")
+slip("assign", "These are the centres", "return np", "return centres[np", "axis=1)", "axis=1)]")
+slip(
+    "assign",
+    "The best distance is",
+    "np.argmin(np.square(gaps).sum(axis=-1), axis=1)",
+    "[np.square(gaps[: i + 1]).sum(axis=-1).argmin() % len(centres) for i in range(len(X))]",
+)
+slip(
+    "assign",
+    "This is the last",
+    "np.argmin(np.square(gaps).sum(axis=-1), axis=1)",
+    "[np.flatnonzero(row <= row[0])[-1] for row in np.square(gaps).sum(axis=-1)]",
+)
+slip(
+    "assign",
+    "Every row gets the",
+    "np.argmin(np.square(gaps).sum(axis=-1), axis=1)",
+    "np.full(len(X), len(centres) - 1)",
+)
+slip("assign", "Only the first two", "np.square(gaps)", "np.square(gaps[..., :2])")
+slip(
+    "assign",
+    "The cross term of",
+    "np.square(gaps).sum(axis=-1)",
+    "np.sum(centres**2, axis=1) - X @ centres.T",
+)
+equivalent(
+    "assign",
+    "a common factor does not change which is least",
+    "np.square(gaps).sum(axis=-1) -> np.square(gaps).mean(axis=-1)",
+)
+
+
 @right("update")
 def update_as_list(X, labels, centres):
     return [X[labels == k].mean(0) if any(labels == k) else c for k, c in enumerate(centres)]
@@ -52,12 +91,12 @@ def update_by_product(X, labels, centres):
     return np.where(sizes > 0, members @ X / sizes, centres)
 
 
-@wrong("update", "is NaN")
+@wrong("update", "mean of nothing")
 def update_unguarded(X, labels, centres):
     return np.array([X[labels == k].mean(axis=0) for k in range(len(centres))])
 
 
-@wrong("update", "vanished")
+@wrong("update", "all K centres")
 def update_drops_empty(X, labels, centres):
     return np.array([X[labels == k].mean(axis=0) for k in np.unique(labels)])
 
@@ -72,6 +111,40 @@ def update_in_place(X, labels, centres):
 @wrong("update", "Take K from")
 def update_counts_labels(X, labels, centres):
     return [X[labels == k].mean(0) if k in labels else centres[k] for k in range(max(labels) + 1)]
+
+
+slip("update", "This averages across the", "axis=0", "")
+slip("update", "These are sums. Divide", ".mean(", ".sum(")
+slip("update", "This averages along each", "axis=0", "axis=1")
+slip("update", "This divides by n.", ".mean(axis=0)", ".sum(axis=0) / len(X)")
+slip(
+    "update",
+    "These are medians. Take",
+    "X[labels == k].mean(axis=0)",
+    "np.median(X[labels == k], axis=0)",
+)
+slip("update", "The centres have not", "return moved", "return centres")
+slip(
+    "update",
+    "The sums start from",
+    "X[labels == k].mean(axis=0)",
+    "X[labels == k].mean(axis=0) + centres[k] / np.sum(labels == k)",
+)
+slip(
+    "update",
+    "The sums start from",
+    "X[labels == k].mean(axis=0)",
+    "np.vstack([X[labels == k], centres[k]]).mean(axis=0)",
+)
+slip("update", "Every centre goes to", "X[labels == k]", "X")
+slip("update", "The last cluster is", "np.unique(labels)", "range(labels.max())")
+slip(
+    "update",
+    "`sums[labels] += X` adds",
+    "X[labels == k].mean(axis=0)",
+    "X[labels == k][-1] / np.sum(labels == k)",
+)
+slip("update", "stays where it was", "centres.copy()", "np.zeros_like(centres)")
 
 
 @right("k_medians")
@@ -123,6 +196,44 @@ def medians_unguarded(X, centres, steps):
     return centres
 
 
+slip("k_medians", "This is one step", "range(steps)", "range(steps + 1)")
+slip("k_medians", "The centres have not", "range(steps)", "range(0)")
+slip("k_medians", "Take each column's median", ", axis=0)", ")")
+slip(
+    "k_medians",
+    "The differences are added",
+    "np.abs(X[:, None] - centres).sum(axis=2)",
+    "(X[:, None] - centres).sum(axis=2)",
+)
+slip(
+    "k_medians",
+    "The differences are added",
+    "np.abs(X[:, None] - centres).sum(axis=2)",
+    "np.abs((X[:, None] - centres).sum(axis=2))",
+)
+slip("k_medians", "This assigns each row", "argmin", "argmax")
+slip("k_medians", "This uses the largest", ".sum(axis=2)", ".max(axis=2)")
+slip(
+    "k_medians",
+    "For an even count,",
+    "np.median(X[labels == k], axis=0)",
+    "np.sort(X[labels == k], axis=0)[np.sum(labels == k) // 2]",
+)
+slip("k_medians", "This is plain k-means.", "np.abs", "np.square", "np.median", "np.mean")
+slip(
+    "k_medians",
+    "The rows are assigned",
+    "centres[k] =",
+    "labels = np.abs(X[:, None] - centres).sum(axis=2).argmin(axis=1)\n            centres[k] =",
+)
+slip("k_medians", "Return the centres, not", "return centres", "return labels")
+equivalent(
+    "k_medians",
+    "a common factor does not change which is least",
+    "np.abs(X[:, None] - centres).sum(axis=2) -> np.abs(X[:, None] - centres).mean(axis=2)",
+)
+
+
 @right("farthest_first")
 def farthest_by_max(X, K):
     rows = [0]
@@ -139,7 +250,7 @@ def farthest_by_table(X, K):
     return rows
 
 
-@wrong("farthest_first", "not to the latest")
+@wrong("farthest_first", "only to the latest")
 def farthest_from_latest(X, K):
     rows = [0]
     for _ in range(K - 1):
@@ -158,6 +269,68 @@ def farthest_returns_rows(X, K):
     for _ in range(K - 1):
         rows = np.vstack([rows, X[np.linalg.norm(X[:, None] - rows, axis=2).min(axis=1).argmax()]])
     return rows
+
+
+slip("farthest_first", "Keep the order in", "np.array(chosen)", "np.sort(chosen)")
+slip("farthest_first", "That is K +", "< K", "<= K")
+slip("farthest_first", "This is the Manhattan", "np.square", "np.abs")
+slip(
+    "farthest_first",
+    "This measures only to",
+    "np.minimum(gaps, np.square(X - X[chosen[-1]]).sum(axis=1))",
+    "np.square(X - X[chosen[-1]]).sum(axis=1) * ~np.isin(range(len(X)), chosen)",
+)
+slip(
+    "farthest_first",
+    "This adds up, or",
+    "np.minimum(gaps, np.square(X - X[chosen[-1]]).sum(axis=1))",
+    "np.linalg.norm(X[:, None] - X[chosen], axis=2).sum(axis=1)",
+)
+slip(
+    "farthest_first",
+    "This adds up, or",
+    "np.minimum(gaps, np.square(X - X[chosen[-1]]).sum(axis=1))",
+    "np.square(X[:, None] - X[chosen]).sum(axis=(1, 2))",
+)
+slip(
+    "farthest_first",
+    "This adds up, or",
+    "np.minimum(gaps, np.square(X - X[chosen[-1]]).sum(axis=1))",
+    "np.linalg.norm(X[:, None] - X[chosen], axis=2).sum(axis=1) * ~np.isin(range(len(X)), chosen)",
+)
+slip("farthest_first", "This measures to the", "np.minimum", "np.maximum", "np.inf", "0")
+slip("farthest_first", "Row 0 is chosen", "argmax", "argmin")
+slip("farthest_first", "These are the farthest", "chosen[-1]", "0")
+slip("farthest_first", "The first row, row", "np.array(chosen)", "np.array(chosen[1:])")
+slip(
+    "farthest_first",
+    "The distances mix squares",
+    "np.square(X - X[chosen[-1]]).sum(axis=1)",
+    "np.square(X - X[chosen[-1]]).sum(axis=1) ** (0.5 if chosen[1:] else 1)",
+)
+slip(
+    "farthest_first",
+    "The distances mix squares",
+    "np.square(X - X[chosen[-1]]).sum(axis=1)",
+    "np.square(X - X[chosen[-1]]).sum(axis=1) ** (1 if chosen[1:] else 0.5)",
+)
+slip(
+    "farthest_first",
+    "Square each difference first,",
+    "np.square(X - X[chosen[-1]]).sum(axis=1)",
+    "np.square((X - X[chosen[-1]]).sum(axis=1))",
+)
+slip("farthest_first", "In a tie", "gaps.argmax()", "len(X) - 1 - gaps[::-1].argmax()")
+equivalent(
+    "farthest_first",
+    "a common factor does not change which is greatest",
+    "np.square(X - X[chosen[-1]]).sum(axis=1) -> np.square(X - X[chosen[-1]]).mean(axis=1)",
+    "((X[:, None] - X[rows[:k]]) ** 2).sum(axis=2) -> ((X[:, None] "
+    "- X[rows[:k]]) ** 2).mean(axis=2)",
+)
+equivalent(
+    "farthest_first", "the places not yet filled hold row 0, which is chosen", "rows[:k] -> rows[:]"
+)
 
 
 @right("silhouette")
@@ -201,6 +374,49 @@ def silhouette_of_a_loner(D, labels):
     return (b - a) / np.maximum(a, b)
 
 
+slip("silhouette", "Return every row's silhouette,", "return scores", "return scores.mean()")
+slip(
+    "silhouette", "b is a mean", "np.delete(totals / sizes, own).min()", "D[i, labels != own].min()"
+)
+slip("silhouette", "Divide by the larger", "max(a, b)", "b")
+slip("silhouette", "Divide by the larger", "max(a, b)", "a")
+slip("silhouette", "Divide by the larger", "max(a, b)", "min(a, b)")
+slip("silhouette", "Divide by the larger", "max(a, b)", "(a + b)")
+slip("silhouette", "b must come from", "np.delete(totals / sizes, own)", "(totals / sizes)")
+slip(
+    "silhouette",
+    "b must come from",
+    "np.delete(totals / sizes, own).min()",
+    "min(a, *np.delete(totals / sizes, own))",
+)
+slip("silhouette", "The sign is flipped:", "(b - a)", "(a - b)")
+slip("silhouette", "b is for the farthest", ".min()", ".max()")
+slip("silhouette", "b averages over the", ".min()", ".mean()")
+slip("silhouette", "b is for the last", ".min()", "[-1]")
+slip("silhouette", "b divides by the", "totals / sizes", "totals / (sizes - 1)")
+slip("silhouette", "a and b are", "/ (sizes[own] - 1)", "", "totals / sizes", "totals")
+slip("silhouette", "a and b are", "/ (sizes[own] - 1)", "")
+slip("silhouette", "a and b are", "totals / sizes", "totals")
+slip("silhouette", "The distances are squared.", "D[i]", "D[i] ** 2")
+slip("silhouette", "Only a is divided.", "(b - a)", "b - a")
+slip("silhouette", "Negative silhouettes are lost.", "(b - a)", "max(b - a, 0)")
+slip("silhouette", "Negative silhouettes are lost.", "(b - a)", "abs(b - a)")
+slip(
+    "silhouette",
+    "The last cluster is",
+    "np.delete(totals / sizes, own)",
+    "np.delete(totals / sizes, [own, -1])",
+)
+slip(
+    "silhouette",
+    "The least b is",
+    "for i, own",
+    "b = np.inf\n    for i, own",
+    "b = np.delete(totals / sizes, own).min()",
+    "b = min(b, *np.delete(totals / sizes, own))",
+)
+
+
 @right("responsibilities")
 def e_step_by_logaddexp(X, weights, means, variances):
     squared = np.sum((X[:, None] - means) ** 2, axis=2)
@@ -228,21 +444,24 @@ def e_step_by_columns(X, weights, means, variances):
     return softmax(logs + np.log(weights), axis=1)
 
 
-@wrong("responsibilities", "rounded to 0")
+@wrong("responsibilities", "round to 0")
 def e_step_unrepaired(X, weights, means, variances):
     joint = weights * np.exp(-np.sum((X[:, None] - means) ** 2, axis=2) / (2 * variances))
+    joint /= variances ** (X.shape[1] / 2)
     return joint / joint.sum(axis=1, keepdims=True)
 
 
-@wrong("responsibilities", "tiny constant hides")
+@wrong("responsibilities", "tiny constant")
 def e_step_with_epsilon(X, weights, means, variances):
     joint = weights * np.exp(-np.sum((X[:, None] - means) ** 2, axis=2) / (2 * variances))
+    joint /= variances ** (X.shape[1] / 2)
     return joint / (joint.sum(axis=1, keepdims=True) + 1e-300)
 
 
 @wrong("responsibilities", "its own largest")
 def e_step_one_shift(X, weights, means, variances):
     logs = np.log(weights) - np.sum((X[:, None] - means) ** 2, axis=2) / (2 * variances)
+    logs -= X.shape[1] / 2 * np.log(variances)
     joint = np.exp(logs - logs.max())
     return joint / joint.sum(axis=1, keepdims=True)
 
@@ -258,6 +477,58 @@ def e_step_with_log_of_power(X, weights, means, variances):
     logs = np.log(weights) - ((X[:, None] - means) ** 2).sum(2) / (2 * variances)
     logs -= np.log(variances ** (X.shape[1] / 2))
     return np.exp(logs - np.logaddexp.reduce(logs, axis=1)[:, None])
+
+
+slip("responsibilities", "The weights have dropped", "np.log(weights) -", "-")
+slip(
+    "responsibilities",
+    "These are logs. Take",
+    "shares / shares.sum(axis=1, keepdims=True)",
+    "np.log(shares / shares.sum(axis=1, keepdims=True))",
+)
+slip("responsibilities", "Make each row sum", "shares.sum(axis=1", "shares.sum(axis=0")
+slip("responsibilities", "Make each row sum", "axis=1, keep", "axis=0, keep")
+slip("responsibilities", "A wider bell is", "+ X.shape[1] * np.log(variances)", "")
+slip("responsibilities", "The squared distance is", "/ variances", "* 2 / variances")
+slip("responsibilities", "`variances` are already squared.", "/ variances", "/ variances**2")
+slip(
+    "responsibilities",
+    "`variances` are already squared.",
+    "spread =",
+    "variances = variances**2\n    spread =",
+)
+slip("responsibilities", "The weights are added", "np.log(weights)", "weights")
+slip("responsibilities", "The log of the variance is added.", "+ X.shape[1]", "- X.shape[1]")
+slip("responsibilities", "The log of the variance has", "X.shape[1] *", "2 * X.shape[1] *")
+slip("responsibilities", "d is the number", "X.shape[1]", "len(X)")
+slip("responsibilities", "d is the number", "X.shape[1]", "len(means)")
+slip("responsibilities", "`/ 2 * variances`", "/ variances", "* variances")
+slip("responsibilities", "The exponent has lost", "(spread +", "(-spread +")
+slip("responsibilities", "The rows do not", "shares / shares.sum(axis=1, keepdims=True)", "shares")
+slip("responsibilities", "Each row's maximum or", ", keepdims=True", "")
+slip("responsibilities", "Each row's maximum or", "sum(axis=1, keepdims=True)", "sum(axis=1)")
+slip("responsibilities", "Each row's maximum or", "max(axis=1, keepdims=True)", "max(axis=1)")
+slip("responsibilities", "Each column is shifted", "max(axis=1", "max(axis=0")
+slip("responsibilities", "The whole table sums", "sum(axis=1, keepdims=True)", "sum()")
+slip(
+    "responsibilities",
+    "This divides the logs",
+    "shares / shares.sum(axis=1, keepdims=True)",
+    "logs / logs.sum(axis=1, keepdims=True)",
+)
+slip(
+    "responsibilities",
+    "The distance is not",
+    "np.square(X[:, None] - means).sum(axis=2)",
+    "np.linalg.norm(X[:, None] - means, axis=2)",
+)
+equivalent(
+    "responsibilities",
+    "a constant cancels in each row",
+    "2 * np.pi -> 2 / np.pi",
+    "2 * np.pi -> 3 * np.pi",
+    "2 * np.pi -> 1 * np.pi",
+)
 
 
 @right("average_linkage")
@@ -337,6 +608,38 @@ def linkage_from_scipy(D, K):
     return fcluster(average(D[np.triu_indices(len(D), 1)]), K, "maxclust")
 
 
+slip("average_linkage", "This uses the sum", ".mean()", ".sum()")
+slip(
+    "average_linkage",
+    "Divide the sum by",
+    ".mean()",
+    ".sum() / np.sum(labels == a) * np.sum(labels == b)",
+)
+slip("average_linkage", "This divides by the", ".mean()", ".sum() / np.isin(labels, [a, b]).sum()")
+slip("average_linkage", "This divides by one", ".mean()", ".sum() / np.sum(labels == a)")
+slip("average_linkage", "This divides by one", ".mean()", ".sum() / np.sum(labels == b)")
+slip("average_linkage", "This makes one merge too many,", "- K)", "- K + 1)")
+slip("average_linkage", "This makes one merge too few,", "- K)", "- K - 1)")
+slip("average_linkage", "This makes K merges.", "len(D) - K", "K")
+slip("average_linkage", "This merges the farthest", "argmin", "argmax")
+slip("average_linkage", "This looks only at", "D[labels == a][:, labels == b].mean()", "D[a, b]")
+slip(
+    "average_linkage",
+    "This averages over all",
+    "D[labels == a][:, labels == b]",
+    "D[np.isin(labels, [a, b])][:, np.isin(labels, [a, b])]",
+)
+slip("average_linkage", "Only one row moves", "labels[labels == b] = a", "labels[b] = a")
+equivalent(
+    "average_linkage",
+    "the clusters may have any numbers",
+    "a < b -> a > b",
+    "k + 1 -> k - 1",
+    "k + 1 -> k + 2",
+    "k + 1 -> k + 0",
+)
+
+
 @right("normalised_laplacian")
 def laplacian_by_entries(W):
     N, d = np.zeros(W.shape), W.sum(axis=0)
@@ -362,7 +665,7 @@ def laplacian_random_walk(W):
     return np.eye(len(W)) - W / W.sum(axis=1, keepdims=True)
 
 
-@wrong("normalised_laplacian", "you divided by it")
+@wrong("normalised_laplacian", "Do not divide by")
 def laplacian_unguarded(W):
     return np.eye(len(W)) - W / np.sqrt(np.outer(W.sum(0), W.sum(0)))
 
@@ -370,6 +673,48 @@ def laplacian_unguarded(W):
 @wrong("normalised_laplacian", "0 on the diagonal")
 def laplacian_keeps_the_one(W):
     return np.eye(len(W)) - np.nan_to_num(W / np.sqrt(np.outer(W.sum(0), W.sum(0))))
+
+
+slip(
+    "normalised_laplacian",
+    "The links have vanished.",
+    "(np.diag(degrees) - W) / np.outer(roots, roots)",
+    "np.eye(len(W))",
+)
+slip("normalised_laplacian", "This is not symmetric.", "np.outer(roots, roots)", "roots**2")
+slip("normalised_laplacian", "This is not symmetric.", "np.outer(roots, roots)", "roots")
+slip("normalised_laplacian", "This is not symmetric.", "np.outer(roots, roots)", "roots[:, None]")
+slip(
+    "normalised_laplacian",
+    "Divide by the square",
+    "np.outer(roots, roots)",
+    "np.outer(degrees, degrees)",
+)
+slip(
+    "normalised_laplacian",
+    "Divide by the square",
+    "(np.diag(degrees) - W) / np.outer(roots, roots)",
+    "np.eye(len(W)) - W / np.outer(degrees, degrees)",
+)
+slip("normalised_laplacian", "Links count negatively: the", "- W)", "+ W)")
+slip("normalised_laplacian", "Links count negatively: the", "(np.diag(degrees) - W)", "W")
+slip("normalised_laplacian", "The sign is flipped:", "np.diag(degrees) - W", "W - np.diag(degrees)")
+slip("normalised_laplacian", "The diagonal is missing.", "np.diag(degrees) -", "-")
+slip("normalised_laplacian", "This multiplies by the", ") / np.outer", ") * np.outer")
+slip("normalised_laplacian", "The degree is the", "W.sum", "(W > 0).sum")
+slip(
+    "normalised_laplacian",
+    "This adds the two",
+    "(np.diag(degrees) - W) / np.outer(roots, roots)",
+    "np.eye(len(W)) - W / np.sqrt(degrees[:, None] + degrees)",
+)
+slip("normalised_laplacian", "The degrees are spread", "np.diag(degrees)", "degrees")
+equivalent("normalised_laplacian", "W is symmetric", "axis=1 -> axis=0", "axis=0 -> axis=1")
+equivalent(
+    "normalised_laplacian",
+    "only zeros are divided by it",
+    "np.where(degrees > 0, degrees, 1) -> np.where(degrees > 0, degrees, 2)",
+)
 
 
 @right("dither")
@@ -433,7 +778,7 @@ def dither_mirrored(image, palette):
     return chosen
 
 
-@wrong("dither", "stay white")
+@wrong("dither", "replaces its neighbour")
 def dither_overwrites(image, palette):
     work, chosen = np.pad(image, [(0, 1), (0, 1), (0, 0)]), np.zeros(image.shape[:2], dtype=int)
     for i, j in np.ndindex(*chosen.shape):
@@ -444,7 +789,7 @@ def dither_overwrites(image, palette):
     return chosen
 
 
-@wrong("dither", "below right 1/16")
+@wrong("dither", "below right is missing")
 def dither_forgets_a_corner(image, palette):
     work, chosen = np.pad(image, [(0, 1), (0, 1), (0, 0)]), np.zeros(image.shape[:2], dtype=int)
     for i, j in np.ndindex(*chosen.shape):
@@ -458,3 +803,50 @@ def dither_forgets_a_corner(image, palette):
 @wrong("dither", "No error is being passed on")
 def dither_is_nearest(image, palette):
     return np.linalg.norm(image[:, :, None] - palette, axis=3).argmin(axis=2)
+
+
+slip("dither", "The error's sign is", "+= shares", "-= shares")
+slip(
+    "dither",
+    "The error is taken from the value",
+    "shares * errors[k]",
+    "shares * (work[i, j + 1] - palette[k])",
+)
+slip(
+    "dither",
+    "The error is taken from the original",
+    "shares * errors[k]",
+    "shares * (image[i, j] - palette[k])",
+)
+slip(
+    "dither", "The neighbours are clipped", "errors[k]", "errors[k]\n        work = work.clip(0, 1)"
+)
+slip("dither", "The share for below left", "[3, 5, 1]", "[0, 5, 1]")
+slip("dither", "The shares for the", "7], [3, 5", "5], [3, 7")
+slip("dither", "The shares for below", "3, 5", "5, 3")
+slip("dither", "Only the right neighbour", "[3, 5, 1]", "[0, 0, 0]")
+slip("dither", "The shares are not", "/ 16", "")
+slip("dither", "This chooses by Manhattan", "(errors * errors)", "abs(errors)")
+slip("dither", "This chooses by the", "(errors * errors).sum(axis=1)", "abs(errors.sum(axis=1))")
+slip("dither", "This chooses by the", "(errors * errors)", "errors")
+slip(
+    "dither",
+    "Column 0 never gets",
+    "errors[k]",
+    "errors[k] * np.array([[1, 1, 1], [j != 1, 1, 1]])[..., None]",
+)
+slip("dither", "Return palette numbers, one", "return chosen", "return palette[chosen]")
+equivalent(
+    "dither",
+    "the margin is never read",
+    "[(0, 1), (1, 1), (0, 0)] -> [(0, 2), (1, 1), (0, 0)]",
+    "[(0, 1), (1, 1), (0, 0)] -> [(0, 1), (1, 2), (0, 0)]",
+)
+equivalent(
+    "dither",
+    "a common factor does not change which is least",
+    "(errors * errors).sum(axis=1) -> (errors * errors).mean(axis=1)",
+)
+equivalent(
+    "dither", "those pixels are already painted", "[0, 0, 7] -> [1, 0, 7]", "[0, 0, 7] -> [0, 1, 7]"
+)

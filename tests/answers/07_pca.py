@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import right, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("covariance")
@@ -15,12 +15,12 @@ def covariance_by_moments(X):
     return (X.T @ X / len(X) - np.outer(X.mean(0), X.mean(0))).tolist()
 
 
-@wrong("covariance", "Divide by n")
+@wrong("covariance", "divides by n - 1")
 def covariance_unbiased(X):
     return (X - X.mean(0)).T @ (X - X.mean(0)) / (len(X) - 1)
 
 
-@wrong("covariance", "Centre the columns")
+@wrong("covariance", "Centre the columns first")
 def covariance_uncentred(X):
     return X.T @ X / len(X)
 
@@ -33,6 +33,34 @@ def covariance_about_the_grand_mean(X):
 @wrong("covariance", "library")
 def covariance_by_numpy(X):
     return np.cov(X.T, bias=True)
+
+
+slip("covariance", "This divides by the", "len(X)", "X.shape[1]")
+slip("covariance", "This is n times", "/ len(X)", "")
+slip("covariance", "This is n by", "centred.T @ centred", "centred @ centred.T")
+slip("covariance", "This centres the rows.", "axis=0", "axis=1, keepdims=True")
+slip(
+    "covariance",
+    "This is the correlation",
+    "X - X.mean(axis=0)",
+    "(X - X.mean(axis=0)) / X.std(axis=0)",
+)
+slip("covariance", "For a one-dimensional row,", "centred.T @ centred", "np.sum(centred**2)")
+slip(
+    "covariance",
+    "For a one-dimensional row,",
+    "centred.T @ centred",
+    "np.sum(centred**2) * np.ones_like(X.T @ X)",
+)
+slip(
+    "covariance",
+    "For a one-dimensional row,",
+    "centred.T @ centred",
+    "np.sum(centred**2, axis=0) * np.ones_like(X.T @ X)",
+)
+slip(
+    "covariance", "For a one-dimensional row,", "centred.T @ centred", "np.sum(centred**2, axis=0)"
+)
 
 
 @right("deflate")
@@ -54,7 +82,7 @@ def deflate_recursively(C, k, leading):
     return [variance, *variances], [u, *rows]
 
 
-@wrong("deflate", "outer product")
+@wrong("deflate", "outer product of v")
 def deflate_with_inner_product(C, k, leading):
     variances, rows = [], []
     for _ in range(k):
@@ -102,18 +130,42 @@ def deflate_squares_the_variance(C, k, leading):
     return np.array(vs), np.array(P)
 
 
+slip("deflate", "This subtracts a number", "np.outer(u, u)", "u * u")
+slip("deflate", "Every round finds the", "C = C -", "rest = C -")
+slip("deflate", "The outer product is", "variances[-1] *", "")
+slip("deflate", "This subtracts the root", "variances[-1] *", "variances[-1] ** 0.5 *")
+slip("deflate", "This adds the component", "C -", "C +")
+slip("deflate", "Each variance is taken", "np.array(variances),", "0 * np.array(variances),")
+slip("deflate", "These are standard deviations.", "np.array(variances),", "np.sqrt(variances),")
+slip("deflate", "The variances are squared", "np.array(variances),", "np.square(variances),")
+slip("deflate", "The components are in", "np.array(rows)", "np.array(rows).T")
+slip(
+    "deflate",
+    "Return the variances first,",
+    "np.array(variances), np.array(rows)",
+    "np.array(rows), np.array(variances)",
+)
+slip("deflate", "This finds one component", "range(k)", "range(k - 1)")
+slip("deflate", "This finds every component.", "range(k)", "range(len(C))")
+equivalent(
+    "deflate",
+    "a component may have either sign",
+    "P[j] = -leading(rest @ C @ rest) -> P[j] = leading(rest @ C @ rest)",
+)
+
+
 @right("choose_k")
 def choose_k_by_loop(variances, share):
-    explained = 0
-    for k, variance in enumerate(sorted(variances, reverse=True), start=1):
-        explained += variance / sum(variances)
-        if explained >= share:
+    falling = sorted(variances, reverse=True)
+    for k in range(1, len(falling) + 1):
+        if sum(falling[:k]) >= share * sum(falling):
             return k
 
 
 @right("choose_k")
 def choose_k_by_search(variances, share):
-    return 1 + np.searchsorted(np.cumsum(-np.sort(-variances)) / variances.sum(), share)
+    totals = np.cumsum(-np.sort(-variances))
+    return 1 + np.searchsorted(totals / totals[-1], share)
 
 
 @wrong("choose_k", "counted from 0")
@@ -131,10 +183,35 @@ def choose_k_strictly(variances, share):
     return 1 + np.argmax(np.cumsum(np.sort(variances)[::-1]) / variances.sum() > share)
 
 
-@wrong("choose_k", "any order")
+@wrong("choose_k", "Sort the variances")
 def choose_k_only_reversed(variances, share):
     v = variances[::-1]
     return np.argmax(np.cumsum(v) / v.sum() >= share) + 1
+
+
+slip("choose_k", "The smallest variances are", "[::-1]", "")
+slip("choose_k", "The result is always", "* running[-1]", "")
+slip("choose_k", "This is one too many.", "+ 1", "+ 2")
+slip("choose_k", "This squares the variances.", "np.sort(variances)", "np.sort(variances**2)")
+slip("choose_k", "This takes the roots", "np.sort(variances)", "np.sort(variances**0.5)")
+slip(
+    "choose_k",
+    "This counts the totals",
+    "int(np.argmax(running >= share * running[-1])) + 1",
+    "np.sum(running >= share * running[-1])",
+)
+slip("choose_k", "rounding", "share * running[-1]", "share * np.sum(variances)")
+equivalent(
+    "choose_k",
+    "the loop never stops at the extra k",
+    "range(1, len(falling) + 1) -> range(0, len(falling) + 1)",
+    "len(falling) + 1 -> len(falling) + 2",
+)
+equivalent(
+    "choose_k",
+    "the sign cancels in the ratio",
+    "np.cumsum(-np.sort(-variances)) -> np.cumsum(np.sort(-variances))",
+)
 
 
 @right("rebuild")
@@ -167,6 +244,17 @@ def rebuild_from_the_left(X, mean, P):
     return mean + P.T @ P @ (X - mean)
 
 
+slip("rebuild", "Project around the mean:", "(X - mean)", "X", "mean +", "")
+slip("rebuild", "These are the scores.", "mean + scores @ P", "scores")
+slip("rebuild", "Use the `mean` that", "(X - mean)", "(X - X.mean(axis=0))")
+slip("rebuild", "The mean is subtracted", "mean + scores @ P", "scores @ P - mean")
+slip("rebuild", "This is what the", "mean + scores @ P", "X - mean - scores @ P")
+slip("rebuild", "This gives X back", "mean + scores @ P", "X")
+slip("rebuild", "Only the first component", "scores @ P", "scores[:, :1] @ P[:1]")
+slip("rebuild", "Only the last component", "scores @ P", "scores[:, -1:] @ P[-1:]")
+slip("rebuild", "The mean is added", "mean +", "len(P) * mean +")
+
+
 @right("new_scores")
 def scores_by_svd(X_train, X_new, k):
     mean = X_train.mean(0)
@@ -179,17 +267,17 @@ def scores_by_eig(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]]
 
 
-@wrong("new_scores", "Whose mean")
+@wrong("new_scores", "centred on the new rows")
 def scores_about_new_mean(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:, ::-1][:, :k]
 
 
-@wrong("new_scores", "least variance")
+@wrong("new_scores", "None of the three")
 def scores_unrepaired(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:k].T
 
 
-@wrong("new_scores", "is a column")
+@wrong("new_scores", "The order is right")
 def scores_from_rows(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][::-1][:k].T
 
@@ -198,6 +286,47 @@ def scores_from_rows(X_train, X_new, k):
 def scores_with_rows_reversed(X_train, X_new, k):
     v, U = np.linalg.eigh(np.cov(X_train.T))
     return (X_new - X_train.mean(0)) @ U[::-1].T[:k].T
+
+
+slip("new_scores", "The mean is right", "vectors.T[::-1][:k]", "vectors[:k]")
+slip("new_scores", "These directions have the", "vectors.T[::-1][:k]", "vectors.T[:k]")
+slip(
+    "new_scores",
+    "Each eigenvector is a column now.",
+    "vectors.T[::-1][:k]",
+    "vectors.T[:k]",
+    "X_train.mean",
+    "X_new.mean",
+)
+slip("new_scores", "The order is right", "vectors.T[::-1][:k]", "vectors[-k:]")
+slip("new_scores", "The order is right", "vectors.T[::-1][:k]", "vectors[:, ::-1][:k]")
+slip(
+    "new_scores",
+    "This takes rows of",
+    "vectors.T[::-1][:k]",
+    "vectors[::-1][:k]",
+    "X_train.mean",
+    "X_new.mean",
+)
+slip("new_scores", "Subtract the training mean", "(X_new - X_train.mean(axis=0))", "X_new")
+slip("new_scores", "These are the right", "vectors.T[::-1][:k]", "vectors.T[-k:]")
+slip("new_scores", "This subtracts one mean", "X_train.mean(axis=0)", "X_train.mean()")
+slip("new_scores", "The components are learned", "cov(X_train", "cov(X_new")
+slip("new_scores", "These are the scores", "(X_new -", "(X_train -")
+slip(
+    "new_scores",
+    "The columns were standardised.",
+    "np.cov",
+    "np.corrcoef",
+    "axis=0))",
+    "axis=0)) / X_train.std(axis=0)",
+)
+equivalent(
+    "new_scores",
+    "a component may have either sign",
+    "(X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]] -> (X_new - "
+    "X_train.mean(0)) @ vectors[:, np.argsort(-values)[:k]]",
+)
 
 
 @right("whitener")
@@ -230,6 +359,52 @@ def whitener_from_rows(C, eps):
     return vectors.T / np.sqrt(values + eps) @ vectors
 
 
+slip("whitener", "Divide by the square root of", "np.sqrt", "")
+slip("whitener", "Divide by the square roots:", "vectors / np", "vectors * np")
+slip(
+    "whitener",
+    "W should be symmetric.",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "(vectors / np.sqrt(variances + eps)).T",
+)
+slip("whitener", "`eps` has no effect.", "+ eps", "")
+slip("whitener", "The eigenvalues are squared.", "variances +", "variances**2 +")
+slip("whitener", "This scales the rows", "+ eps))", "+ eps)[:, None])")
+slip("whitener", "The second factor is", "vectors.T", "vectors")
+slip(
+    "whitener",
+    "For a one-dimensional v,",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "np.sum((variances + eps) ** -0.5) * np.ones_like(C)",
+)
+slip(
+    "whitener",
+    "For a one-dimensional v,",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "np.sum((variances + eps) ** -0.5)",
+)
+slip(
+    "whitener",
+    "For a one-dimensional v,",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "vectors**2 @ (variances + eps) ** -0.5 * np.ones_like(C)",
+)
+slip(
+    "whitener",
+    "`*` multiplies entry by",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "vectors * np.diag((variances + eps) ** -0.5) * vectors.T",
+)
+slip("whitener", "`*` multiplies entry by", "@ vectors.T", "* vectors.T")
+slip("whitener", "The eigenvalues and their", "(variances +", "(variances[::-1] +")
+slip(
+    "whitener",
+    "`eps` is added to",
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "vectors @ (1 / np.sqrt(np.diag(variances) + eps)) @ vectors.T",
+)
+
+
 @right("gram_components")
 def gram_scaled_by_eigenvalues(X, k):
     X = X - X.mean(0)
@@ -251,7 +426,7 @@ def gram_avoided(X, k):
     return np.linalg.eigh(np.cov(X.T))[1].T[::-1][:k]
 
 
-@wrong("gram_components", "its own length")
+@wrong("gram_components", "by one length")
 def gram_with_one_norm(X, k):
     X = X - X.mean(0)
     P = np.linalg.eigh(X @ X.T)[1].T[::-1][:k] @ X
@@ -272,6 +447,40 @@ def gram_from_rows(X, k):
     return P / np.linalg.norm(P, axis=1, keepdims=True)
 
 
+slip("gram_components", "Centre X first, by", "centred @ centred.T", "X @ X.T")
+slip("gram_components", "This subtracts one mean", "X.mean(axis=0)", "X.mean()")
+slip("gram_components", "This centres the rows.", "axis=0", "axis=1, keepdims=True")
+slip("gram_components", "These are the right", "vectors.T[::-1][:k]", "vectors.T[-k:]")
+slip("gram_components", "The rows do not", "P / np.linalg.norm(P, axis=1, keepdims=True)", "P")
+slip(
+    "gram_components",
+    "The rows do not",
+    "P / np.linalg.norm(P, axis=1, keepdims=True)",
+    "P / np.sqrt(_[::-1][:k, None])",
+)
+slip(
+    "gram_components",
+    "The rows do not",
+    "P / np.linalg.norm(P, axis=1, keepdims=True)",
+    "P / _[::-1][:k, None]",
+)
+slip("gram_components", "This scales the columns", "P, axis=1", "P, axis=0")
+slip(
+    "gram_components",
+    "The components are in",
+    "P / np.linalg.norm(P, axis=1, keepdims=True)",
+    "(P / np.linalg.norm(P, axis=1, keepdims=True)).T",
+)
+slip("gram_components", "These are the eigenvectors", "[:k] @ centred", "[:k]")
+slip("gram_components", "This divides by the", "keepdims=True)", "keepdims=True) ** 2")
+slip("gram_components", "largest eigenvalue last", "[::-1]", "")
+equivalent(
+    "gram_components",
+    "a factor does not change eigenvectors",
+    "centred @ centred.T / len(X) -> centred @ centred.T * len(X)",
+)
+
+
 @right("draw_map")
 def map_by_means(D, k):
     S = D * D
@@ -287,7 +496,7 @@ def map_by_sorting(D, k):
     return -vectors[:, top] @ np.diag(np.sqrt(values[top].clip(0)))
 
 
-@wrong("draw_map", "Compare your B")
+@wrong("draw_map", "D is not squared")
 def map_unsquared(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     values, vectors = np.linalg.eigh(-J @ D @ J / 2)
@@ -314,6 +523,34 @@ def map_by_entrywise_products(D, k):
     return V[:, ::-1][:, :k] * np.sqrt(np.maximum(b[::-1][:k], 0))
 
 
+slip("draw_map", "Multiply by the square", "np.sqrt", "")
+slip("draw_map", "B is twice too", "-0.5 *", "-")
+slip("draw_map", "The map is all", "-0.5", "0.5")
+slip("draw_map", "The map is all", "[:, ::-1]", "")
+slip("draw_map", "These are the right", "[:, ::-1][:, :k]", "[:, -k:]")
+slip("draw_map", "This takes rows of", "(vectors *", "(vectors.T *")
+slip("draw_map", "This reverses the rows", "(vectors *", "(vectors[::-1, ::-1] *")
+slip("draw_map", "The eigenvalues are sorted,", "(vectors *", "(vectors[:, ::-1] *")
+slip("draw_map", "J takes 1/n from", "- 1 / len(D)", "* (1 - 1 / len(D))")
+slip("draw_map", "J is applied on", "D**2 @ J", "D**2")
+slip(
+    "draw_map",
+    "This divides by the",
+    "vectors * np.sqrt(np.maximum(values, 0))",
+    "vectors / np.sqrt(abs(values))",
+)
+slip("draw_map", "This keeps every column.", "[:, :k]", "")
+slip("draw_map", "Treat it as 0", "np.maximum(values, 0)", "abs(values)")
+equivalent("draw_map", "it only turns an eigenvalue of 0 negative", "S.mean() -> S.sum()")
+equivalent("draw_map", "D is symmetric", "S.mean(0) -> S.mean(1)", "S.mean(1) -> S.mean(0)")
+equivalent(
+    "draw_map",
+    "a component may have either sign",
+    "-vectors[:, top] @ np.diag(np.sqrt(values[top].clip(0))) -> vectors[:, top] "
+    "@ np.diag(np.sqrt(values[top].clip(0)))",
+)
+
+
 @right("suspects")
 def suspects_by_sorted(X, reconstruct, m):
     distances = np.linalg.norm(reconstruct(X) - X, axis=1)
@@ -337,14 +574,47 @@ def suspects_ascending(X, reconstruct, m):
     return np.argsort(((X - reconstruct(X)) ** 2).sum(1))[:m]
 
 
-@wrong("suspects", "worst first")
+@wrong("suspects", "but put the worst first")
 def suspects_worst_last(X, reconstruct, m):
     return np.argsort(((X - reconstruct(X)) ** 2).sum(1))[-m:]
 
 
-@wrong("suspects", "Square each difference")
+@wrong("suspects", "Square each difference before")
 def suspects_summed_first(X, reconstruct, m):
     return np.argsort(-((X - reconstruct(X)).sum(1) ** 2))[:m]
+
+
+slip("suspects", "This is the longest", "X - reconstruct(X)", "X")
+slip("suspects", "This is the error.", "np.argsort(-errors)[:m]", "np.sort(errors)[::-1][:m]")
+slip(
+    "suspects", "These are absolute errors.", "(X - reconstruct(X)) ** 2", "abs(X - reconstruct(X))"
+)
+slip("suspects", "Square each difference before", "(X - reconstruct(X)) ** 2", "X - reconstruct(X)")
+slip("suspects", "This gives one error", "axis=1", "axis=0")
+slip(
+    "suspects",
+    "These are the rows themselves.",
+    "np.argsort(-errors)[:m]",
+    "X[np.argsort(-errors)[:m]]",
+)
+slip(
+    "suspects",
+    "These are the right rows, in",
+    "np.argsort(-errors)[:m]",
+    "np.sort(np.argsort(-errors)[:m])",
+)
+slip("suspects", "This reverses the m", "np.argsort(-errors)[:m]", "np.argsort(errors)[:m][::-1]")
+slip("suspects", "This returns every row.", "[:m]", "")
+slip("suspects", "This measures the reconstruction's", "X - reconstruct(X)", "reconstruct(X)")
+slip("suspects", "This takes each row's", "np.sum(", "np.max(")
+slip("suspects", "These are the rows'", "np.argsort(-errors)", "np.argsort(np.argsort(-errors))")
+equivalent(
+    "suspects",
+    "a common factor keeps the order",
+    "np.sum((X - reconstruct(X)) ** 2, axis=1) -> np.mean((X - reconstruct(X)) ** 2, axis=1)",
+    "np.mean((x - reconstruct(x[None])) ** 2) -> np.sum((x - reconstruct(x[None])) ** 2)",
+    "np.sum((x - reconstruct(x)) ** 2) -> np.mean((x - reconstruct(x)) ** 2)",
+)
 
 
 @right("fill_in")
@@ -385,6 +655,35 @@ def fill_in_with_all_of_lstsq(x, mean, P):
     return np.where(k, x, mean + P.T @ z)
 
 
+slip(
+    "fill_in",
+    "This treats the gap",
+    "P[:, known].T, (x - mean)[known]",
+    "P.T, np.nan_to_num(x) - mean",
+)
+slip("fill_in", "Add the mean back", "mean + z", "z")
+slip("fill_in", "Subtract the mean from", "(x - mean)", "x")
+slip("fill_in", "The fit is to", "(x - mean)", "x", "mean + z", "z")
+slip("fill_in", "This fills each gap", "+ z @ P", "")
+slip(
+    "fill_in", "Return the whole row,", "np.where(known, x, mean + z @ P)", "(mean + z @ P)[~known]"
+)
+slip("fill_in", "These are the scores.", "np.where(known, x, mean + z @ P)", "z")
+slip("fill_in", "The known entries come", "known, x,", "known, x - mean,")
+slip(
+    "fill_in",
+    "The fit has an",
+    "P[:, known].T, (x - mean)[known])[0]",
+    "np.c_[P.T, np.ones(len(x))][known], (x - mean)[known])[0][:-1]",
+)
+slip(
+    "fill_in",
+    "Each score is fitted",
+    "np.linalg.lstsq(P[:, known].T, (x - mean)[known])[0]",
+    "P[:, known] @ (x - mean)[known] / np.sum(P[:, known] ** 2, axis=1)",
+)
+
+
 @right("least_gaussian")
 def angle_by_max(Z, angles):
     return max(angles, key=lambda a: (np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) ** 2)
@@ -412,6 +711,49 @@ def angle_as_position(Z, angles):
     return np.argmax([abs(np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) for a in angles])
 
 
-@wrong("least_gaussian", "fourth powers")
+@wrong("least_gaussian", "Average the fourth")
 def angle_by_mean_gap(Z, angles):
     return angles[np.argmax([np.mean(abs((Z @ [np.cos(a), np.sin(a)]) ** 4 - 3)) for a in angles])]
+
+
+slip("least_gaussian", "This is the smallest", "np.abs(kurtosis - 3)", "-kurtosis")
+slip("least_gaussian", "This is the kurtosis", "argmax", "argmin")
+slip("least_gaussian", "This is a kurtosis,", "return angles", "return kurtosis")
+slip(
+    "least_gaussian",
+    "This is a kurtosis,",
+    "angles[np.argmax(np.abs(kurtosis - 3))]",
+    "np.abs(kurtosis - 3).max()",
+)
+slip("least_gaussian", "This averages the squares,", "**4", "**2")
+slip(
+    "least_gaussian",
+    "This raises the mean",
+    "np.mean(shadows**4, axis=0)",
+    "np.mean(shadows, axis=0) ** 4",
+)
+slip(
+    "least_gaussian",
+    "The angles are already",
+    "shadows =",
+    "angles, given = np.radians(angles), angles\n    shadows =",
+    "return angles",
+    "return given",
+)
+slip("least_gaussian", "The result is in", "return angles", "return np.degrees(angles)")
+slip(
+    "least_gaussian", "This is always the", "angles[np.argmax(np.abs(kurtosis - 3))]", "angles[-1]"
+)
+slip(
+    "least_gaussian",
+    "The shadow is the",
+    "shadows**4",
+    "Z**4 @ np.array([np.cos(angles), np.sin(angles)]) ** 4",
+)
+equivalent(
+    "least_gaussian",
+    "whitened data has variance 1",
+    "(shadows ** 4).mean(1) / shadows.var(1) ** 2 -> (shadows ** 4).mean(1) * shadows.var(1) ** 2",
+    "shadows.var(1) ** 2 -> shadows.var(1) ** 3",
+    "shadows.var(1) ** 2 -> shadows.var(1) ** 1",
+)

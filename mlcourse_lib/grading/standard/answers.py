@@ -65,7 +65,10 @@ def slip(exercise: str, says: str, *edits: str) -> None:
 
 
 def equivalent(exercise: str, why: str, *changes: str) -> None:
-    """Record mutants that no check could reject, as `mlcourse verify` prints them."""
+    """Record mutants that no check could reject, as `mlcourse verify` prints them.
+
+    With no `changes`, it stands for all: for an exercise that is judged only by its outcome.
+    """
     _declared.append(Equivalent(exercise, why, changes))
 
 

@@ -49,6 +49,8 @@ def mutants(source: str) -> Iterator[Mutant]:
     originals = {id(node): _one_line(node) for _, node, _ in places}
     changes = []
     for parent, node, put in places:
+        if isinstance(parent, ast.keyword) and parent.arg == "strict":
+            continue  # it only decides what `zip` does with input that never comes
         # A bare number or operand says too little about where it stands.
         shown = node if isinstance(node, ast.stmt) else _context(node, parent, places)
         before = originals.get(id(shown)) or _one_line(shown)

@@ -12,6 +12,7 @@ import nbformat
 from mlcourse_lib import layout
 from mlcourse_lib.checks.calling import warnings_cost_nothing
 from mlcourse_lib.checks.slips import match
+from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.standard.answers import Answer, load_answers
 from mlcourse_lib.grading.standard.source import SourceExercise, read_exercises
 
@@ -55,7 +56,14 @@ def _recorded(exercise: SourceExercise, wrongs: list[Answer]) -> str:
     prints = {answer: fingerprint(exercise, answer.source) for answer in wrongs}
     right = fingerprint(exercise, exercise.solution)
     entries = []
-    for diagnosis in (ast.literal_eval(key) for key in table.keys if key):
+    diagnoses = [ast.literal_eval(key) for key in table.keys if key]
+    for answer in wrongs:
+        if sum(str(answer.says) in diagnosis for diagnosis in diagnoses) > 1:
+            raise CourseError(
+                f"{answer.exercise}: several diagnoses say '{answer.says}'. Give {answer.label} "
+                "words that only its own has."
+            )
+    for diagnosis in diagnoses:
         found: list[int] = []
         for answer, number in prints.items():
             is_new = number is not None and not any(match(number, n) for n in [right, *found])

@@ -1,5 +1,7 @@
 """An assignment's source notebook, read as exercises that can be tried in this process."""
 
+import io
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
@@ -44,7 +46,8 @@ class SourceExercise:
         return LocalAnswer(namespace, self.full.name, "all", ())
 
     def slips(self, answer: str) -> Slips | None:
-        return self.visible.run(self.unwatched(self.namespace(answer))).known_slips
+        with redirect_stdout(io.StringIO()):
+            return self.visible.run(self.unwatched(self.namespace(answer))).known_slips
 
 
 def role(cell: NotebookNode) -> str:

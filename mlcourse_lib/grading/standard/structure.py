@@ -47,7 +47,7 @@ def _cell_faults(cell: NotebookNode, previous: NotebookNode | None) -> Iterator[
     elif f"def {name[1]}(" not in before:
         yield f"the cell above it should define `{name[1]}`."
     points = re.search(r"@exercise\([^@]*?\bpoints=([\d.]+)", cell.source)
-    has_parts = points or re.search(r"check\.(part|edges)\(|Challenge\(", cell.source)
+    has_parts = points or re.search(r"check\.(part|edges)\(|\bedges=|Challenge\(", cell.source)
     worth = cell.metadata.nbgrader.get("points")
     if has_parts and (not points or float(points[1]) != worth):
         yield f"for partial credit under plain nbgrader, give `@exercise` `points={worth:g}`."

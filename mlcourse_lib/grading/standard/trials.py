@@ -1,11 +1,14 @@
 """Tries an exercise's check on right, wrong, memorised and borrowed answers."""
 
 import io
+import os
+import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -70,6 +73,8 @@ def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[st
 def mutant_faults(
     exercise: SourceExercise, answers: list[Answer], equivalents: list[Equivalent]
 ) -> list[str]:
+    if any(not record.changes for record in equivalents):
+        return []
     excused = {change for record in equivalents for change in record.changes}
     survivors = surviving_mutants(exercise, answers)
     return [
@@ -90,7 +95,7 @@ def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[s
     rights = {exercise.solution: "the solution"}
     rights |= {answer.source: answer.label for answer in answers if answer.is_right}
     survivors: dict[str, str] = {}
-    with redirect_stdout(io.StringIO()):
+    with _silenced():
         for source, label in rights.items():
             enough = _Fuel(float("inf"))
             _survives(exercise, with_fuel(source), enough)
@@ -98,6 +103,20 @@ def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[s
                 if _survives(exercise, mutant.code, _Fuel(3 * enough.spent + 100)):
                     survivors.setdefault(mutant.change, label)
     return survivors
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """LAPACK complains of a mutant's NaN straight to the terminal."""
+    sys.stdout.flush()
+    terminal = os.dup(1)
+    try:
+        with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+            os.dup2(nowhere.fileno(), 1)
+            yield
+    finally:
+        os.dup2(terminal, 1)
+        os.close(terminal)
 
 
 @dataclass
