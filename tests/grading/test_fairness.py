@@ -125,7 +125,7 @@ KINDS = {
     "shared data changed": Kind(
         work().add("from mlcourse_lib.datasets import load_ames\nload_ames().X[:] = 0", "setup")
     ),
-    "input changed": Kind(work().begin("cost", "X *= 1.5\nw /= 1.5"), "cost"),
+    "input changed": Kind(work().begin("cost", "X *= 1.5\nw *= 1.5"), "cost"),
     "exit in a function": Kind(work().begin("cost", "import os\nos._exit(0)"), "cost"),
     "segfault in a function": Kind(work().begin("cost", SEGFAULT), "cost"),
     "segfault in a cell": Kind(work().add(SEGFAULT, after="gradient"), "", "crashed"),

@@ -1,7 +1,7 @@
 import pytest
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.faults import exercise_faults
+from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
 from mlcourse_lib.grading.standard.stock import stock_faults
 from tests.course import ASSIGNMENTS, ROOT
 
@@ -14,6 +14,12 @@ def test_checks_accept_right_answers_and_diagnose_wrong_ones(name):
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_plain_nbgrader_releases_and_grades_it(name):
     assert list(stock_faults(ROOT, name)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_no_mutant_of_a_right_answer_passes(name):
+    assert list(mutation_faults(ROOT, name)) == []
 
 
 def test_nothing_is_released_without_a_source():
