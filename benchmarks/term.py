@@ -1,6 +1,8 @@
 """Times `mlcourse collect` and `mlcourse export` on a made-up class's Moodle download.
 
-python benchmarks/term.py [--students 1000]
+python benchmarks/term.py [--students 1000] [--keep DIR]
+
+The first export also writes every feedback page, as it does after the marking.
 """
 
 import argparse
@@ -12,14 +14,15 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mlcourse_lib.grading.record.scoring import Scored
 from nbgrader.api import Grade
 
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.demo.made_up import MadeUpClass
 from mlcourse_lib.grading.demo.week import scratch_course
-from mlcourse_lib.grading.record.gradebook import Scores
+from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.record.gradebook import Scores, save_scores
 from mlcourse_lib.grading.record.outcomes import Fingerprints, write_outcome
 from mlcourse_lib.grading.releasing import release
 from mlcourse_lib.grading.standard.answers import load_answers
@@ -45,25 +48,33 @@ def fill_gradebook(course: Course) -> None:
     """Grades one student and gives everyone that result: benchmarks/grading.py times grading."""
     students = course.students(NAME)
     model = grade_class(course, NAME, students=["student10@example.edu"]).outcomes.popitem()[1]
-    fingerprints = Fingerprints(course, NAME)
-    outcomes = [replace(model, student=s, fingerprint=fingerprints.of(s)) for s in students]
+    fingerprints = Fingerprints(course, load_assignment(course, NAME))
+    outcomes = [replace(model, student=s, fingerprint=fingerprints.read(s)[0]) for s in students]
     points: dict[str, float | None] = {e.cell: e.points for e in model.exercises}
     with course.gradebook() as gradebook:
-        batch = [Scored(outcome, scores=points) for outcome in outcomes]
-        Scores(gradebook, NAME).save(batch, dict.fromkeys(students))
-        marked = {Grade.manual_score: 3, Grade.needs_manual_grade: False}
+        for start in range(0, len(outcomes), 500):
+            batch = {o.student: Scores(o.fingerprint, points, {}) for o in outcomes[start:][:500]}
+            save_scores(course, gradebook, NAME, batch)
+        marked = {Grade.manual_score: 1, Grade.needs_manual_grade: False}
         gradebook.db.query(Grade).filter(Grade.needs_manual_grade).update(marked)
         gradebook.db.commit()
     for outcome in outcomes:
         write_outcome(course, NAME, outcome)
+        # Their own notebook stands in for the autograded one, so that no two pages are alike.
+        notebook = course.submitted(outcome.student, NAME) / f"{NAME}.ipynb"
+        if outcome.student.startswith(("student06@", "student07@")):
+            notebook = course.autograded(model.student, NAME)
+        write_whole(course.autograded(outcome.student, NAME), notebook.read_bytes())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
-    size = parser.parse_args().students
+    parser.add_argument("--keep", type=Path, help="a new folder to work in, which stays")
+    options = parser.parse_args()
+    size = options.students
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        folder = (options.keep or Path(scratch)).resolve()
         course = scratch_course(CHECKOUT, NAME, folder)
         release(course, [NAME])
         students = MadeUpClass(folder, NAME, load_answers(CHECKOUT, NAME))

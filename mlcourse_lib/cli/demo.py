@@ -51,7 +51,7 @@ def demo(
     graded = [student for student, outcome in summary.outcomes.items() if not outcome.ungradable]
     typer.echo(f"Graded {len(graded)} of {len(summary.outcomes)} through nbgrader.")
     terminal.show_list("Warnings", summary.warnings, "red")
-    marks = mark_written_answers(course, leave=2)
+    marks = mark_written_answers(course, name, leave=2)
     typer.echo(f"You would mark written answers now. The demo has marked {marks}.")
 
     step(f"$ mlcourse export {name} --into worksheet.csv -o grades.csv --feedback feedback.zip")

@@ -1,18 +1,16 @@
 """A made-up class's Moodle download and grading worksheet, with the mess that real ones have."""
 
-import copy
 import csv
 import io
+import json
 import random
 import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
-import nbformat
-
-from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.model import Kind, kind_of
+from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.standard.answers import Answer
-from mlcourse_lib.grading.standard.source import role
 
 CLASS_SIZE = 24
 DUE = datetime(2027, 2, 1, 23, 59)
@@ -41,34 +39,32 @@ class MadeUpClass:
 
     def __init__(self, root: Path, name: str, answers: list[Answer]) -> None:
         self.root, self.name, self.answers = root, name, answers
-        self.blank = nbformat.read(layout.released_notebook(root, name), 4)
-        self.solved = nbformat.read(layout.source_notebook(root, name), 4)
+        self.sources = read_assignment(root / "solutions" / name).notebooks
 
-    def notebook(self, number: int) -> bytes:
-        rng = random.Random(number)
+    def notebook(self, number: int, which: int = 0) -> bytes:
+        rng, source = random.Random(number), self.sources[which]
         skill = 1.0 if number == 1 else rng.uniform(0.45, 1.0)
-        notebook = copy.deepcopy(self.blank)
-        for cell, solved in zip(notebook.cells, self.solved.cells, strict=True):
+        cells = [dict(cell) for cell in source.released["cells"]]
+        for cell, slot in zip(cells, source.slots, strict=True):
             if number == 2 or rng.random() > skill**0.2:
                 continue
-            if role(cell) == "written":
-                cell.source = f"A made-up answer by made-up student {number}."
-            elif role(cell) == "answer":
-                exercise = cell.metadata.nbgrader.grade_id
+            if slot.kind is Kind.WRITTEN:
+                cell["source"] = f"A made-up answer by made-up student {number}."
+            elif slot.kind is Kind.ANSWER:
                 right = rng.random() < skill
-                known = [a for a in self.answers if (a.exercise, a.is_right) == (exercise, right)]
+                known = [a for a in self.answers if (a.exercise, a.is_right) == (slot.id, right)]
                 if known:  # some mistakes are far more popular than others
                     weights = [4.0**-rank for rank in range(len(known))]
-                    cell.source = rng.choices(known, weights)[0].source
+                    cell["source"] = rng.choices(known, weights)[0].source
                 elif right:
-                    cell.source = solved.source
+                    cell["source"] = slot.solution
                 else:
-                    cell.source = cell.source.replace("raise NotImplementedError()", "return 0")
+                    cell["source"] = slot.released.replace(
+                        "raise NotImplementedError()", "return 0"
+                    )
         if number == 7:  # the checks are deleted, and an editor has dropped nbgrader's metadata
-            notebook.cells = [cell for cell in notebook.cells if role(cell) != "test"]
-            for cell in notebook.cells:
-                cell.metadata = {}
-        return nbformat.writes(notebook).encode()
+            cells = [cell | {"metadata": {}} for cell in cells if kind_of(cell) is not Kind.TEST]
+        return json.dumps({**source.released, "cells": cells}, indent=1).encode()
 
     def files(self, number: int) -> dict[str, bytes]:
         """What a student uploads."""
@@ -89,7 +85,7 @@ class MadeUpClass:
                 return {file: lesson.read_bytes()} if lesson.exists() else {"photo.jpg": b""}
             case 9:
                 return {}
-        return {file: work}
+        return {f"{n.name}.ipynb": self.notebook(number, i) for i, n in enumerate(self.sources)}
 
     def write(self, download: Path, worksheet: Path, size: int = CLASS_SIZE) -> None:
         files: dict[str, bytes] = {}

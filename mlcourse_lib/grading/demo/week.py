@@ -2,14 +2,14 @@
 
 import random
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
-
-from nbgrader.api import Grade
 
 from mlcourse_lib import layout
 from mlcourse_lib.grading.course import Course, open_course
 from mlcourse_lib.grading.demo.made_up import DUE, TERM
 from mlcourse_lib.grading.intake.term import TERM_FILE
+from mlcourse_lib.grading.record.hand_marks import Change, Given, HandMarks, State
 
 
 def scratch_course(root: Path, name: str, folder: Path) -> Course:
@@ -30,14 +30,20 @@ def scratch_course(root: Path, name: str, folder: Path) -> Course:
     return course
 
 
-def mark_written_answers(course: Course, leave: int) -> int:
-    """Stands in for Formgrader, with made-up marks. Returns how many it gave."""
-    with course.gradebook() as gradebook:
-        awaited = gradebook.db.query(Grade).filter(Grade.needs_manual_grade).all()
-        awaited.sort(key=lambda grade: (grade.student.id, grade.name))
-        marked = awaited[: max(len(awaited) - leave, 0)]
-        for index, grade in enumerate(marked):
-            share = random.Random(index).choice([0.5, 0.75, 1]) if index else 1
-            grade.manual_score, grade.needs_manual_grade = share * grade.max_score, False
+def mark_written_answers(course: Course, name: str, leave: int) -> int:
+    """Stands in for the marking page, with made-up marks. Returns how many it gave."""
+    with course.lock(), course.gradebook() as gradebook:
+        marks, changes = HandMarks(gradebook, name), []
+        awaited = [entry for entry in marks.entries().values() if entry.mark.awaited]
+        awaited.sort(key=lambda entry: (entry.student, entry.mark.cell))
+        for entry in awaited[: max(len(awaited) - leave, 0)]:
+            mark, rng = entry.mark, random.Random(entry.student)
+            skill = 1 if entry.student == awaited[0].student else 0.7
+            items = [item.id for item in marks.rubrics[mark.cell].items if item.points > 0]
+            given = Given(tuple(item for item in items if rng.random() < skill))
+            state = State(given if items else Given(adjustment=skill * mark.max_points))
+            now = datetime.now(UTC)
+            changes.append(Change(mark.id, mark.answer or "", [entry.state], state, "Demo", now))
+        marks.apply(changes)
         gradebook.db.commit()
-    return len(marked)
+    return len(changes)

@@ -15,7 +15,7 @@ from mlcourse_lib.grading.intake.times import UnclearTime, is_day_first, read_ti
 
 DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|bozza|concept|rascunho|utkast)\b", re.I)
 # In any language, as in "Submitted - Extension granted until: Monday, 1 February 2027, 9:00 PM".
-EXTENSION = re.compile(r"(?:^| - )[^\d:：]+[:：] ?(.*?\d:\d\d.*?)(?= - |$)")
+EXTENSION = re.compile(r"(?:^| - )[^\d:：]+[:：] ?((?=.*?20\d\d).*?\d[:.]\d\d.*?)(?= - |$)")
 
 
 def refuse_another_class(sheet: Sheet, students: ClassList) -> None:

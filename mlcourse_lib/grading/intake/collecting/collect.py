@@ -182,10 +182,10 @@ def collect(
         elif entry.student not in entries.folders:
             result.missing.append(str(entry.person))
         elif entry.counted and (entry.person.id in sent or not source):
-            old = before.get(entry.student)
-            result.new += old is None
-            result.unchanged += bool(old and old.files == entry.counted.files)
-            result.replaced += bool(old and old.files != entry.counted.files)
+            filed = before.get(entry.student)
+            result.new += filed is None
+            result.unchanged += bool(filed and filed.files == entry.counted.files)
+            result.replaced += bool(filed and filed.files != entry.counted.files)
             untimed += bool(entry.due and not entry.submitted)
             if entry.notes:
                 result.notes.append(f"{entry.person}: {'; '.join(entry.notes)}.")

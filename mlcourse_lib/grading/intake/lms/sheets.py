@@ -13,12 +13,17 @@ from mlcourse_lib.grading.intake.people import Person, words
 ROWS_ABOVE_HEADER = 20
 NUMBER = re.compile(r"\d[\d., ]*")
 # What only its wording tells in a translated Moodle worksheet.
-NO = {"no", "nein", "non", "nee", "não", "nie", "nej", "nei", "ne", "nem", "ei", "nu", "hayır"}
-NO |= {"нет", "ні", "не", "όχι", "否", "いいえ", "아니오", "아니요", "لا", "לא", "tidak", "không"}
-GROUP = ("group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa")
-GROUP += ("grupp", "ryhmä", "skupina", "csoport", "grup", "группа", "小组", "グループ")
-DUE = ("due date", "fälligkeitsdatum", "abgabetermin", "date de remise", "date d'échéance")
-DUE += ("fecha de entrega", "data de entrega", "termine consegne", "uiterste inleverdatum")
+NO = re.compile(
+    r"no|nein|non|nee|não|nie|ne[jim]?|ei|nu|hayır|нет|ні|не|όχι|否|いいえ|아니[오요]|لا|לא"
+)
+GROUP = (
+    *("group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa"),
+    *("grupp", "ryhmä", "skupina", "csoport", "grup", "группа", "小组", "グループ"),
+)
+DUE = (
+    *("due date", "fälligkeitsdatum", "abgabetermin", "date de remise", "date d'échéance"),
+    *("fecha de entrega", "data de entrega", "termine consegne", "uiterste inleverdatum"),
+)
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,7 @@ def _moodle(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
         time_column=time,
         due_column=header.find(*DUE),
         comment_column=comments,
-        locked_lines={row.line for row in rows if row[changeable].casefold() in NO},
+        locked_lines={row.line for row in rows if NO.fullmatch(row[changeable].casefold())},
     )
 
 
