@@ -16,6 +16,8 @@ def scratch_course(root: Path, name: str, folder: Path) -> Course:
     """A course of one assignment, which shares nothing with the real class's grading/."""
     source = layout.source_notebook(folder, name).parent
     shutil.copytree(layout.source_notebook(root, name).parent, source)
+    for sealed in (root / "solutions").glob(f"{name}.sealed*"):
+        shutil.copy(sealed, source.parent)
     (folder / "course").mkdir()
     if (lesson := root / "course" / f"{name}.ipynb").exists():
         shutil.copy(lesson, folder / "course")
