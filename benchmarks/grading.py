@@ -1,6 +1,8 @@
 """Times `mlcourse grade` and `mlcourse check` beside stock nbgrader, on made-up classes.
 
-speed: each assignment, against `nbgrader autograde` and `generate_feedback` under a bare config.
+speed: each assignment, with and without its challenge, against `nbgrader autograde` and
+  `generate_feedback` under a bare config. Stock takes 4 s or more a student: --stock-size has it
+  grade only the first few, and scales its time, less its start-up, to the class (marked ~).
 check: `mlcourse check` against `nbgrader validate`.
 scale: ten times the class, for time and memory. It takes some minutes more, so ask for it.
 """
@@ -9,6 +11,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -28,8 +31,9 @@ from mlcourse_lib.grading.standard.stock import BARE_CONFIG
 
 CHECKOUT = Path(__file__).parent.parent
 MAIN = "01_regression"
-# Half of the class gets everything right, and so has its payoff pictures drawn.
+# Half of the class gets everything right.
 SKILLS = (1, 1, 1, 0.9, 0.75, 0.5)
+CHALLENGE = re.compile(r"(check_)?challenge|challenge_.*")
 CHECKERS = [("mlcourse_lib", "check"), ("nbgrader", "validate")]
 SCORES = """
     SELECT student_id, base_cell.name, auto_score FROM grade
@@ -70,32 +74,61 @@ def weight(process: psutil.Process) -> int:
         return 0
 
 
-def submissions(name: str, size: int, skills: tuple[float, ...] = SKILLS) -> Iterator[str]:
+def submissions(root: Path, name: str, size: int, skills: tuple = SKILLS) -> Iterator[str]:
+    """A challenge is answered by the model solution, or not at all."""
     answers, rng = load_answers(CHECKOUT, name), random.Random(0)
+    source = json.loads(layout.source_notebook(root, name).read_bytes())["cells"]
+    solutions = {cell["id"]: "".join(cell["source"]) for cell in source}
     for number in range(size):
-        notebook = json.loads(layout.released_notebook(CHECKOUT, name).read_bytes())
+        notebook = json.loads(layout.released_notebook(root, name).read_bytes())
         for cell in notebook["cells"]:
             if cell["metadata"].get("nbgrader", {}).get("solution"):
                 is_right = rng.random() < skills[number % len(skills)]
                 own = [a for a in answers if a.exercise == cell["id"] and a.is_right == is_right]
-                code = rng.choice(own).source if own else ""
+                code = solutions[cell["id"]] if is_right else "".join(cell["source"])
+                code = rng.choice(own).source if own else code
                 cell["source"] = f"# Made-up student {number}\n{code}"
         yield json.dumps(notebook)
 
 
+def without_challenge(path: Path) -> dict:
+    notebook = json.loads(path.read_bytes())
+    cells = [c for c in notebook["cells"] if not CHALLENGE.fullmatch(c["id"])]
+    return notebook | {"cells": cells}
+
+
+def variants(name: str, wanted: str) -> list[bool]:
+    """Whether to keep the challenge, in each run of this assignment."""
+    path = layout.source_notebook(CHECKOUT, name)
+    rest = without_challenge(path)
+    has_challenge = rest != json.loads(path.read_bytes())
+    has_exercises = any("@exercise" in "".join(cell["source"]) for cell in rest["cells"])
+    return [False] * (has_exercises and wanted != "with") + [True] * (
+        has_challenge and wanted != "without"
+    )
+
+
 @contextmanager
-def course(name: str, size: int, *, bare: bool) -> Iterator[Path]:
+def course(name: str, size: int, *, bare: bool, challenge: bool = False) -> Iterator[Path]:
     """A scratch course with the assignment released and the class handed in."""
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        shutil.copytree(CHECKOUT / "solutions" / name, root / "solutions" / name)
+        root, source = Path(scratch), layout.source_notebook(Path(scratch), name)
+        if challenge:
+            shutil.copytree(CHECKOUT / "solutions" / name, source.parent)
+            for sealed in CHECKOUT.glob(f"solutions/{name}.sealed*"):
+                shutil.copy(sealed, root / "solutions")
+        else:
+            source.parent.mkdir(parents=True)
+            notebook = without_challenge(layout.source_notebook(CHECKOUT, name))
+            source.write_text(json.dumps(notebook), encoding="utf-8")
         ours = (CHECKOUT / "nbgrader_config.py").read_text(encoding="utf-8")
-        (root / "nbgrader_config.py").write_text(BARE_CONFIG if bare else ours, encoding="utf-8")
+        config = f"{BARE_CONFIG}c.Execute.timeout = 300" if bare else ours
+        (root / "nbgrader_config.py").write_text(config, encoding="utf-8")
         run(root, "nbgrader", "generate_assignment", name)
-        for number, notebook in enumerate(submissions(name, size)):
+        for number, work in enumerate(submissions(root, name, size)):
             folder = root / ("" if bare else "grading") / "submitted" / f"s{number:04}" / name
             folder.mkdir(parents=True)
-            (folder / f"{name}.ipynb").write_text(notebook, encoding="utf-8")
+            (folder / f"{name}.ipynb").write_text(work, encoding="utf-8")
         yield root
 
 
@@ -104,24 +137,39 @@ def scores(gradebook: Path) -> set[tuple[str, str, float | None]]:
         return set(connection.execute(SCORES))
 
 
-def compare_speed(name: str, size: int) -> bool:
+def compare_speed(name: str, size: int, stock_size: int, challenge: bool) -> bool:
     """Print the assignment's row, and return whether every score agrees."""
-    with course(name, size, bare=False) as root:
-        ours = run(root, "mlcourse_lib", "grade", name).seconds
-        our_scores = scores(root / "grading" / "gradebook.db")
-    with course(name, size, bare=True) as root:
-        steps = ("autograde", "generate_feedback")
-        stock = sum(run(root, "nbgrader", step, name).seconds for step in steps)
-        differing = our_scores ^ scores(root / "gradebook.db")
-    verdict = f"DIFFER: {sorted(differing, key=str)[:4]}" if differing else "identical"
-    print(f"{name:22}{size:9}{ours:9.1f}{stock:9.1f}{stock / ours:7.1f}x  {verdict}", flush=True)
+    ours, our_scores = [], []
+    for options in ([], ["--jobs", "1"]):
+        with course(name, size, bare=False, challenge=challenge) as root:
+            ours.append(run(root, "mlcourse_lib", "grade", name, *options).seconds)
+            our_scores.append(scores(root / "grading" / "gradebook.db"))
+    row = f"{name + ' +challenge' * challenge:32}{size:9}{ours[0]:8.1f}{ours[1]:10.1f}"
+    differing = our_scores[0] ^ our_scores[1]
+    if stock_size:
+        with course(name, stock_size, bare=True, challenge=challenge) as root:
+
+            def stock_seconds() -> float:
+                steps = ("autograde", "generate_feedback")
+                return sum(run(root, "nbgrader", step, name).seconds for step in steps)
+
+            stock, theirs = stock_seconds(), scores(root / "gradebook.db")
+            if stock_size < size:
+                start_up = stock_seconds()  # The second time, it skips everyone.
+                stock = start_up + (stock - start_up) * size / stock_size
+        students = {student for student, *_ in theirs}
+        differing |= theirs ^ {score for score in our_scores[0] if score[0] in students}
+        shown = f"{'~' * (stock_size < size)}{stock:.1f}"
+        row += f"{shown:>9}{stock / ours[0]:7.1f}x{stock / ours[1]:9.1f}x"
+        row += "" if differing else f"  identical for {len(students)}"
+    print(row + f"  DIFFER: {sorted(differing, key=str)[:4]}" * bool(differing), flush=True)
     return not differing
 
 
 def compare_check(name: str, rounds: int = 3) -> None:
     with course(name, 0, bare=True) as root:
         notebook = layout.released_notebook(root, name)
-        notebook.write_text(next(submissions(name, 1, skills=(1,))), encoding="utf-8")
+        notebook.write_text(next(submissions(root, name, 1, skills=(1,))), encoding="utf-8")
         times = [
             [run(root, *command, str(notebook)).seconds for command in CHECKERS]
             for _ in range(rounds)
@@ -148,15 +196,19 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts[:2])
     parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="NAME")
     parser.add_argument("--size", type=int, default=100, help=f"students for {MAIN}")
-    parser.add_argument("--other-size", type=int, default=12, help="students for the others")
+    parser.add_argument("--other-size", type=int, default=50, help="students for the others")
+    parser.add_argument("--stock-size", type=int, help="students for stock. 0: ours alone")
+    parser.add_argument("--challenge", choices=["with", "without", "both"], default="both")
     options = parser.parse_args()
 
     agreements = []
     if "speed" in options.parts:
-        print(f"{'assignment':22} students   ours s  stock s   ratio  scores", flush=True)
+        print(f"{'assignment':32} students  ours s  --jobs 1  stock s   ratio  --jobs 1  scores")
         for name in options.only:
             size = options.size if name == MAIN else options.other_size
-            agreements.append(compare_speed(name, size))
+            stock_size = size if options.stock_size is None else min(size, options.stock_size)
+            for challenge in variants(name, options.challenge):
+                agreements.append(compare_speed(name, size, stock_size, challenge))
     subject = MAIN if MAIN in options.only else options.only[0]
     if "check" in options.parts:
         compare_check(subject)

@@ -72,15 +72,16 @@ class LocalAnswer:
     def __init__(
         self, namespace: dict[str, Any], name: str, allow: Sequence[str], forbid: Sequence[str]
     ) -> None:
-        self.function: Any = namespace.get(name)
+        function: Any = namespace.get(name)
+        self.function = function
         self.guard = LibraryGuard(allow, forbid)
         code = getattr(self.function, "__code__", None)
         self.facts = Facts(
             name in namespace,
             callable(self.function),
             list(code.co_varnames[: code.co_argcount]) if code else [],
-            has_loop(self.function),
-            notebook_arrays(self.function),
+            has_loop(function),
+            notebook_arrays(function),
         )
 
     def call(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Reply:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Node, Notebook, Slot
@@ -161,7 +162,7 @@ def _score(
 def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
     verdict, most = result.verdict, slot.points
     assert verdict and most is not None
-    fields = asdict(verdict) | {"state": verdict.state.value}
+    fields: dict[str, Any] = asdict(verdict) | {"state": verdict.state.value}
     if result.missing:
         fields["diagnosis"] = fields["review"] = (
             f"This uses {listed(result.missing)}, which is not installed where it is graded. "

@@ -81,7 +81,8 @@ class Names:
 
     def displaced(self, test: Cell) -> list[str]:
         """The functions and modules that it needs whose names were taken, as by `sum = 0`."""
-        needs, tools, found = self.needs(test), set(vars(builtins)), set()
+        needs, tools = self.needs(test), set(vars(builtins))
+        found: set[str] = set()
         for cell, statement in self._statements:
             if statement.is_definition:
                 tools |= statement.binds

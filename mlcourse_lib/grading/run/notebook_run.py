@@ -115,9 +115,10 @@ class NotebookRun:
             self._skips_idle = True
         elif report.stopped:
             mending.causes += [report.stopped] * (report.stopped != IDLE)
-            if report.statement not in (None, *mending.skip) and len(mending.skip) < MOST_SKIPS:
+            at = report.statement
+            if at is not None and at not in mending.skip and len(mending.skip) < MOST_SKIPS:
                 last = len(statements_of(cell.source)) if cell.role is Role.TEST else 0
-                mending.skip += range(report.statement, max(last, report.statement) + 1)
+                mending.skip += range(at, max(last, at) + 1)
             else:
                 mending.is_dropped, mending.only_definitions = mending.only_definitions, True
         return not report.stopped

@@ -1,5 +1,6 @@
 """Runs the cells that the grader sends, and then the calls that the judge sends."""
 
+import ast
 import builtins
 import numbers
 import os
@@ -74,7 +75,8 @@ class Kernel:
         remember: list[str] | None = None,
     ) -> None:
         """Of a student's cell every statement runs, whatever became of the one before it."""
-        shell, channel, value, statements, skip = self.shell, self._channel, None, [], skip or []
+        shell, channel, value, skip = self.shell, self._channel, None, skip or []
+        statements: list[ast.stmt] = []
         for exercise in passed or []:
             record(Verdict(exercise, State.PASSED))
         channel.open()
