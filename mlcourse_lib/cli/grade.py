@@ -52,7 +52,7 @@ def grade(
         f"{name}: {len(totals) - len(skipped)} graded, {len(skipped)} unchanged, "
         f"{len(failed)} could not be graded."
     )
-    if totals:
+    if any(o.exercises for o in outcomes.values()):
         most = max(sum(e.max_points for e in o.exercises) for o in outcomes.values())
         typer.echo(f"The mean on the checks is {sum(totals) / len(totals):.1f} of {most:g} points.")
     repaired = [
@@ -64,9 +64,16 @@ def grade(
         typer.echo(f"{len(repaired)} submissions were repaired. The report says how.")
     else:
         show_list("Repaired", repaired, "cyan")
+    reviews = [
+        f"{who}, {e.exercise}: {e.review}"
+        for who, o in outcomes.items()
+        for e in o.exercises
+        if e.review
+    ]
+    show_list("To mark by hand", reviews, "yellow")
     show_list("Could not be graded", failed, "red")
     show_list("Warnings", summary.warnings, "red")
-    typer.echo(f"Feedback: {course.feedback('STUDENT', name)}\nReport:   {report}")
+    typer.echo(f"Feedback: {course.feedback('STUDENT', name).parent}\nReport:   {report}")
     raise typer.Exit(1 if failed else 0)
 
 

@@ -1,7 +1,7 @@
 """Grades a whole class: scores, late penalties and feedback."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -11,7 +11,7 @@ from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.filing import settle
 from mlcourse_lib.grading.intake.term import read_term
-from mlcourse_lib.grading.limits import Ungradable
+from mlcourse_lib.grading.limits import Postponed, Ungradable
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.record.grader import Grader
 from mlcourse_lib.grading.record.late import mirror_deadlines
@@ -54,9 +54,12 @@ def grade_class(
                 return started
 
             def try_attempt(files: dict[str, bytes]) -> float | None:
-                with suppress(Ungradable):
+                try:
                     return sum(filter(None, grader.submit(pool(), files).result().points.values()))
-                return None
+                except Postponed:
+                    raise
+                except Ungradable:
+                    return None
 
             settle(course, name, try_attempt, assignment.digest + grader_digest())
             chosen = _choose(course, name, students)

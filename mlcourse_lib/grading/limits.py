@@ -12,6 +12,10 @@ class Ungradable(CourseError):
     """One submission cannot be given a score. The rest of the class is not affected."""
 
 
+class Postponed(Ungradable):
+    """The fault is this machine's, so the submission counts as not graded yet."""
+
+
 @dataclass(frozen=True)
 class Limits:
     cell_seconds: float = 10

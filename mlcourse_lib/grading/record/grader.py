@@ -13,7 +13,7 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.limits import Ungradable, text
+from mlcourse_lib.grading.limits import Postponed, Ungradable, text
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.gradebook import Scores, save_scores, sync_cells
 from mlcourse_lib.grading.record.marks import class_marks, is_scored
@@ -124,7 +124,7 @@ class Grader:
         folder = self._course.autograded(student, self._name).parent
         draft = folder.with_name(f".{folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
-        cause = None
+        cause, fingerprint = None, "" if isinstance(result, Postponed) else fingerprint
         if isinstance(result, BaseException):
             is_known = isinstance(result, Ungradable)
             cause, result = text(result if is_known else f"Grading failed: {result!r}."), Graded()

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.limits import MB, Ungradable
+from mlcourse_lib.grading.limits import MB, Postponed
 from mlcourse_lib.grading.run.job import Job, Role
 from mlcourse_lib.grading.run.process import CAN_FORK, Process, SpawnedProcess, bare_environment
 from mlcourse_lib.grading.run.scratch import Scratch
@@ -98,7 +98,7 @@ class Bench:
         try:
             scratch = Scratch(WarmProcess.shared().greeting["parent"] if CAN_FORK else None, files)
         except OSError as error:
-            raise Ungradable(f"Its files cannot be put in place: {error.strerror}.") from None
+            raise Postponed(f"Its files cannot be put in place: {error.strerror}.") from None
         process: Process
         if CAN_FORK:
             process = ForkedProcess(role, scratch.path, job.limits, self._imports, job.private)

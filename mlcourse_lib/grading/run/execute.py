@@ -4,7 +4,7 @@ import tempfile
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.limits import Ungradable
+from mlcourse_lib.grading.limits import Postponed
 from mlcourse_lib.grading.run.bench import Bench
 from mlcourse_lib.grading.run.job import CellResult, Job
 from mlcourse_lib.grading.run.notebook_run import NotebookRun
@@ -33,7 +33,7 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
         bench.close(is_in_order=len(results) == len(job.notebooks))
     verdicts = [result.verdict for own in results for result in own.values() if result.verdict]
     if bench.was_cramped and any(verdict.share < 1 for verdict in verdicts):
-        raise Ungradable(
+        raise Postponed(
             f"The temporary folder {tempfile.gettempdir()} is nearly full, which may be why a "
             "test failed. Make room there, or set TMPDIR, and grade again."
         )

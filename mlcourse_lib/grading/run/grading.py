@@ -164,10 +164,9 @@ def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
     assert verdict and most is not None
     fields: dict[str, Any] = asdict(verdict) | {"state": verdict.state.value}
     if result.missing:
-        fields["diagnosis"] = fields["review"] = (
-            f"This uses {listed(result.missing)}, which is not installed where it is graded. "
-            "The instructor will install it, or mark this by hand."
-        )
+        lack = f"It uses {listed(result.missing)}, which is not installed where it is graded."
+        fields["diagnosis"] = f"{lack} The instructor is asked to look at it."
+        fields["review"] = f"{lack} Install that and grade again, or give the mark yourself."
     points = verdict.points(most) if result.points is None else result.points
     return ExerciseOutcome(slot.key, points=points, max_points=most, **fields)
 
@@ -180,7 +179,7 @@ def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: Outputs)
         result = result or CellResult()
         outputs = result.outputs
         has_drawn = any(mime in o.get("data", {}) for o in outputs for mime in PICTURES)
-        if not has_drawn and not result.verdict:
+        if not (has_drawn or result.verdict or result.is_withheld):
             outputs = outputs + saved_pictures(piece.pictures, saved)
         cell |= {"outputs": outputs, "execution_count": None}
         if result.is_withheld:

@@ -40,11 +40,11 @@ class StandIn(Peer):
         judge: "Judge",
         pause: Callable[[], None],
     ) -> None:
-        super().__init__(line)
-        self._test, self._judge, self._pause = test["id"], judge, pause
+        super().__init__(line, test["id"])
+        self._judge, self._pause = judge, pause
         self._offences, self._is_hidden = offences(exercise.forbid), False
         rules = {"name": exercise.name, "allow": exercise.allow, "forbid": exercise.forbid}
-        head, _ = self.ask({"peer": 1, "answer": self._test, "rules": rules}, None)
+        head, _ = self.ask({"rules": rules}, None)
         try:
             self.facts = msgspec.convert(head["facts"], Facts)
         except (KeyError, ValueError, msgspec.ValidationError):
@@ -55,7 +55,7 @@ class StandIn(Peer):
 
     def call(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Reply:
         self.generators, self.interruption = [], None
-        request = {"peer": 1, "answer": self._test, "weigh": tracemalloc.is_tracing()}
+        request = {"weigh": tracemalloc.is_tracing()}
         head, returned = self.ask(request, (list(args), kwargs))
         if self.interruption:
             raise self.interruption

@@ -17,9 +17,9 @@ def for_student(cell: dict[str, Any]) -> list[Output]:
     outputs = cell.get("outputs", [])
     if not cell["metadata"].get(WITHHELD):
         return outputs
-    names = [built_in(output["ename"]) for output in outputs if output["output_type"] == "error"]
-    errors = [error(name, "run the cell to see where.") for name in names[:1]]
-    return errors + [output for output in outputs if output.get("metadata", {}).get(SAVED)]
+    # A student can add any number of cells, each of which could pass on a few bits.
+    errors = [o for o in outputs if "ename" in o] if "nbgrader" in cell["metadata"] else []
+    return [error(built_in(o["ename"]), "run the cell to see where.") for o in errors[:1]]
 
 
 def built_in(name: str) -> str:

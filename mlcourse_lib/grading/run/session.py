@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from mlcourse_lib.checks import Verdict
-from mlcourse_lib.grading.limits import MB, Limits, Ungradable, text
+from mlcourse_lib.grading.limits import MB, Limits, Postponed, Ungradable, text
 from mlcourse_lib.grading.run.job import Cell, Role
 from mlcourse_lib.grading.run.outputs import Outputs
 from mlcourse_lib.grading.run.process import Process
@@ -98,7 +98,7 @@ class Session:
             judge.line.send({"tests": sent})
             while "ready" not in (received := judge.line.receive())[0]:
                 message = received[0]
-                if "peer" in message:
+                if "answer" in message:
                     self.kernel.line.send(*received)
                     judge.line.send(*self.kernel.line.receive())
                 elif "hand_over" in message:
@@ -112,7 +112,7 @@ class Session:
             cause = self._cause()
             judge.close()
             if current is None:
-                raise Ungradable("The process that runs the checks has ended.") from None
+                raise Postponed("The process that runs the checks has ended.") from None
             found.setdefault(current, cause)
         watchdog.close()
         if watchdog.cause:
@@ -127,7 +127,7 @@ class Session:
                 "(c.Grading.notebook_seconds)."
             )
         if self._watchdog.cause == STARVED:
-            raise Ungradable("The machine was too busy to run it. Grade again.")
+            raise Postponed("The machine was too busy to run it. Grade again.")
         return self._watchdog.cause or CRASHED
 
 

@@ -59,9 +59,14 @@ class Kernel:
             for name in request["give_back"]:
                 self.shell.user_ns[name] = self._tools.get(name, vars(builtins).get(name))
         elif "rules" in request:
-            peer, answer = Peer(self._line), LocalAnswer(self.shell.user_ns, **request["rules"])
+            peer = Peer(self._line, request["answer"])
+            answer = LocalAnswer(self.shell.user_ns, **request["rules"])
             self._answers[request["answer"]] = peer, answer
             peer.send({"facts": asdict(answer.facts)}, None)
+        elif "function" in request:
+            peer = self._answers[request["answer"]][0]
+            with warnings_cost_nothing():
+                peer.serve(*peer.read(request, raw))
         else:
             self._call(request, raw)
 
@@ -89,7 +94,7 @@ class Kernel:
         except Exception:
             shell.showtraceback()
         for number, statement in enumerate(statements):
-            if number in skip or (only_definitions and not isinstance(statement, DEFINING)):
+            if number in skip or (only_definitions and not _only_defines(statement)):
                 continue
             channel.send(statement=number)
             try:
@@ -147,6 +152,11 @@ class Kernel:
             raise
         except BaseException as error:
             peer.send({"crash": vars(crash_of(error, self.shell.user_ns))}, None)
+
+
+def _only_defines(statement: ast.stmt) -> bool:
+    has_call = any(isinstance(node, ast.Call) for node in ast.walk(statement))
+    return isinstance(statement, DEFINING) or (isinstance(statement, ast.Assign) and not has_call)
 
 
 def _as_points(value: Any) -> float | None:

@@ -45,8 +45,9 @@ class Opaque:
 
 
 class Peer:
-    def __init__(self, line: Line) -> None:
-        self._line, self._turn = line, threading.RLock()
+    def __init__(self, line: Line, answer: str = "") -> None:
+        """`answer` labels each message, since the talks about all the answers share one line."""
+        self._line, self._answer, self._turn = line, answer, threading.RLock()
         self._functions: list[Callable[..., Any]] = []
         self._stand_ins: dict[Callable[..., Any], int] = {}
         self._raw = bytearray()
@@ -63,19 +64,23 @@ class Peer:
                 head, value = self.read(*self._line.receive())
                 if "function" not in head:
                     return head, value
-                try:
-                    args, kwargs = value
-                    self.send({"peer": 1}, self._functions[head["function"]](*args, **kwargs))
-                except Broken:
-                    raise
-                except BaseException as error:
-                    if not isinstance(error, Exception):
-                        self.interruption = self.interruption or error
-                    self.send({"peer": 1, "crash": vars(crash_of(error, None))}, None)
+                self.serve(head, value)
+
+    def serve(self, head: Message, value: Any) -> None:
+        """Run one of this end's functions for the other end."""
+        try:
+            args, kwargs = value
+            self.send({}, self._functions[head["function"]](*args, **kwargs))
+        except Broken:
+            raise
+        except BaseException as error:
+            if not isinstance(error, Exception):
+                self.interruption = self.interruption or error
+            self.send({"crash": vars(crash_of(error, None))}, None)
 
     def send(self, head: Message, value: Any) -> None:
         self._raw = bytearray()
-        head["value"] = self.pack(value)
+        head["answer"], head["value"] = self._answer, self.pack(value)
         if self.generators:
             head["generators"] = [rng.bit_generator.state for rng in self.generators]
         self._line.send(head, self._raw)
@@ -205,7 +210,7 @@ class Peer:
             watch = sys.getprofile()
             sys.setprofile(None)
             try:
-                head, value = self.ask({"peer": 1, "function": number}, (args, kwargs))
+                head, value = self.ask({"function": number}, (args, kwargs))
             finally:
                 sys.setprofile(watch)
             if crash := self.crash_in(head):

@@ -1,0 +1,208 @@
+"""A student is never charged for what is not their mistake."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.run.scratch import Scratch
+from tests.grading.judge.small import Small, asserts, function, judged, run_in
+from tests.grading.term.stored import stored_course
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
+RIGHT = "def double(x):\n    return 2 * x"
+QUICK = "c.Grading.cell_seconds = 1\nc.Grading.disk_mb = 20"
+KINDS = {
+    "judged": judged("double", "check(3).equals(6)", "check(50).equals(100)"),
+    "plain": asserts("check_double", "assert double(3) == 6", hidden="assert double(50) == 100"),
+}
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def either(request, tmp_path_factory):
+    cells = [function("double", "return x + x"), KINDS[request.param]]
+    return Small(tmp_path_factory.mktemp("course"), cells, settings=QUICK)
+
+
+@pytest.fixture
+def small(tmp_path):
+    return Small(tmp_path, [function("double", "return x + x"), KINDS["judged"]], settings=QUICK)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "n = int(input())",
+        "data = open('C:/Users/me/mine.csv').read()",
+        "print(double(1))",
+        "raise NotImplementedError()",
+        "exit()",
+        "import time\ntime.sleep(99)",
+        "import os\n" + "os.abort()\n" * 4,
+        "import not_a_package\nnot_a_package.go()",
+        "from tqdm.auto import tqdm\nfor _ in tqdm(range(3)): pass",
+    ],
+)
+def test_the_rest_of_a_cell_still_runs(either, above):
+    assert either.points(double=f"two = 2\n{above}\ndef double(x):\n    return two * x") == [1]
+
+
+@pytest.mark.parametrize("module", ["tqdm", "tqdm.notebook"])
+def test_an_answer_may_show_its_progress(either, module):
+    code = f"from {module} import tqdm\ndef double(x):\n    return sum(2 for _ in tqdm(range(x)))"
+    assert either.points(double=code) == [1]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import lacking as l\ntwo = l.two\ndef double(x):\n    return two * x",
+        "def double(x):\n    from lacking.parts import twice\n    return twice(x)",
+        "from lacking import fast\n@fast\ndef double(x):\n    return 2 * x",
+    ],
+)
+def test_a_package_that_we_lack_is_named_and_left_to_the_instructor(either, code):
+    graded = either.graded(double=code)
+    assert graded.points == {"check_double": None}
+    assert "`lacking`" in graded.exercises[0].diagnosis
+
+
+def test_but_not_if_the_answer_does_not_use_it(either):
+    assert either.points(double="import lacking\ndef double(x):\n    return x") == [0]
+
+
+def test_the_instructor_is_asked_to_look(small):
+    small.hand_in("ada", small.work(double="import lacking\ndouble = lambda x: lacking.f(x)"))
+    assert "`lacking`" in small.run("grade", "ps1").output.partition("To mark by hand")[2]
+    assert [s.status for s in read_standings(small.course, "ps1").students] == ["awaiting marks"]
+    assert "lacking" in small.pages("ada")
+
+
+@pytest.mark.parametrize(
+    "below", ["settings['n'] = 3", "settings = None", "def twice(x): return 0", "del double"]
+)
+def test_later_cells_do_not_undo_an_answer(either, below):
+    code = (
+        "settings = {'n': 2}\ndef twice(x): return settings['n'] * x\ndouble = lambda x: twice(x)"
+    )
+    assert either.points([("check_double", below)], double=code) == [1]
+
+
+def test_slow_exploration_is_cut_short_and_slow_preparation_is_not(tmp_path):
+    cells = [function("double", "return x + x"), KINDS["judged"]]
+    small = Small(
+        tmp_path, cells, settings="c.Grading.cell_seconds = 2\nc.Grading.notebook_seconds = 9"
+    )
+    explore = [("double", "for _ in range(2): time.sleep(0.5)")] * 30
+    code = "import time\ntwo = time.sleep(0.7) or 2\ndef double(x):\n    return two * x"
+    graded = small.graded(explore, double=code)
+    assert graded.points == {"check_double": 1}
+    assert "no check depends on" in graded.repairs[0]
+
+
+@pytest.mark.parametrize("place", ["notebook", "cell", "config"])
+def test_one_assignment_or_test_may_have_limits_of_its_own(tmp_path, place):
+    test = judged("double", "check(3).equals(6)")
+    options = {"settings": "c.Grading.cell_seconds = 0.1\n"}
+    if place == "notebook":
+        options["mlcourse"] = {"limits": {"cell_seconds": 9}}
+    elif place == "cell":
+        test.metadata["mlcourse"] = {"seconds": 9}
+    else:
+        options["settings"] += "c.Grading.assignments = {'ps1': {'cell_seconds': 9}}"
+    small = Small(tmp_path, [function("double", "return x + x"), test], **options)
+    assert small.points(double="import time\ndouble = lambda x: time.sleep(0.7) or 2 * x") == [1]
+
+
+def test_a_mistyped_limit_is_refused(tmp_path):
+    with pytest.raises(CourseError, match="seconds is not one of"):
+        Small(tmp_path, [KINDS["judged"]], mlcourse={"limits": {"seconds": 9}})
+
+
+@pytest.mark.parametrize("after", ["", "\nimport time\ntime.sleep(99)"])
+def test_files_that_were_deleted_but_are_held_open_count(either, after):
+    hoard = (
+        "import tempfile\nheld = [tempfile.TemporaryFile() for _ in range(6)]\n"
+        "for file in held: file.write(bytes(10**7))"
+    )
+    graded = either.graded(double=f"{hoard}{after}\n{RIGHT}")
+    assert graded.points == {"check_double": 1}
+    assert "more than 20 MB of files" in graded.repairs[0]
+
+
+def test_a_full_disk_gives_no_lasting_zero(small, monkeypatch):
+    small.hand_in("ada", small.work(double="def double(x):\n    raise OSError(28, 'No space')"))
+    monkeypatch.setattr(Scratch, "free", lambda self: 1000)
+    assert "nearly full" in small.run("grade", "ps1").output
+    assert [s.status for s in read_standings(small.course, "ps1").students] == ["not graded"]
+    monkeypatch.undo()
+    assert "1 graded" in small.run("grade", "ps1").output
+
+
+@pytest.mark.slow
+def test_suspending_the_grader_costs_nothing(tmp_path):
+    cells = [function("double", "return x + x"), KINDS["judged"]]
+    small = Small(tmp_path / "course", cells, settings="c.Grading.cell_seconds = 3")
+    waits = "import time\ndef double(x):\n    open('busy', 'w').close()\n    time.sleep(0.5)"
+    small.hand_in("ada", small.work(double=f"{waits}\n    return 2 * x"))
+    command = [sys.executable, "-m", "mlcourse_lib", "grade", "ps1"]
+    with subprocess.Popen(
+        command, cwd=small.root, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as run:
+        while not any("busy" in files for _, _, files in os.walk(tmp_path)):
+            assert run.poll() is None
+            time.sleep(0.02)
+        run.send_signal(signal.SIGSTOP)
+        time.sleep(5)
+        run.send_signal(signal.SIGCONT)
+    assert set(small.scores("ada").values()) == {1}
+
+
+def test_grades_stay_current_until_something_that_decides_them_changes(small):
+    small.hand_in("ada", small.work(double=RIGHT))
+    small.run("grade", "ps1")
+    path = small.folder / "ps1.ipynb"
+
+    def score_after(edit):
+        notebook = json.loads(path.read_bytes())
+        edit(notebook)
+        path.write_text(json.dumps(notebook, indent=3), encoding="utf-8")
+        return read_standings(small.course, "ps1").students[0].score
+
+    def open_and_run(notebook):
+        notebook["metadata"]["language_info"] = {"name": "python", "version": "3.13.1"}
+        for cell in notebook["cells"]:
+            cell["metadata"]["tags"], cell["execution_count"] = [], 4
+            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "ran"}]
+        notebook["cells"].append(
+            {"cell_type": "markdown", "id": "x", "metadata": {}, "source": "Hi"}
+        )
+
+    assert score_after(open_and_run) == 1
+    (small.folder.parent / "ps1.sealed.csv").touch()
+    assert score_after(len) is None
+    (small.folder.parent / "ps1.sealed.csv").unlink()
+    assert score_after(len) == 1
+    assert score_after(lambda notebook: notebook["cells"][1]["source"].append("\n    pass")) is None
+
+
+@pytest.mark.parametrize("is_graded_again", [False, True])
+def test_a_class_that_the_first_version_stored_exports_the_same(tmp_path, is_graded_again):
+    stored_course(tmp_path)
+
+    def rows(path):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return {r["student_id"]: (r["score"], r["status"]) for r in csv.DictReader(file)}
+
+    for name in ("01_doubling", "02_halving"):
+        if is_graded_again:
+            run_in(tmp_path, "grade", name)
+        run_in(tmp_path, "export", name, "-o", "now.csv")
+        assert rows(tmp_path / "now.csv") == rows(tmp_path / "exported" / f"{name}.csv")
