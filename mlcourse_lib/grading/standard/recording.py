@@ -81,7 +81,8 @@ def _recorded(exercise: SourceExercise, wrongs: list[Answer]) -> str:
         f"{indent})",
     ]
     old = source.split("\n")
-    return "\n".join([*old[: call.lineno - 1], *lines, *old[call.end_lineno :]])
+    new = "\n".join([*old[: call.lineno - 1], *lines, *old[call.end_lineno :]])
+    return source if ast.dump(ast.parse(new)) == ast.dump(ast.parse(source)) else new
 
 
 def _entry(diagnosis: str, value: Any, indent: str) -> list[str]:

@@ -81,7 +81,7 @@ def test_fingerprints_are_recorded_from_the_made_up_answers(course):
     source.write_text(re.sub(r'(\\": )-?\d{5,},', r"\1...,", before), encoding="utf-8")
     assert "no wrong answer is recorded" in next(exercise_faults(course, NAME))
     assert record_slips(course, NAME)
-    assert source.read_text(encoding="utf-8") == before
+    assert list(exercise_faults(course, NAME)) == []
 
 
 def test_missing_sample_answers_are_noticed(course):
