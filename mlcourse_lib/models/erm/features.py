@@ -6,6 +6,7 @@ from math import comb
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Transformer
@@ -72,30 +73,6 @@ class PolynomialFeatures(Transformer):
         return products[-len(self.terms_) :].T
 
 
-def b_splines(x: Array, knots: Array, degree: int) -> Array:
-    """The B-splines on sorted `knots`, one row each, at the n points x (Cox-de Boor recursion).
-
-    Degree 0 is a box on each interval; each further degree blends neighbours with a linear ramp.
-    The first and last `degree` knots are padding: x lies within the others.
-
-    >>> b_splines(np.array([0.25]), np.array([-1.0, 0, 1, 2]), degree=1).ravel()
-    array([0.75, 0.25])
-    """
-    top = knots[-degree - 1]
-    offsets = x - knots[:-1, None]
-    # The top itself belongs to the box that ends there.
-    past = (offsets >= 0) & (knots[:-1, None] < top)
-    basis = past.astype(float)
-    basis[:-1] -= past[1:]
-    for p in range(1, degree + 1):
-        widths = knots[p:] - knots[:-p]
-        # Tied knots give a spline of no width, which is 0 everywhere whatever its ramp.
-        widths[widths == 0] = 1
-        rising = offsets[: len(basis)] / widths[:, None] * basis
-        basis = rising[:-1] + (basis[1:] - rising[1:])
-    return basis
-
-
 @dataclass(eq=False)
 class SplineTransformer(Transformer):
     """Replaces each feature with n_knots + degree - 1 bumps (B-splines) that sum to 1.
@@ -104,7 +81,7 @@ class SplineTransformer(Transformer):
     continuous derivatives. `knots` is "uniform" or "quantile". Beyond the range seen in `fit`
     the columns stay constant, and a constant feature gives zeros. Learns `knots_`, a row a feature.
 
-    >>> SplineTransformer(n_knots=3, degree=1).fit([[0], [4]]).transform([[1], [4]])
+    >>> SplineTransformer(n_knots=3, degree=1).fit([[0], [4]]).transform([[1], [4]]).round(9)
     array([[0.5, 0.5, 0. ],
            [0. , 0. , 1. ]])
     """
@@ -123,7 +100,7 @@ class SplineTransformer(Transformer):
         steps = np.arange(1, self.degree + 1)[:, None]
         below = inner[0] - steps[::-1] * (inner[1] - inner[0])
         above = inner[-1] + steps * (inner[-1] - inner[-2])
-        self.knots_ = np.vstack([below, inner, above]).T
+        self.knots_ = np.vstack([below, inner, above]).T.copy()
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -131,8 +108,7 @@ class SplineTransformer(Transformer):
         (n, d), p = X.shape, self.degree
         per_feature = self.knots_.shape[1] - p - 1
         require_room(n, d * per_feature, ADVICE)
-        columns = np.empty((d, per_feature, n))
-        inside = np.clip(X, self.knots_[:, p], self.knots_[:, -p - 1]).T.copy()
-        for j, knots in enumerate(self.knots_):
-            columns[j] = b_splines(inside[j], knots, p)
-        return columns.reshape(-1, n).T
+        # Stay just below the last knot: if knots are tied there, the piece that it starts is empty.
+        inside = np.clip(X, self.knots_[:, p], np.nextafter(self.knots_[:, -p - 1], -np.inf))
+        spline, each_bump = scipy.interpolate.BSpline.construct_fast, np.eye(per_feature)
+        return np.hstack([spline(self.knots_[j], each_bump, p)(inside[:, j]) for j in range(d)])

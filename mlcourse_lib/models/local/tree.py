@@ -45,18 +45,21 @@ class DecisionTree(Estimator):
     random_state: Seed = None
 
     def _grow_and_prune(self, X: Array, y: Array) -> Self:
-        max_features = count_features(self.max_features, X.shape[1])
-        is_random = max_features < X.shape[1] or self.random_state is not None
+        d, rng = X.shape[1], np.random.default_rng(self.random_state)
+        max_features = count_features(self.max_features, d)
+        # In a forest, ties must not all fall to the first feature.
+        order = np.arange(d) if self.random_state is None else rng.permutation(d)
         two_classes = y.shape[1:] == (2,)  # then one column is enough, as the other mirrors it
         tree = grow_tree(
-            X,
+            X.take(order, axis=1),
             y[:, 1] if two_classes else y,
             max_depth=np.inf if self.max_depth is None else self.max_depth,
             min_split=self.min_samples_split,
             min_leaf=self.min_samples_leaf,
             max_features=max_features,
-            rng=np.random.default_rng(self.random_state) if is_random else None,
+            rng=rng if max_features < d else None,
         )
+        tree.feature[tree.splits] = order[tree.feature[tree.splits]]
         if two_classes:
             tree.value, tree.loss = np.hstack([1 - tree.value, tree.value]), 2 * tree.loss
         self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree

@@ -80,11 +80,11 @@ class MLPClassifier(Classifier):
         ]
         self.network_, self.loss_curve_ = net, np.array(curve)
         guessing = -np.mean(np.log(np.bincount(labels) / len(X))[labels])
-        if K > 1 and np.mean(curve[-3:]) > guessing:
+        if K > 1 and (curve[-1] > guessing or curve[-1] > min(curve) + 0.1):
             advice = (
-                f"Its loss is {np.mean(curve[-3:]):.3g}, and ignoring X gives {guessing:.3g}. "
-                f"Standardise the features, use a step size smaller than eta={self.eta:g}, or "
-                "train for more epochs."
+                f"Its loss ended at {curve[-1]:.3g}: its lowest was {min(curve):.3g}, and ignoring "
+                f"X gives {guessing:.3g}. Standardise the features, use a step size smaller than "
+                f"eta={self.eta:g}, or train for more epochs."
             )
             warn_unconverged("The network", adam.t, advice)
         return self

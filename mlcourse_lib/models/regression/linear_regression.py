@@ -31,9 +31,9 @@ class LinearRegression(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
         # The best line passes through the means, so centring removes b from the problem.
-        centred, self._centre = centre(X) if self.fit_intercept else (X, np.zeros(X.shape[1]))
+        centred, x_mean = centre(X) if self.fit_intercept else (X, np.zeros(X.shape[1]))
         level = y.mean() if self.fit_intercept else 0.0
-        target = y - level
+        self._centre, target = x_mean, y - level
 
         self._R, projected, self._order = triangularise(centred, target, column_scales(X))
         self.coef_ = solve_triangle(self._R, projected, self._order)
