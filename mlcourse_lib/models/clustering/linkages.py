@@ -1,6 +1,6 @@
 """Three ways to say how far apart two clusters are, and the loop that merges the closest two.
 
-A cluster is named by its first row. Each linkage returns its merges as (height, a, b).
+A cluster is named by one of its rows. Each linkage returns its merges as (height, a, b).
 """
 
 from collections.abc import Callable

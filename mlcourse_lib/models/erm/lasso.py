@@ -45,7 +45,7 @@ def coordinate_descent(
     n, d = X.shape
     w, history = np.zeros(d) if start is None else start.copy(), []
     variances = np.vecdot(X.T, X.T) / n  # 1 for a standardised column
-    rounding = 1e-11 * np.sqrt(variances * (y @ y) / n)
+    rounding = 1e-11 * np.sqrt(variances) * np.sqrt(y @ y / n)
     for sweep in range(max_iter + 1):
         residual, signs = y - X @ w, np.sign(w)
         history.append(residual @ residual / n + l1 * (signs @ w) + l2 * (w @ w))

@@ -41,7 +41,7 @@ class LogisticRisk:
 
     def gradient(self, w: Array) -> Array:
         p_wrong = sigmoid(-self.margins(w))
-        return -self.X.T @ (p_wrong * self.y) / len(self.X) + 2 * self.lams * w
+        return -(p_wrong * self.y) @ self.X / len(self.X) + 2 * self.lams * w
 
     def hessian(self, w: Array) -> Array:
         p_wrong = sigmoid(-self.margins(w))

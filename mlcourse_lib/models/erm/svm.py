@@ -40,7 +40,7 @@ class RoundedHingeRisk:
         return losses.sum() / len(self.A) + self.lams @ w**2
 
     def gradient(self, w: Array) -> Array:
-        return -self.A.T @ self.alpha(w) / len(self.A) + 2 * self.lams * w
+        return 2 * self.lams * w - self.A.T @ self.alpha(w) / len(self.A)
 
     def hessian(self, w: Array) -> Array:
         alpha = self.alpha(w)

@@ -9,6 +9,7 @@ from mlcourse_lib.models import ConvergenceWarning, LinearSVC, LogisticRegressio
 from mlcourse_lib.models.erm import logistic
 from tests.models.erm.problems import messy, real, wide, with_copies_and_a_constant
 
+pytestmark = pytest.mark.filterwarnings("error::mlcourse_lib.models.ConvergenceWarning")
 both_solvers = pytest.mark.parametrize("solver", ["newton", "descent"])
 
 
