@@ -62,6 +62,11 @@ def command(*arguments: str | Path, folder: Path | None = None) -> str:
     return pasteable(*start, *arguments)
 
 
+def with_pasteable_commands(message: str) -> str:
+    """The message, with each `mlcourse ...` in it spelled as it must be typed here."""
+    return re.sub(r"(?<=`)mlcourse(?= )", lambda _: command().strip(), message)
+
+
 def is_run_by_uv() -> bool:
     """`uv run` puts a project's environment on the PATH of this process only."""
     return {"UV", "UV_RUN_RECURSION_DEPTH"} <= set(os.environ) and Path(sys.prefix).name == ".venv"

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 import typer
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.layout import with_pasteable_commands
 
 FOR_STUDENTS = ("lab", "check", "update", "restore", "init")
 NEEDS_TEACH = (
@@ -58,5 +59,5 @@ def main() -> None:
             message = f"{error}. Bring the environment up to date: `uv sync`, or `pip install -e .`"
         else:
             message = NEEDS_TEACH
-    typer.secho(f"Error: {message}", fg="red", err=True)
+    typer.secho(f"Error: {with_pasteable_commands(message)}", fg="red", err=True)
     raise SystemExit(1)

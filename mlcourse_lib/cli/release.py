@@ -23,7 +23,7 @@ def release(
         if result.graded_before:
             typer.echo(
                 f"  {result.graded_before} were graded before, and keep their manual marks. "
-                f"If a test has changed, run `mlcourse grade {result.name}` again."
+                f"If a test has changed, run `{layout.command('grade', result.name)}` again."
             )
         for note in result.notes:
             typer.secho(f"  {note}", fg="yellow")

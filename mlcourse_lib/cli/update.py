@@ -47,7 +47,7 @@ def update(
             "If a changed notebook is open, choose File ▸ Reload Notebook from Disk, "
             "and restart its kernel."
         )
-    elif not changes.added and not changes.unreadable:
+    elif not (changes.added or changes.changed or changes.unreadable):
         typer.echo("Everything is up to date.")
 
     if is_running_here:

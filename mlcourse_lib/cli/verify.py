@@ -37,7 +37,9 @@ def verify(
         if faults:
             failed = True
             console.print(f"{assignment} does not meet the standard:", style="bold red")
-            console.print("\n".join(f"- {fault}" for fault in faults))
+            console.print(
+                "\n".join(f"- {layout.with_pasteable_commands(fault)}" for fault in faults)
+            )
         else:
             scope = "passes the quick part of" if quick else "meets"
             console.print(f"{assignment} {scope} the standard.", style="green")

@@ -13,13 +13,14 @@ from mlcourse_lib.grading.present.exporting.grades import Exported
 from mlcourse_lib.grading.present.exporting.into import Filled
 from mlcourse_lib.grading.present.exporting.plain import spell
 from mlcourse_lib.grading.record.standings import Standings, Status
+from mlcourse_lib.layout import with_pasteable_commands
 
 
 def show_list(heading: str, lines: Sequence[str], colour: str = "yellow") -> None:
     if lines:
         typer.secho(f"{heading} ({len(lines)})", fg=colour, bold=True)
         for line in lines:
-            typer.echo(f"  {_printable(line)}")
+            typer.echo(f"  {_printable(with_pasteable_commands(line))}")
 
 
 def _printable(text: str) -> str:
@@ -50,7 +51,7 @@ def show_attempts(entry: Entry) -> None:
         lines += [f"     grading/{path}" for path in list(attempt.stored.values())[:5]]
     typer.secho(f"Attempts of {_printable(str(entry.person))} ({len(entry.versions)})", bold=True)
     for line in lines:
-        typer.echo(f"  {_printable(line)}")
+        typer.echo(f"  {_printable(with_pasteable_commands(line))}")
 
 
 def _show_filled(filled: Filled, points: float) -> None:

@@ -47,6 +47,8 @@ def test_the_container_grades_the_mounted_course(docker, tmp_path):
     assert str(tmp_path / "grading") in docker("grade", NAME, cwd=tmp_path / "solutions").stdout
     assert (room.lost("ada"), room.lost("bob")) == (set(), {"cost"})
     assert '"error"' not in room.autograded("ada")
+    assert room.run("export", NAME, "-o", "grades.csv").exit_code == 0
+    assert (tmp_path / "grades.csv").read_text(encoding="utf-8").count("awaiting marks") == 2
 
 
 def test_the_confinement_and_forging_tests_pass_there(docker, tmp_path):

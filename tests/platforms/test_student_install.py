@@ -21,7 +21,11 @@ def shell(tmp_path_factory):
     need("uv")
     programs = tmp_path_factory.mktemp("bin")
     (programs / "uv").symlink_to(shutil.which("uv"))
-    variables = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("VIRTUAL_ENV", "MLCOURSE_COMMAND", "PYTHONPATH")
+    }
     variables["PATH"] = f"{programs}{os.pathsep}{os.defpath}"
     variables["UV_PYTHON"] = str(Path(shutil.which("python")).resolve())
     return lambda line, cwd, **options: run("sh", "-c", line, cwd=cwd, env=variables, **options)

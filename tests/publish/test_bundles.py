@@ -126,6 +126,7 @@ def test_the_wheel_has_every_week_and_no_secret(wheel):
 
 def test_the_source_distribution_has_no_solutions_or_answers():
     files = [file.relative_path for file in SdistBuilder(str(ROOT)).recurse_included_files()]
+    assert "docs/challenges.md" not in files
     assert files and not [name for name in files if name.startswith(("solutions", "tests"))]
 
 

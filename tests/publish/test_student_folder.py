@@ -49,7 +49,7 @@ def folder(handouts, tmp_path):
 def mlcourse_in(folder, *arguments):
     """The folder's own copy of the package runs."""
     command = [sys.executable, "-m", "mlcourse_lib", *map(str, arguments)]
-    variables = os.environ | {"PYTHONPATH": str(folder)}
+    variables = os.environ | {"PYTHONPATH": str(folder), "MLCOURSE_COMMAND": ""}
     return subprocess.run(command, cwd=folder, env=variables, capture_output=True, encoding="utf-8")
 
 
@@ -110,6 +110,22 @@ def test_an_edited_file_stays_until_the_instructor_changes_it_too(folder, handou
     changes = Update(folder, read_handout(handouts[1])).run()
     assert (changes.saved_in / DATA).read_text() == "mine"
     assert "you had changed it" in changes.changed[DATA][0]
+
+
+def test_a_module_that_the_student_filled_in_stays_with_the_new_one_beside_it(tmp_path):
+    module = "exercises/hw/files/helper.py"
+    Update(tmp_path, Edition({module: b"stub"})).run()
+    (tmp_path / module).write_text("mine")
+    Update(tmp_path, Edition({module: b"better stub"})).run()
+    assert (tmp_path / module).read_text() == "mine"
+    assert (tmp_path / module).with_suffix(".new.py").read_text() == "better stub"
+
+
+def test_restore_asks_which_notebook_of_several_is_meant():
+    files = dict.fromkeys(["exercises/hw/a.ipynb", "exercises/hw/b.ipynb"], b"")
+    with pytest.raises(CourseError, match="exercises/hw/a.ipynb, exercises/hw/b.ipynb"):
+        restoring.choose_notebook(files, "hw", lesson=False)
+    assert restoring.choose_notebook(files, "exercises/hw/b.ipynb", False) == "exercises/hw/b.ipynb"
 
 
 def test_what_is_no_handout_is_refused(handouts, tmp_path):

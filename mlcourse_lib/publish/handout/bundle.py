@@ -60,7 +60,7 @@ def make_handout(root: Path, names: list[str]) -> Handout:
         *files,
         *(f"{LIBRARY}/{path}" for path in edition.library),
         *(f"course/{name}.ipynb" for name in layout.lesson_names(root)),
-        *(f"exercises/{name}/{name}.ipynb" for name in layout.assignment_names(root)),
+        *(f"exercises/{p.parent.name}/{p.name}" for p in root.glob("solutions/*/*.ipynb")),
     ]
     whole = {*paths, *map(posixpath.dirname, paths)}
     broken = [f"{path} links to {target}" for path, target in sorted(links) if target not in whole]
@@ -69,11 +69,9 @@ def make_handout(root: Path, names: list[str]) -> Handout:
 
 def write_handout(edition: Edition, output: Path) -> None:
     library = {f"{LIBRARY}/{path}": content for path, content in edition.library.items()}
-    file = io.BytesIO()
+    files, file = edition.files | library | {ORIGINALS: edition.as_originals()}, io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for path, content in (
-            edition.files | library | {ORIGINALS: edition.as_originals()}
-        ).items():
+        for path, content in files.items():
             archive.writestr(f"{output.stem}/{path}", content)
     write_whole(output, file.getvalue())
 

@@ -14,9 +14,10 @@ FOLDERS = {"course": "lessons", "exercises": "assignments"}
 def write_colab_notebooks(edition: Edition, handout: str, folder: Path) -> None:
     """`handout` is where a notebook finds the zip: an address, a path, or a name to ask for."""
     for path, content in edition.files.items():
-        parts = PurePosixPath(path).parts
-        if path.endswith(".ipynb"):
-            write_whole(folder / FOLDERS[parts[0]] / parts[-1], _for_colab(path, content, handout))
+        if (file := PurePosixPath(path)).suffix == ".ipynb":
+            top, *rest = file.parts
+            name = file.name if file.stem == file.parent.name else "-".join(rest)
+            write_whole(folder / FOLDERS[top] / name, _for_colab(path, content, handout))
 
 
 def _for_colab(path: str, content: bytes, handout: str) -> bytes:

@@ -44,11 +44,17 @@ def _committed(folder: Path) -> dict[str, bytes]:
 
 def choose_notebook(files: dict[str, bytes], typed: str, lesson: bool) -> str:
     """A week's name means its assignment, unless a path or `lesson` says otherwise."""
-    notebooks = [path for path in files if path.endswith(".ipynb")]
-    if lesson or Path(typed).resolve().parent.name == "course" and typed.endswith(".ipynb"):
-        notebooks = [path for path in notebooks if path.startswith("course/")]
-    by_name = {Path(path).stem: path for path in sorted(notebooks)}
-    return by_name[layout.resolve_name(typed, sorted(by_name))]
+    notebooks = sorted(Path(path) for path in files if path.endswith(".ipynb"))
+    if named := [path for path in notebooks if Path(typed).resolve().match(path.as_posix())]:
+        return named[0].as_posix()
+    weeks = {path.stem: [path] for path in notebooks if path.parent.name == "course"}
+    if not lesson:
+        for folder, own in itertools.groupby(notebooks, key=lambda path: path.parent):
+            weeks |= {folder.name: list(own)} if folder.name != "course" else {}
+    chosen = [path.as_posix() for path in weeks[layout.resolve_name(typed, sorted(weeks))]]
+    if len(chosen) > 1:
+        raise CourseError(f"'{typed}' has several notebooks. Name one: {', '.join(chosen)}")
+    return chosen[0]
 
 
 def restore(folder: Path, files: dict[str, bytes], path: str) -> list[tuple[Path, Path | None]]:

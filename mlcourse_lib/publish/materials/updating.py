@@ -88,7 +88,11 @@ class Update:
             except Unreadable:
                 self._changes.unreadable.append(name)
                 return
-        elif content == original:
+        elif content in (original, mine):
+            return
+        elif path.startswith("exercises/") and file.suffix == ".py" and mine != original:
+            write_whole(beside := file.with_suffix(".new.py"), content)
+            self._changes.changed[name] = [f"yours is kept: compare it with {beside.name}"]
             return
         else:
             notes = ["replaced" if original in (None, mine) else "replaced: you had changed it"]
