@@ -1,6 +1,7 @@
 """A search of what students receive for what only instructors may see."""
 
 import json
+import re
 from functools import cache
 
 import nbformat
@@ -9,6 +10,8 @@ from mlcourse_lib import layout
 from mlcourse_lib.grading.assignment.secrets import secret_lines
 from tests.course import ASSIGNMENTS, ROOT
 
+COMMON = ("import ", "from ", "check.trying(", "check.hidden(")
+
 
 @cache
 def all_secrets():
@@ -16,23 +19,30 @@ def all_secrets():
     sources = [nbformat.read(layout.source_notebook(ROOT, name), 4) for name in ASSIGNMENTS]
     taught = [*ROOT.glob("course/*.ipynb"), *ROOT.glob("mlcourse_lib/models/**/*.py")]
     code = "\n".join(text_of(path.name, path.read_bytes()) for path in taught)
+    # What is hidden in one assignment may be given openly in another.
+    written = "\n".join(cell.source for source in sources for cell in source.cells)
+    code += re.sub(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?END \1", "", written, flags=re.S)
     return {
         line
         for source in sources
         for kind, lines in secret_lines(source).items()
         for line in lines
-        if kind == "MARK SCHEME" or line not in code
+        if kind == "MARK SCHEME" or not (line in code or line.startswith(COMMON))
     }
 
 
 def text_of(name, content):
     if name.endswith(".ipynb"):
         return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
-    return content.decode("utf-8", errors="ignore")
+    is_packed = name.endswith((".zip", ".npz", ".png", ".wav"))
+    return "" if is_packed else content.decode("utf-8", errors="ignore")
 
 
+@cache
 def secrets_in(text):
-    return {line for line in all_secrets() if line in text}
+    # Most of a handout's bytes are rows of data, in which a line with a space cannot be.
+    prose = "\n".join(line for line in text.splitlines() if " " in line)
+    return {line for line in all_secrets() if line in (prose if " " in line else text)}
 
 
 def secrets_in_archive(archive):

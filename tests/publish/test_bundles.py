@@ -104,6 +104,7 @@ def test_the_title_and_linked_pictures_go_along_and_broken_links_are_named(tmp_p
     ]
 
 
+@pytest.mark.slow
 def test_a_handout_made_by_the_wheel_is_a_students_project(wheel, tmp_path):
     wheel.extractall(tmp_path / "site")
     assert {path.name.split("-")[0] for path in (tmp_path / "site").iterdir()} == {

@@ -105,6 +105,8 @@ def read_handout(path: Path) -> Edition:
     refusal = CourseError(
         f"{path} is not a handout of this version of the course. Give the zip as you got it."
     )
+    if not path.exists():
+        raise CourseError(f"There is no file {path}. Give the whole path of what you downloaded.")
     if path.is_dir():
         marks = [*path.glob(ORIGINALS), *path.glob(f"*/{ORIGINALS}")]
         if len(marks) != 1:

@@ -107,7 +107,8 @@ class _Merging:
             return [new]
         if text_digest(mine) != text_digest(new):
             is_answer = _is_for_an_answer(new)
-            if not (self._is_bare_lesson and is_answer) and self._is_as_given(mine):
+            may_be_an_answer = is_answer and not mine["metadata"]
+            if not may_be_an_answer and self._is_as_given(mine):
                 self._done["corrected"] += 1
                 return [new]
             if _was_corrected(mine, new) and not is_answer:
