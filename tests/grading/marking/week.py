@@ -119,8 +119,8 @@ class Week:
         return self.root / "grading" / "reports" / f"{NAME}.html"
 
     @contextmanager
-    def serving(self, marker="Ines", port=0):
-        with MarkingServer(self.course, NAME, marker, port) as server:
+    def serving(self, marker="Ines", port=0, name=NAME):
+        with MarkingServer(self.course, name, marker, port) as server:
             thread = threading.Thread(target=server.serve_forever, args=[0.01])
             thread.start()
             try:
