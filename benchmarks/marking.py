@@ -123,6 +123,7 @@ def time_formgrader(page: Page, week: Week, steps: int) -> list[float]:
         ready()
 
     with serve(week.root, "lab") as server:
+        page.goto(server.url("formgrader"))  # which signs the browser in
         page.goto(server.url(f"formgrader/gradebook/{NAME}/{NAME}"))
         page.get_by_role("link", name="Submission #1", exact=True).click()
         ready()

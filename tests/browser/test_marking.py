@@ -119,7 +119,7 @@ def test_a_lost_server_loses_nothing(page, week, is_reopened):
             page.on("dialog", lambda dialog: dialog.accept())
             page.goto(again.url)
         else:  # what the new server's own tab does
-            page.evaluate("(t) => localStorage.setItem('mlcourse unsaved token', t)", again.token)
+            page.evaluate("(token) => keeper.store('token', token)", again.token)
         saved(page)
         expect(page.locator("#progress")).to_have_text("3 of 3 marked")
     assert week.exported() == scores
@@ -143,6 +143,7 @@ def test_a_conflict_is_the_markers_to_settle(page, week, choice, score):
 def test_marks_from_here_formgrader_and_three_assistants_reach_the_export(page, chromium, tmp_path):
     week = class_of(tmp_path, {f"s{n}": f"s{n} wrote: {AWKWARD} {SCRIPT}" for n in range(8)})
     with serve(tmp_path, "lab") as lab:
+        page.goto(lab.url("formgrader"))  # which signs the browser in
         page.goto(lab.url(f"formgrader/gradebook/{NAME}/{NAME}"))
         page.get_by_role("link", name="Submission #1").click()
         page.wait_for_function("() => window.formgrader?.loaded && formgrader.grades.loaded")
@@ -192,8 +193,9 @@ def test_formgrader_refuses_plainly_and_the_report_works_in_jupyterlab(page, wee
     week.grade()
     week.hand_in("di", files={f"{NAME}.ipynb": b'{"cells": [{"cell_ty'})
     with serve(week.root, "lab") as lab:
+        page.goto(lab.url("formgrader"))  # which signs the browser in
         page.goto(lab.url(f"formgrader/manage_submissions/{NAME}"))
-        page.locator("tr", has_text="di").locator("td.autograde a").click()
+        page.locator("tr", has_text="needs autograding").locator("td.autograde a").click()
         expect(page.locator("#error-modal")).to_contain_text(f"{NAME}.ipynb")
         expect(page.locator("#error-modal")).not_to_contain_text("raceback")
         with week.course.gradebook() as gradebook:

@@ -115,7 +115,6 @@ def test_only_pages_that_would_change_are_made_again(week, monkeypatch):
     assert made == ["cy"] and "See me." in week.feedback("cy")
 
 
-@pytest.mark.xfail(reason="not yet carried through grading")
 def test_a_report_comes_with_its_figures_and_files(tmp_path):
     week = Week.make(tmp_path)
     figure = b64encode(b64decode(PNG) + b"\0").decode()  # a picture is shown only once
@@ -166,7 +165,6 @@ def _(check):
 
 
 @pytest.mark.parametrize(("sign", "way"), [(1, "lower"), (-1, "higher")])
-@pytest.mark.xfail(reason="not yet carried through grading")
 def test_a_challenge_shows_its_spread_to_the_instructor_alone(tmp_path, sign, way):
     cells = exercise_cells("double", 2, 6)
     cells[2].source = CHALLENGE.format(sign=sign)

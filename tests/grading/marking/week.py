@@ -68,7 +68,7 @@ class Week:
         assert done.exit_code == status, done.output
         return done.output
 
-    def hand_in(self, student, essay=None, line=RIGHT, added=(), files=None, **cells):
+    def work(self, essay=None, line=RIGHT, added=(), **cells):
         path = self.root / "exercises" / NAME / f"{NAME}.ipynb"
         notebook = json.loads(path.read_bytes())
         for found in notebook["cells"]:
@@ -78,9 +78,12 @@ class Week:
             found["source"] = text.replace("YOUR ANSWER HERE", essay) if essay else text
             found |= cells.get(found["id"], {})
         notebook["cells"] += [new_code_cell(c) if isinstance(c, str) else c for c in added]
+        return json.dumps(notebook).encode()
+
+    def hand_in(self, student, *work, files=None, **more):
         folder = self.course.submitted(student, NAME)
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in {path.name: json.dumps(notebook).encode(), **(files or {})}.items():
+        for name, content in {f"{NAME}.ipynb": self.work(*work, **more), **(files or {})}.items():
             (folder / name).write_bytes(content)
 
     def grade(self, *options, status=0):
