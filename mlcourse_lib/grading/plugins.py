@@ -7,6 +7,7 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import default
 
@@ -63,16 +64,28 @@ class GradingExporter(NotebookExporter):
                 if not self._last or self._last[0] != name:
                     grader.try_model_solution(pool)
                 outcome = grader.grade([student], pool)[student]
-            # nbgrader has entered the submission already, and would count an empty one as a 0.
-            entered = gradebook.find_submission(name, student)
-            if not entered.notebooks and not entered.extension:
-                gradebook.db.delete(entered)
-                gradebook.db.commit()
+            if outcome.ungradable:
+                _withdraw(gradebook, name, student)
             warnings = grader.notes + mirror_deadlines(course, name)
         for warning in warnings + outcome.repairs:
             self.log.warning("%s", warning)
         if outcome.ungradable:
             raise CourseError(outcome.ungradable)
+
+
+def _withdraw(gradebook: Gradebook, name: str, student: str) -> None:
+    """nbgrader enters a submission before it is graded, and would count it as a 0 in the mean."""
+    entered = gradebook.find_submission(name, student)
+    grades = [grade for notebook in entered.notebooks for grade in notebook.grades]
+    comments = [comment for notebook in entered.notebooks for comment in notebook.comments]
+    if not (
+        entered.extension
+        or any(grade.manual_score is not None or grade.extra_credit for grade in grades)
+        or any(comment.manual_comment for comment in comments)
+    ):
+        for row in [*grades, *comments, *entered.notebooks, entered]:
+            gradebook.db.delete(row)
+        gradebook.db.commit()
 
 
 class FeedbackExporter(NotebookExporter):

@@ -158,8 +158,8 @@ CHALLENGE = """from mlcourse_lib.checks import exercise
 def _(check):
     error = abs(check(3).value - 6)
     check.measure(score={sign} * error, baseline={sign} * 4.125, sound={sign} * 2, careful=0)
-    for limit in (4.125, 2, 0):
-        with check.part("a step", 1 / 3):
+    for step, limit in {{"baseline": 4.125, "sound": 2, "careful": 0}}.items():
+        with check.part(step, 1 / 3):
             if error > limit:
                 check.fail("Not close enough.")"""
 
@@ -176,4 +176,5 @@ def test_a_challenge_shows_its_spread_to_the_instructor_alone(tmp_path, sign, wa
     assert f"better ({way})" in reported(week, ".spread")
     assert "◐ partly right 4 / 6" in text(week.feedback("bob"), ".scores")
     assert "4.125" not in week.feedback("bob")
-    assert "2 partly right" in week.report.read_text(encoding="utf-8")
+    bars = BeautifulSoup(week.report.read_bytes(), "html.parser").select("#rates i")
+    assert [bar["title"] for bar in bars] == ["1 passed", "2 partly right", "1 not right"]

@@ -65,7 +65,7 @@ def write_page(course: Course, standings: Standings) -> Path:
         exercises=tallies.exercise_levels(results, parts),
         mistakes=mistakes,
         sections=tallies.sections_to_revisit(mistakes),
-        spreads=list(filter(None, (tallies.challenge_spread(results, part) for part in parts))),
+        spreads=[spread for part in parts for spread in tallies.challenge_spreads(results, part)],
         questions=[
             tallies.question_tally(results, part, hand.rubrics[part.key].items)
             for part in parts

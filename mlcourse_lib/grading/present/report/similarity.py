@@ -1,8 +1,8 @@
 """Finds answers that are nearly identical. A person judges them: no score depends on this.
 
 An answer is cut into overlapping runs of words, or of code tokens with the names taken out. Two
-answers are alike when they share most of their runs, and enough of the shared runs are rare: not
-in the question, the lesson or the model solution, and not what much of the class wrote too.
+answers are alike when they share most of their runs, and those are too many for chance. Runs from
+the question, the lesson or the model solution do not count, and common runs count for less.
 """
 
 import builtins
@@ -21,6 +21,8 @@ CODE_TOKEN = re.compile(
     r"""|("[^"\n]*"|'[^'\n]*'|\.?\w+|\S)"""
 )
 FIXED_NAMES = {*keyword.kwlist, *dir(builtins), "np", "pd", "plt"}
+RARE = 5  # students. A run that more of them have counts for less, in proportion,
+COMMON_RUN = 0.4  # but never for less than this: a long program can be all common idioms.
 ROWS_AT_ONCE = 500
 
 
@@ -48,17 +50,15 @@ class Measure:
     run: int
     least_share: float
     """Of the longer answer's runs, the share that the other must have too."""
-    least_rare_runs: int
-    ring: int
-    """A run that more students than this have counts for less, in proportion."""
+    least_runs: int
 
     def runs(self, text: str) -> set[int]:
         parts = self.split(text)
         return set(map(hash, zip(*(parts[start:] for start in range(self.run)), strict=False)))
 
 
-PROSE = Measure(words, run=3, least_share=0.55, least_rare_runs=20, ring=25)
-CODE = Measure(code_tokens, run=8, least_share=0.75, least_rare_runs=80, ring=5)
+PROSE = Measure(words, run=3, least_share=0.55, least_runs=20)
+CODE = Measure(code_tokens, run=8, least_share=0.75, least_runs=80)
 
 
 @dataclass(frozen=True)
@@ -76,20 +76,20 @@ def alike(
     students: list[str] = []
     rows: list[list[int]] = []
     for student, text in sorted(answers.items()):
-        if len(own := measure.runs(text) - known) >= measure.least_rare_runs:
+        if len(own := measure.runs(text) - known) >= measure.least_runs:
             students.append(student)
             rows.append([columns.setdefault(run, len(columns)) for run in own])
     if len(rows) < 2:
         return []
     sizes = np.array([len(row) for row in rows])
     has = sparse.csr_array((np.ones(sizes.sum()), np.concatenate(rows), np.r_[0, sizes.cumsum()]))
-    rarity = sparse.diags_array(np.minimum(1, measure.ring / has.sum(axis=0)))
+    rarity = sparse.diags_array(np.clip(RARE / has.sum(axis=0), COMMON_RUN, 1))
 
     pairs = {}
     for start in range(0, len(rows), ROWS_AT_ONCE):
         some = slice(start, start + ROWS_AT_ONCE)
         share = (has[some] @ has.T).toarray() / np.maximum(sizes[some, None], sizes)
-        share[(has[some] @ rarity @ has.T).toarray() < measure.least_rare_runs] = 0
+        share[(has[some] @ rarity @ has.T).toarray() < measure.least_runs] = 0
         np.fill_diagonal(share[:, some], 0)
         for row, closest in enumerate(share.argmax(axis=1)):
             if share[row, closest] >= measure.least_share:

@@ -1,6 +1,5 @@
 """The counts that the class report shows. They follow the gradebook, overrides included."""
 
-import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
@@ -120,18 +119,21 @@ class Spread:
     """Each step's name, threshold, place on the axis from 0 to 1, and how many reached it."""
     bands: list[int]
     count: int
-    unscored: int
     median: float
     best: float
 
 
-def challenge_spread(results: Results, part: Part) -> Spread | None:
-    measured = [r.exercise.measures for r in of_part(results, part).values() if r.exercise]
-    known = next((m for m in measured if all(step in m for step in STEPS)), None)
-    scores = [m["score"] for m in measured if m.get("score") is not None]
-    scores = list(filter(math.isfinite, scores))
-    if not known or not scores or known["careful"] == known["baseline"]:
-        return None
+def challenge_spreads(results: Results, part: Part) -> list[Spread]:
+    """One for each set of steps: a project offers a choice of tables."""
+    scores = defaultdict(list)
+    for result in of_part(results, part).values():
+        measures = result.exercise.measures if result.exercise else {}
+        if measures.keys() >= {"score", *STEPS} and measures["careful"] != measures["baseline"]:
+            scores[tuple(measures[step] for step in STEPS)].append(measures["score"])
+    return [_spread(part, dict(zip(STEPS, s, strict=True)), scores[s]) for s in sorted(scores)]
+
+
+def _spread(part: Part, known: dict[str, float], scores: list[float]) -> Spread:
     span = known["careful"] - known["baseline"]
 
     def place(score: float) -> float:
@@ -149,7 +151,6 @@ def challenge_spread(results: Results, part: Part) -> Spread | None:
         steps,
         [bands[band] for band in range(CHALLENGE_BANDS)],
         len(scores),
-        len(measured) - len(scores),
         median(scores),
         min(scores) if span < 0 else max(scores),
     )
