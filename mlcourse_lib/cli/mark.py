@@ -51,7 +51,7 @@ def mark(
     course = open_course(root)
     with course.lock():
         back_up_gradebook(course)
-        show_list("Changed", follow_source(course, name), "cyan")
+        show_list("The rubric", follow_source(course, name), "cyan")
         merged = sharing.merge(course, name, files) if files else None
         pile = None if merged else Pile(course, name)
     if pile and pile.not_graded:

@@ -1,11 +1,13 @@
 """Formgrader and Assignment List, offline, with only the checkout's nbgrader_config.py."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import choose_menu, serve
 from tests.grading.marking.week import NAME, SCRIPT, SQUARES, Week
 
 
+@pytest.mark.slow
 def test_from_assignment_list_through_formgrader_to_feedback(page, tmp_path):
     week = Week.make(tmp_path)
     drawn = f"from IPython.display import HTML\nprint({SCRIPT!r})\nHTML({SCRIPT!r})"

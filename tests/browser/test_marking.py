@@ -188,6 +188,7 @@ def test_marks_from_here_formgrader_and_three_assistants_reach_the_export(page, 
     )
 
 
+@pytest.mark.slow
 def test_formgrader_refuses_plainly_and_the_report_works_in_jupyterlab(page, week):
     week.hand_in("bob", "Made up.", SQUARES)
     week.grade()

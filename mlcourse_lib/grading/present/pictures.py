@@ -1,6 +1,7 @@
 """Finds the picture that a text names, among its cell's attachments and the files beside it."""
 
 import binascii
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,7 @@ PICTURE_TYPES = {
     ".webp": "image/webp",
     ".svg": "image/svg+xml",
 }
+PASTED = re.compile(r"data:(image/[\w+]+);base64,([A-Za-z0-9+/=]*)")
 Content = bytes | Path
 Address = Callable[[str, Content], str]
 """From a media type and a content to where a page finds it."""
@@ -48,6 +50,8 @@ def picture_finder(
     cell: Mapping[str, Any], files: Mapping[str, Content], address: Address
 ) -> Pictures:
     def find(name: str) -> str | None:
+        if pasted := PASTED.fullmatch(name):
+            return next(bundled({pasted[1]: pasted[2]}, address), None)
         if name.startswith("attachment:"):
             bundle = cell.get("attachments", {}).get(name.removeprefix("attachment:"), {})
             return next(bundled(bundle, address), None)

@@ -40,6 +40,8 @@ class Change(msgspec.Struct, frozen=True):
     state: State
     marker: Annotated[str, msgspec.Meta(max_length=128)]
     at: Annotated[datetime, msgspec.Meta(tz=True)]
+    mates: list[str] = []
+    """The keys of the same answer for the other members of a group."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class Entry:
         flagged: bool = False,
     ) -> "Entry":
         given, is_itemised = None, False
-        if (row := ticks.get(mark.id)) and row.score == mark.by_hand:
+        row = ticks.get(mark.id)
+        if row and row.score == mark.by_hand and (row.score is not None or mark.awaited):
             given = Given(tuple(row.items), row.adjustment, mark.awaited)
             is_itemised = bool(row.items) or not row.adjustment
         elif mark.by_hand is not None:
@@ -127,10 +130,10 @@ class HandMarks:
 
     def apply(self, changes: Sequence[Change]) -> list[Applied]:
         """`changes` are to different answers."""
-        entries = self.entries([change.key for change in changes])
-        return [self._apply(change, entries.get(change.key)) for change in changes]
+        entries = self.entries([key for change in changes for key in (change.key, *change.mates)])
+        return [self._apply(change, entries) for change in changes]
 
-    def describe(self, entry: Entry, state: State, fields: Sequence[str]) -> str:
+    def _describe(self, entry: Entry, state: State, fields: Sequence[str]) -> str:
         given, rubric = state.mark, self.rubrics[entry.mark.cell]
         mark = "no mark"
         if given:
@@ -140,24 +143,27 @@ class HandMarks:
         comment = f"the comment “{state.comment}”" if state.comment else "no comment"
         return " and ".join({"mark": mark, "comment": comment}[field] for field in fields)
 
-    def _apply(self, change: Change, entry: Entry | None) -> Applied:
-        if entry is None:
+    def _apply(self, change: Change, entries: dict[str, Entry]) -> Applied:
+        """To the whole group, or to none of it."""
+        if any(key not in entries for key in (change.key, *change.mates)):
             return Applied(refusal="this gradebook has no such answer.")
-        updates, conflicts = _merge(change, entry)
-        if not updates and not conflicts:
-            return Applied(entry)
-        if change.answer != (entry.mark.answer or ""):
-            return Applied(entry, refusal="the answer has changed since it was read.")
-        if conflicts:
-            theirs = self.describe(entry, entry.state, conflicts)
-            mine = self.describe(entry, change.state, conflicts)
-            by = f" from {entry.mark.marker}" if entry.mark.marker and "mark" in conflicts else ""
-            refusal = f"it already has {theirs}{by}. {change.marker} gave {mine}."
-            return Applied(entry, refusal=refusal, is_conflict=True)
-        if (given := updates.get("mark")) and (fault := self._fault(entry.mark, given)):
-            return Applied(entry, refusal=fault)
-        self._write(entry.mark, updates, change)
-        return Applied(entry, is_new=True)
+        members = [entries[key] for key in (change.key, *change.mates)]
+        merges = [(entry, *_merge(change, entry)) for entry in members]
+        for entry, updates, conflicts in merges:
+            if (updates or conflicts) and change.answer != (entry.mark.answer or ""):
+                return Applied(entry, refusal="the answer has changed since it was read.")
+            if conflicts:
+                theirs = self._describe(entry, entry.state, conflicts)
+                mine = self._describe(entry, change.state, conflicts)
+                marker = entry.mark.marker if "mark" in conflicts else ""
+                refusal = f"it already has {theirs}{f' from {marker}' if marker else ''}. "
+                refusal += f"{change.marker} gave {mine}."
+                return Applied(entry, refusal=refusal, is_conflict=True)
+            if (given := updates.get("mark")) and (fault := self._fault(entry.mark, given)):
+                return Applied(entry, refusal=fault)
+        for entry, updates, _ in merges:
+            self._write(entry.mark, updates, change)
+        return Applied(members[0], is_new=any(updates for _, updates, _ in merges))
 
     def _fault(self, mark: Mark, given: Given) -> str:
         rubric = self.rubrics[mark.cell]

@@ -156,6 +156,33 @@ def test_a_free_text_scheme_takes_scores_and_items_made_on_the_page(tmp_path):
     assert "A secret" not in week.feedback("ada") + week.feedback("bob")
 
 
+def test_a_groups_answer_is_marked_once_for_all_of_its_members(tmp_path):
+    week = Week.make(tmp_path)
+    (tmp_path / "in").mkdir()
+    for student in ("ada", "cy"):
+        (tmp_path / "in" / f"{student}.ipynb").write_bytes(week.work("The same made-up answer."))
+    (tmp_path / "groups.csv").write_text("id,name,group\nada,Ada,A\nbob,Bob,A\ncy,Cy,B\n")
+    week.run("collect", NAME, "in", "--roster", "groups.csv", "--groups", "groups.csv")
+    week.grade()
+    with week.serving() as server:
+        tab = Tab(server)
+        assert len(tab.data["questions"][0]["answers"]) == 2
+        tab.mark("bob", [1], comment="Well done, both.")
+        assert week.exported() == {"ada": 8, "bob": 8, "cy": None}
+        assert all("Well done, both." in week.feedback(student) for student in ("ada", "bob"))
+        tab = Tab(server)
+        week.formgrader("bob", 1)
+        assert "already has 1 / 4" in tab.mark("ada", [1, 2])["refusal"]
+        assert len(Tab(server).data["questions"][0]["answers"]) == 3
+    assert week.exported() == {"ada": 8, "bob": 7, "cy": None}
+
+
+def test_no_answer_can_keep_the_page_from_opening(week, server):
+    week.hand_in("cy", "Half an emoji \ud83d, a \0, <!--<script> and " + "![](" * 20_000)
+    week.grade()
+    assert "Half an emoji" in Tab(server).answer("cy")["html"]
+
+
 @pytest.fixture
 def shares(week):
     """By student, their answer as it stands on one of three assistants' pages."""

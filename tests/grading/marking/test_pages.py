@@ -90,7 +90,6 @@ def test_the_report_counts_items_and_markers(week, server):
     assert "di Nothing is attempted" in attention
 
 
-@pytest.mark.xfail(reason="not yet carried through grading")
 def test_a_late_penalty_shows_its_grounds(week):
     (week.root / "grading" / "term.toml").write_text(
         f'timezone = "UTC"\n[due]\n{NAME} = "2027-02-01 23:59"\n[late]\npercent_per_day = 10\n'

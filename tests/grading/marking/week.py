@@ -143,6 +143,7 @@ def change(answer, marker="Ines", items=None, adjustment=0, **fields):
         fields["mark"] = {"items": items, "adjustment": adjustment, "stale": False}
     return {
         "key": answer["key"],
+        "mates": answer["mates"],
         "answer": answer["digest"],
         "seen": [answer["state"]],
         "state": answer["state"] | fields,
@@ -165,7 +166,7 @@ class Tab:
 
     def answer(self, student, question=-1):
         answers = self.data["questions"][question]["answers"]
-        return next(answer for answer in answers if answer["name"].endswith(f"({student})"))
+        return next(answer for answer in answers if f"({student})" in answer["name"])
 
     def post(self, path, body):
         with urlopen(self.server.url.replace("/?", f"/{path}?"), body) as response:

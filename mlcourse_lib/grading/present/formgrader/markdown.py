@@ -18,5 +18,9 @@ def cell_html(context: Context, source: str) -> str:
     is_students = flags_of(cell).get("solution") or cell.get("id", "").startswith("added-")
     if is_students or cell.get("cell_type") == "code":
         # Formgrader serves the submission's files beside its page.
-        return str(typed_html(source, lambda name: attached(name) or quote(name)))
+        return str(
+            typed_html(
+                source, lambda name: attached(name) or (None if ":" in name else quote(name))
+            )
+        )
     return str(to_html(source, attached))

@@ -3,6 +3,7 @@
 // can tell this marker's earlier word from someone else's.
 
 const RETRY_MS = 2000, PATIENCE_MS = 8000;
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 class Keeper {
   constructor(data, onNews) {
@@ -28,7 +29,10 @@ class Keeper {
 
   restore(answer) {
     const change = this.recall(answer.key);
-    if (!change || (!this.data.token && change.answer !== answer.digest)) return;
+    answer.printed ??= answer.state;
+    // An answer that is dealt out again, changed or up for review, must be read again.
+    const isOld = () => change.answer !== answer.digest || !isSame(change.seen[0].mark, answer.printed.mark);
+    if (!change || (!this.data.token && isOld())) return;
     this.changes.set(answer.key, change);
     if (change.answer === answer.digest) answer.state = change.state;
   }
@@ -64,7 +68,8 @@ class Keeper {
     const seen = earlier?.answer === answer.digest ? earlier.seen : [answer.state];
     answer.state = { ...answer.state, ...fields };
     const at = new Date().toISOString();
-    this.hold({ key: answer.key, answer: answer.digest, seen, state: answer.state, marker: this.marker, at });
+    const { key, mates, digest, state } = answer;
+    this.hold({ key, mates, answer: digest, seen, state, marker: this.marker, at });
     this.refused.delete(answer.key);
     this.send();
   }
@@ -81,7 +86,7 @@ class Keeper {
   }
 
   isHandedOver(change) {
-    return JSON.stringify(change.seen.at(-1)) === JSON.stringify(change.state);
+    return isSame(change.seen.at(-1), change.state);
   }
 
   handOver(changes) {
@@ -145,7 +150,7 @@ class Keeper {
 
   keepMine(key) {
     const { state, seen } = this.changes.get(key);
-    const touched = ([field, value]) => seen.some((s) => JSON.stringify(s[field]) !== JSON.stringify(value));
+    const touched = ([field, value]) => seen.some((s) => !isSame(s[field], value));
     this.keepTheirs(key);
     this.change(this.answers.get(key), Object.fromEntries(Object.entries(state).filter(touched)));
     this.onNews(this.answers.get(key));

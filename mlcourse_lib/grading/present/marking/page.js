@@ -38,6 +38,7 @@ function fragment(html) {
 // Showing
 
 function go(question, index) {
+  $("work").focus({ preventScroll: true }); // first, so that a field is left on its own answer
   if (question !== view.question) showQuestion((view.question = question));
   view.index = index;
   view.notice = "";
@@ -45,7 +46,6 @@ function go(question, index) {
   showAnswer();
   showMark();
   $("work").scrollTop = 0;
-  $("work").focus({ preventScroll: true });
   scrollTo(0, 0);
   // Fetched now, the next answer's pictures are there when it is.
   const next = nextUnmarked();
@@ -71,7 +71,8 @@ function showQuestion(question) {
 
 function showAnswer() {
   const answer = current();
-  const place = `Answer ${view.index + 1} of ${view.question.answers.length}`;
+  const group = answer.mates.length ? `, by a group of ${answer.mates.length + 1}` : "";
+  const place = `Answer ${view.index + 1} of ${view.question.answers.length}${group}`;
   $("which").textContent = view.names && answer.name ? `${place}: ${answer.name}` : place;
   $("answer").replaceChildren(view.asTyped ? element("pre", {}, answer.typed) : fragment(answer.html));
 }
@@ -273,21 +274,18 @@ addEventListener("keydown", (event) => {
 for (const button of document.querySelectorAll("[data-key]")) {
   button.onclick = () => (button.blur(), actions[button.dataset.key]());
 }
-$("comment").oninput = () => change({ comment: $("comment").value });
+$("comment").oninput = () => change({ comment: $("comment").value.toWellFormed() });
 $("score").oninput = takeScore;
 $("score").onfocus = () => (view.before = current().state.mark);
 $("score").onblur = () => {
   // "45" passes through "4", which must not stay as the mark.
-  if (!$("score").validity.valid || !$("score").value.trim()) restoreMark();
+  const isVoid = !$("score").validity.valid || !$("score").value.trim();
+  if (isVoid && !isSame(view.before, current().state.mark)) change({ mark: view.before });
   $("score").setCustomValidity("");
   showMark();
 };
 $("questions").append(...data.questions.map((question) => new Option(question.title)));
 $("questions").onchange = () => goToQuestion(data.questions[$("questions").selectedIndex]);
-
-function restoreMark() {
-  if (JSON.stringify(view.before) !== JSON.stringify(current().state.mark)) change({ mark: view.before });
-}
 
 $("finder").onsubmit = () => {
   const sought = $("sought").value.trim().toLowerCase();

@@ -17,12 +17,12 @@ from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.marking.answers import Files, answer_html
 from mlcourse_lib.grading.present.outline import Part, outline
-from mlcourse_lib.grading.present.pictures import data_address, picture_finder
+from mlcourse_lib.grading.present.pictures import PASTED, data_address, picture_finder
 from mlcourse_lib.grading.present.rendering import environment, moment, number
 from mlcourse_lib.grading.present.text.typed import typed_html, typed_line
 from mlcourse_lib.grading.present.work import Work, source
 from mlcourse_lib.grading.record.hand_marks import LONGEST_COMMENT, Entry, HandMarks
-from mlcourse_lib.grading.record.rubric import parse_scheme
+from mlcourse_lib.grading.record.rubric import parse_scheme, scheme_faults
 from mlcourse_lib.grading.record.rubric_store import Item, follow_schemes
 from mlcourse_lib.grading.record.standings import Status, read_standings
 
@@ -30,9 +30,16 @@ FORMAT = "mlcourse marks 1"
 
 
 def follow_source(course: Course, name: str) -> list[str]:
-    """Takes the notebook's rubric into the gradebook. The caller holds the lock."""
+    """Takes the notebook's rubric into the gradebook, and says what a marker should know of it."""
+    assignment = load_assignment(course, name)
     with course.gradebook() as gradebook:
-        return follow_schemes(gradebook, load_assignment(course, name))
+        notes = follow_schemes(gradebook, assignment)
+    return notes + [
+        f"`{slot.key}`: {fault}"
+        for slot in assignment.slots
+        if slot.is_manual
+        for fault in scheme_faults(slot.solution, slot.points or 0)
+    ]
 
 
 class Pile:
@@ -49,13 +56,16 @@ class Pile:
             self._items = {key: rubric.items for key, rubric in hand.rubrics.items()}
             entries = hand.entries()
         manual = {part.key for part in self._parts if part.graded.is_manual}
-        # A check's cell comes to a person if it could not be judged, or its override is stale.
-        self.entries = [
-            entry
-            for _, entry in sorted(entries.items())
-            if entry.student in self._students
-            and (entry.mark.cell in manual or entry.mark.awaited or entry.mark.marker)
-        ]
+        together: dict[Any, list[Entry]] = defaultdict(list)
+        for _, entry in sorted(entries.items()):
+            mark, standing = entry.mark, self._students.get(entry.student)
+            # A check's cell comes to a person if it could not be judged, or its override is stale.
+            if standing and (mark.cell in manual or mark.awaited or mark.marker):
+                owner = (standing.group, "" if standing.group else entry.student)
+                together[owner, mark.cell, mark.answer, entry.state].append(entry)
+        self._mates = {first.mark.id: others for first, *others in together.values()}
+        self.entries = [members[0] for members in together.values()]
+        """A group's answer is here once."""
         if not self.entries and (self.not_graded or not self._students):
             raise CourseError(f"No graded work is up to date. Run `mlcourse grade {name}` first.")
         if not self.entries:
@@ -128,13 +138,16 @@ class Pile:
         standing, auto = self._students[entry.student], entry.mark.auto
         checked = standing.outcome.exercises if standing.outcome else []
         findings = [e.review or e.diagnosis for e in checked if e.cell == part.key]
+        mates = self._mates[entry.mark.id]
+        names = (f"{self._students[e.student].name} ({e.student})" for e in (entry, *mates))
         why = "from the check" if findings else "since it is blank"
         return {
             "key": entry.mark.id,
             "digest": entry.mark.answer or "",
-            "name": f"{standing.name} ({entry.student})" if is_named else "",
+            "mates": [mate.mark.id for mate in mates],
+            "name": ", ".join(names) if is_named else "",
             "html": answer_html(work, part, files, " ".join(findings)),
-            "typed": "\n\n".join(map(source, work.answer(part))),
+            "typed": PASTED.sub("…", "\n\n".join(map(source, work.answer(part)))),
             "automatic": "" if auto is None else f"{number(auto)}, {why}",
             **standing_of(entry),
         }

@@ -1,10 +1,12 @@
 """Serves the marking page to this machine alone, and saves what it sends."""
 
+import os
 import secrets
 import threading
 import zlib
 from collections.abc import Callable
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Annotated, Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -36,7 +38,10 @@ class RubricEdit(msgspec.Struct):
     items: list[EditedItem]
 
 
-class MarkingServer(ThreadingHTTPServer):
+class MarkingServer(ThreadingTCPServer):
+    daemon_threads = True
+    allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
+
     def __init__(self, course: Course, name: str, marker: str, port: int | None = None) -> None:
         self._course, self._name, self._marker = course, name, marker
         self._files, self._turn = Files(), threading.Lock()
@@ -79,7 +84,8 @@ class MarkingServer(ThreadingHTTPServer):
         results = hand.apply(changes)
         entries = hand.entries([change.key for change in changes])
         return [
-            {"refusal": applied.refusal, "is_conflict": applied.is_conflict}
+            # A group whose members now differ is shown member by member, after a reload.
+            {"refusal": applied.refusal, "is_conflict": applied.is_conflict and not change.mates}
             | (standing_of(entries[change.key]) if change.key in entries else {})
             for change, applied in zip(changes, results, strict=True)
         ]

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 WORD = re.compile(r"\w+")
-PICTURE = re.compile(r"!\[[^\[\]\n]*\]\([^)\n]*\)|<img\s[^<>]*>")
+PICTURE = re.compile(r"!\[[^\[\]\n]*\]\([^()\n]*\)|<img\s[^<>]*>")
 CODE_TOKEN = re.compile(
     r"""\#.*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"""  # comments and docstrings, which are dropped
     r"""|("[^"\n]*"|'[^'\n]*'|\.?\w+|\S)"""

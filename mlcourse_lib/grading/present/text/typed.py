@@ -30,8 +30,10 @@ NOT_FOR_MATHS = re.compile(r"(?<!\\)[%#]|\\[hv]?phantom|\\href|(?<![\\a-z])[a-z]
 BETWEEN_PRICES = re.compile(r"(?!.*[\\^_])(?: |.* $|\d.* [a-z]{2})")
 WORDS_IN_MATHS = re.compile(r"\\(?:text\w*|mbox)\{[^{}%]*\}")
 EMPHASIS = re.compile(r"\*+|_+")
-PICTURE_TAG = re.compile(r"""<img\s[^<>]*?src=["']([^"'<>]+)["'][^<>]*>""", re.IGNORECASE)
-PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(<?((?:[^()<>\n]|\([^()\n]*\))+?)>?(?: +\"[^\"\n]*\")?\)")
+PICTURE_TAG = re.compile(
+    r"""<img\s[^<>]{0,300}?src=["']([^"'<>]+)["'][^<>]{0,300}>""", re.IGNORECASE
+)
+PICTURE = re.compile(r"!\[([^\[\]\n]*)\]\(<?((?:[^()<>\n]|\([^()\n]*\))+?)>?(?: \"[^\"\n]*\")?\)")
 LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 SYNTAX = re.compile(r"^[ \t]*(?:```\w*$|\d{1,2}[.)] )", re.MULTILINE)
 WORD = re.compile(r"[^\W_]+")
@@ -112,7 +114,7 @@ def _line_break(state: StateInline, silent: bool) -> bool:
 
 def _render_picture(_: Any, tokens: Any, index: int, options: Any, env: dict[str, Any]) -> str:
     name, caption = tokens[index].meta["name"], tokens[index].meta["caption"]
-    address = name if PASTED_PICTURE.match(name) else env["pictures"](unquote(name))
+    address = env["pictures"](unquote(name)) or (PASTED_PICTURE.match(name) and name)
     if not address:
         return f"{escape(tokens[index].content)} <em>(this picture was not handed in)</em>"
     label = "" if name.endswith(caption) else f"<br><small>{escape(caption)}</small>"
