@@ -10,6 +10,7 @@ from PIL import Image
 
 from mlcourse_lib.demos import LiveFigure, Pointer
 from mlcourse_lib.demos.live import canvas, figure
+from mlcourse_lib.demos.live.outputs import WIDGET
 from tests.demos.driving import button
 
 
@@ -23,11 +24,10 @@ def live():
 
 def test_the_output_holds_a_widget_and_a_sharp_picture_with_its_description(live, monkeypatch):
     outputs = []
-    monkeypatch.setattr(figure, "display", outputs.append)
     monkeypatch.setattr(figure, "publish_display_data", lambda **still: outputs.append(still))
     live._ipython_display_()
     widget, (data, metadata) = outputs[0], outputs[1].values()
-    assert widget is live.canvas
+    assert widget["data"][WIDGET]["model_id"] == live.canvas.model_id
     assert metadata["image/png"].items() >= {"width": 192, "alt": "A test figure."}.items()
     assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).width == 2 * 192
 

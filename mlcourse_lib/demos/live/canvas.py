@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import anywidget
-import ipywidgets as widgets
 import traitlets
 from IPython import get_ipython
 from ipywidgets import Widget
@@ -39,16 +38,6 @@ class Canvas(anywidget.AnyWidget):
     error = traitlets.Unicode().tag(sync=True)
     answered = traitlets.Unicode(help="The last batch of events that was handled.").tag(sync=True)
 
-    def __repr__(self) -> str:
-        return ""  # Where widgets cannot be shown, the still picture speaks for the demo.
-
-
-class Stack(widgets.VBox):
-    """The canvas, under the controls that only ipywidgets can draw."""
-
-    def __repr__(self) -> str:
-        return ""
-
 
 def close_widget(widget: Widget) -> None:
     """Close a widget with all its parts. ipywidgets holds on to each until it is closed."""
@@ -62,7 +51,8 @@ def close_on_rerun(close: Callable[[], None]) -> None:
     """Close what only the running cell showed last time, and leave `close` for its next run."""
     kernel = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if kernel else {}
-    cell = request.get("metadata", {}).get("cellId")
+    about = request.get("metadata", {})
+    cell = about.get("cellId") or about.get("colab", {}).get("cell_id")
     if cell is None:
         return
     run = request["header"]["msg_id"]

@@ -9,13 +9,13 @@ from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display, publish_display_data
+from IPython.display import publish_display_data
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.demos.live.canvas import Canvas, Stack, close_on_rerun, close_widget
+from mlcourse_lib.demos.live.canvas import Canvas, close_on_rerun, close_widget
 from mlcourse_lib.demos.live.controls import Controls
 from mlcourse_lib.demos.live.dials import dial
 from mlcourse_lib.demos.live.night import night_shape
@@ -23,7 +23,7 @@ from mlcourse_lib.demos.live.playback import Playback
 from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
 from mlcourse_lib.demos.live.reflow import LEAST_SCALE, NARROW_INCHES
 from mlcourse_lib.demos.live.scene import Scene
-from mlcourse_lib.demos.live.still import still_output
+from mlcourse_lib.demos.live.outputs import outputs
 from mlcourse_lib.plots.style import apply_settings
 
 CSS_DPI = 96
@@ -150,7 +150,7 @@ class LiveFigure(Controls):
         if self._box is None:
             self._scene.settle()
             others = [control for control in self.controls if not dial(control)]
-            self._box = Stack([*others, self.canvas]) if others else self.canvas
+            self._box = widgets.VBox([*others, self.canvas]) if others else self.canvas
             with self.canvas.hold_sync():
                 self._measure()
                 self._send()
@@ -164,15 +164,13 @@ class LiveFigure(Controls):
         vars(self).clear()
 
     def _ipython_display_(self) -> None:
-        """Two outputs, since JupyterLab has no fallback for a widget whose kernel has gone."""
         if not vars(self):
             print("This demo has been closed. Call its function again.")
             return
         close_on_rerun(self.close)
         on_show[self.canvas.model_id] = self
-        widget, picture = self.widget(), self.picture()
-        display(widget)
-        publish_display_data(**still_output(self.canvas, picture))
+        for output in outputs(self.widget(), self.canvas, self.picture()):
+            publish_display_data(**output)
 
     def _add_button(self, button: widgets.Button, *actions: Callable[[], None]) -> None:
         self.buttons.append(button)
@@ -198,6 +196,8 @@ class LiveFigure(Controls):
             self._catch_up()
             if self.player and self.player.playing:
                 self.player.advance()
+        elif kind == "rewind":
+            self._restart()
         elif kind == "resize":
             self._scene.resize(event["pixels"], event["narrow"])
             self._measure()

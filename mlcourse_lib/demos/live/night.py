@@ -10,11 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.transforms import BboxBase, BboxTransformFrom
 
 
-def night_shape(figure: Figure) -> str:
-    """A CSS `clip-path`: the whole figure, with a hole for each panel that keeps its colours."""
-    boxes = {tuple(ax.get_position().extents) for ax in figure.axes if _keeps_colours(ax)}
+def night_shape(figure: Figure, crop: BboxBase | None = None) -> str:
+    """A CSS `clip-path`: the whole picture, with a hole for each panel that keeps its colours."""
+    to_picture = figure.transFigure + BboxTransformFrom(figure.bbox if crop is None else crop)
+    kept = filter(_keeps_colours, figure.axes)
+    boxes = {tuple(ax.get_position().transformed(to_picture).extents) for ax in kept}
     corners = []
     for left, bottom, right, top in [(0, 0, 1, 1), *sorted(boxes)]:
         corners += [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (0, 1)]

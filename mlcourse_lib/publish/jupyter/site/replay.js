@@ -1,0 +1,150 @@
+// Stands in for the kernel: answers a demo's controls with the frames that film.py recorded.
+
+const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
+async function unzip(base64) {
+  const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+function sumDifferences(columns) {
+  const points = new Float64Array(2 * columns[0][1].length);
+  columns.forEach(([grain, steps], side) => {
+    let sum = 0;
+    steps.forEach((step, i) => (points[2 * i + side] = step === null ? NaN : (sum += step) * grain));
+  });
+  return points;
+}
+
+async function readMark(reel, number) {
+  const mark = Object.fromEntries(reel.marks[number].map((part) => reel.parts[part]));
+  if (mark.vertices) for (const key of ["vertices", "offsets"]) mark[key] = sumDifferences(mark[key]);
+  if (mark.pixels) mark.bitmap = await createImageBitmap(new Blob([bytes(mark.pixels)]));
+  return mark;
+}
+
+// As `read_number` in dials.py.
+function readNumber(text) {
+  const plain = text.replace(/[\s%]/g, "").replace("−", "-");
+  const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
+  return plain ? Number(plain.replaceAll(",", grouped ? "" : ".")) : NaN;
+}
+
+function nearestName(names, text) {
+  if (names.includes(text.trim())) return names.indexOf(text.trim());
+  const gaps = names.map((name) => Math.abs(readNumber(name) - readNumber(text)));
+  return gaps.indexOf(Math.min(...gaps.filter((gap) => gap >= 0)));
+}
+
+function replay(reel) {
+  const start = reel.controls.map(({ positions, index }) => positions.indexOf(index));
+  const interval = reel.interval ?? 0.07;
+  // `shot` counts the recorded frames of a run, and `watched` those of the gesture.
+  let [chosen, scene, shot, waited, playing, watched] = [[...start], 0, 0, 0, false, null];
+  const run = () => reel.scenes[scene][reel.controls.map((c, k) => c.positions[chosen[k]]).join()];
+  const rewind = () => ([shot, waited] = [0, 0]);
+  const advance = () => {
+    [shot, waited] = [Math.min(shot + 1, run().length - 1), 0];
+    playing &&= shot < run().length - 1;
+  };
+
+  const buttons = reel.buttons.map(([label, next]) => ({
+    label: () => label,
+    press: () => ((scene = next), rewind()),
+  }));
+  if (reel.interval)
+    buttons.push(
+      {
+        label: () => (playing ? "Pause" : "Play"),
+        primary: true,
+        press: () => (shot === run().length - 1 && rewind(), (playing = !playing)),
+      },
+      { label: () => "Step", press: () => ((playing = false), advance()) },
+      { label: () => "Reset", press: () => ((playing = false), rewind()) },
+    );
+  if (reel.gesture.length)
+    buttons.push({
+      label: () => "Watch a recording",
+      press: () => ([chosen, scene, playing, watched] = [[...start], 0, false, 0], rewind()),
+    });
+
+  const set = (k, index) => {
+    if (index < 0) return;
+    if (!reel.together) chosen = [...start];
+    chosen[k] = index % reel.controls[k].positions.length;
+    if (reel.controls[k].keeps) shot = Math.min(shot, run().length - 1);
+    else rewind();
+  };
+  const tick = () => {
+    if (watched !== null) return (watched = Math.min(watched + 1, reel.gesture.length - 1));
+    if (!playing) return;
+    // Where steps were left out, wait a little, though not for as long as they took.
+    const gap = (run()[shot + 1] ?? run()[shot])[0] - run()[shot][0];
+    if (++waited >= Math.min(gap, 0.3 / interval)) advance();
+  };
+  const handle = ({ kind, control, to }) => {
+    if (kind === "tick") return tick();
+    if (kind === "resize") return;
+    watched = null;
+    if (kind === "press") buttons[control - chosen.length].press();
+    else set(control, kind === "set" ? to : nearestName(reel.controls[control].names, to));
+  };
+
+  const describe = (control, k) => {
+    const [{ names }, index] = [control, chosen[k]];
+    return { ...control, index, count: names.length, options: names, text: names[index], fixed: true };
+  };
+  const state = { alt: reel.alt, geometry: reel.geometry, interval, error: "", stills: {} };
+  for (const [name, { image, corner }] of Object.entries(reel.stills))
+    state.stills[name] = { image: bytes(image), corner };
+  const listeners = new EventTarget();
+  const answer = async ({ events, batch }) => {
+    events.forEach(handle);
+    const [cursor, numbers] = watched === null ? [null, run()[shot][1]] : reel.gesture[watched];
+    const marks = await Promise.all(numbers.map((number) => readMark(reel, number)));
+    const changes = {
+      frame: { size: reel.size, marks, glyphs: reel.glyphs, cursor },
+      controls: [
+        ...reel.controls.map(describe),
+        ...buttons.map(({ label, primary }) => ({ kind: "button", label: label(), primary })),
+      ],
+      playing: playing || (watched !== null && watched < reel.gesture.length - 1),
+      answered: batch,
+    };
+    const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
+    Object.assign(state, changes);
+    for (const key of changed) listeners.dispatchEvent(new Event(`change:${key}`));
+  };
+  const on = (name, listener) => listeners.addEventListener(name, listener);
+  return answer({ events: [] }).then(() => ({ get: (key) => state[key], on, send: answer }));
+}
+
+function caption({ gesture, needsPython, together }) {
+  const open = "open this lesson with mlcourse lab.";
+  if (gesture.length) return `Dragging and drawing need Python. To try them, ${open}`;
+  if (needsPython) return `Only these examples were recorded. To try your own, ${open}`;
+  return together ? "" : `Here one control moves at a time. To combine them, ${open}`;
+}
+
+// A page on the disk may not fetch a file, but it may run one, and each recording calls this.
+window.playRecording = async (name, base64) => {
+  const figure = document.getElementById(name);
+  const reel = await unzip(base64);
+  const [model, el] = [await replay(reel), make("div")];
+  figure.querySelector(".paper").replaceWith(el);
+  figure.querySelector("figcaption").textContent = caption(reel);
+  showDemo({ model, el });
+};
+
+const nearby = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting) continue;
+      nearby.unobserve(target);
+      const { wide, narrow } = target.dataset;
+      document.head.append(make("script", { src: (target.clientWidth < 600 && narrow) || wide }));
+    }
+  },
+  { rootMargin: "600px" },
+);
+document.querySelectorAll("figure[data-wide]").forEach((figure) => nearby.observe(figure));
