@@ -1,6 +1,8 @@
 """Demos for lesson 06: k-means, mixtures, trees and graphs."""
 
 from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -172,6 +174,8 @@ def em_ellipses() -> LiveFigure:
     curve.axhline(best, color=plots.TRUTH, ls="--", lw=1, label=f"best: {best:.3f}")
     curve.legend(loc="lower right")
     (climb,) = curve.plot([], [], ".-", color=plots.MODEL)
+    (below,) = curve.plot([], [], "v", color=plots.MODEL, ms=9)
+    note = curve.text(1.5, -4.97, "", color=plots.MODEL, size=10, va="center")
 
     @live.playback(interval=0.2)
     def run() -> Iterator[None]:
@@ -185,6 +189,9 @@ def em_ellipses() -> LiveFigure:
                 outlines.set_segments(list(ellipses(mixture.means, mixture.covariances)))
                 crosses.set_offsets(mixture.means)
                 climb.set_data(range(len(history)), history)
+                off = np.flatnonzero(np.less(history, -5))
+                below.set_data(off, np.full(len(off), -4.97))
+                note.set_text(f"from {history[0]:.1f}" if len(off) else "")
                 curve.title.set_text(f"Step {len(history) - 1}: {log_likelihood:.3f}")
                 yield
         except models.ConvergenceError:
@@ -234,7 +241,6 @@ def cut_dendrogram() -> LiveFigure:
 
 def graph_cut() -> LiveFigure:
     """How many neighbours does the graph need to follow the moons?"""
-    X, _ = synthetic.moons(160, 0.08, random_state=10)
     live = LiveFigure(
         "Two moons of points, each point linked to its neighbours and coloured by its spectral "
         "cluster. Beside them, the graph's second eigenvector separates the moons.",
@@ -243,15 +249,20 @@ def graph_cut() -> LiveFigure:
     ax, vector = live.axes
     ax.set(xlim=(-1.3, 2.3), ylim=(-0.8, 1.3), xticks=[], yticks=[])
     (edges,) = ax.plot([], [], color=plots.MUTED, lw=0.4, zorder=0.9)
-    dots = ax.scatter(*X.T, s=20, lw=0)
+    dots = ax.scatter([], [], s=20, lw=0)
     vector.set(
         xlim=(-1.3, 2.3), ylim=(-1.1, 1.1), xlabel="horizontal position", ylabel="f (scaled)"
     )
     values = vector.scatter([], [], s=20, lw=0)
     counts = [2, 3, 4, 6, 8, 10, 12, 15, 20, 30, 40]
     neighbours = live.list_slider("Neighbours", counts, 12)
+    seed = live.new_sample(seed=10)
 
-    def solve(k: int) -> tuple[np.ndarray, int, np.ndarray, float, np.ndarray]:
+    @cache
+    def solve(
+        k: int, seed: int
+    ) -> tuple[np.ndarray, np.ndarray, int, np.ndarray, float, np.ndarray]:
+        X, _ = synthetic.moons(160, 0.08, random_state=seed)
         W = models.neighbour_graph(X, k)
         pieces, labels = connected_components(W)
         eigenvalues, F = models.spectral_embedding(W, 2)
@@ -262,19 +273,21 @@ def graph_cut() -> LiveFigure:
         ends = X[np.column_stack(triu(W).nonzero())]
         strokes = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
         f = F[:, 1] / np.copysign(np.abs(F[:, 1]).max(), F[labels == 1, 1].sum())
-        return strokes, pieces, labels, abs(eigenvalues[1]), f
+        return X, strokes, pieces, labels, abs(eigenvalues[1]), f
 
-    solved = {k: solve(k) for k in counts}
+    for k in counts:  # So that the first drag is smooth.
+        solve(k, seed.value)
 
     @live.on_update
     def update() -> None:
-        strokes, pieces, labels, eigenvalue, f = solved[neighbours.value]
+        X, strokes, pieces, labels, eigenvalue, f = solve(neighbours.value, seed.value)
+        dots.set_offsets(X)
         edges.set_data(*strokes.T)
         values.set_offsets(np.column_stack([X[:, 0], f]))
         for points in (dots, values):
             points.set_facecolor(plots.class_colours(labels))
         ax.title.set_text("One piece, cut in two" if pieces == 1 else f"{pieces} separate pieces")
-        vector.title.set_text(f"Second eigenvector: eigenvalue {eigenvalue:.4f}")
+        vector.title.set_text(f"Second eigenvector: e₂ = {eigenvalue:.4f}")
 
     return live
 
@@ -282,11 +295,11 @@ def graph_cut() -> LiveFigure:
 def every_shape() -> LiveFigure:
     """Which method copes with which shape?"""
     shapes = {
-        "round": synthetic.blobs(240, 0.45),
-        "overlapping": synthetic.blobs(240, 0.8),
-        "stretched": synthetic.stretched_blobs(240),
-        "moons": synthetic.moons(240, 0.06),
-        "rings": synthetic.circles(240, 0.05),
+        "round": partial(synthetic.blobs, 240, 0.45),
+        "overlapping": partial(synthetic.blobs, 240, 0.8),
+        "stretched": partial(synthetic.stretched_blobs, 240),
+        "moons": partial(synthetic.moons, 240, 0.06),
+        "rings": partial(synthetic.circles, 240, 0.05),
     }
     methods = {
         "k-means": lambda K: models.KMeans(K, random_state=0),
@@ -304,25 +317,40 @@ def every_shape() -> LiveFigure:
         ncols=5,
         size=(9.5, 2.4),
     )
-    dots = [
-        _panel(ax, X, name) for ax, (name, (X, _)) in zip(live.axes, shapes.items(), strict=True)
-    ]
-    found = {
-        name: [in_order_of_appearance(make(y.max() + 1).fit_predict(X)) for X, y in shapes.values()]
-        for name, make in methods.items()
-    }
+    dots = [_panel(ax, shapes[name]()[0], name) for ax, name in zip(live.axes, shapes, strict=True)]
     method = live.choice("Method", list(methods))
+    seed = live.new_sample()
+
+    @cache
+    def cluster(name: str, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        samples = [make(random_state=seed) for make in shapes.values()]
+        return [(X, _cluster(methods[name](y.max() + 1), X)) for X, y in samples]
+
+    for name in methods:  # So that the menu answers at once.
+        cluster(name, seed.value)
 
     @live.on_update
     def update() -> None:
-        for points, labels in zip(dots, found[method.value], strict=True):
-            points.set(facecolor=plots.class_colours(labels))
+        for points, (X, labels) in zip(dots, cluster(method.value, seed.value), strict=True):
+            points.set(offsets=X, facecolor=plots.class_colours(in_order_of_appearance(labels)))
 
     return live
+
+
+def _cluster(model: Any, X: np.ndarray) -> np.ndarray:
+    """On some samples a graph needs more neighbours, or it falls into too many pieces."""
+    if isinstance(model, models.SpectralClustering):
+        while (
+            connected_components(models.neighbour_graph(X, model.n_neighbors))[0] > model.n_clusters
+        ):
+            model.n_neighbors += 2
+    return model.fit_predict(X)
 
 
 def _panel(ax: Axes, X: np.ndarray, title: str) -> PathCollection:
     ax.set_axis_off()
     ax.set_title(title)
-    ax.set_aspect("equal", adjustable="datalim")
+    middle, reach = (X.min(axis=0) + X.max(axis=0)) / 2, 0.58 * np.ptp(X, axis=0).max()
+    xlim, ylim = middle[:, None] + [-reach, reach]
+    ax.set(xlim=xlim, ylim=ylim, aspect="equal")
     return ax.scatter(X[:, 0], X[:, 1], s=9, lw=0)

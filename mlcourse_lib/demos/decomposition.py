@@ -74,7 +74,7 @@ def power_steps() -> LiveFigure:
     curve.set(ylabel="tangent of the angle still to turn")
     (ahead,) = curve.plot([], [], ":", color=plots.MUTED)
     (errors,) = curve.plot([], [], ".-", color=plots.MODEL)
-    ratio = live.slider("Ratio of variances σ₂²/σ₁²", 0.05, 0.95, value=0.4, step=0.05)
+    ratio = live.slider("Ratio of variances e₂/e₁", 0.05, 0.95, value=0.4, step=0.05)
 
     @live.playback(interval=0.35)
     def multiply() -> Iterator[None]:
@@ -155,7 +155,7 @@ def walk_the_components() -> LiveFigure:
         cloud.set_offsets(positions)
         here.set_data([a], [b])
         image.set_data((mean + point.xy[0] @ patterns).reshape(28, 28))
-        picture.title.set_text(f"mean {a:+.1f} σ₁u₁ {b:+.1f} σ₂u₂")
+        picture.title.set_text(f"mean {a:+z.1f} √e₁ v₁ {b:+z.1f} √e₂ v₂")
 
     return live
 

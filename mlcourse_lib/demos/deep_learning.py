@@ -1,6 +1,7 @@
 """Demos of what a network computes and how it trains. Those on images are in `vision`."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -44,7 +45,7 @@ def bumps() -> LiveFigure:
         pieces.set_segments([np.column_stack([t, curve]) for curve in curves.T])
         total.set_data(t, curves.sum(axis=1))
         error = np.sqrt(np.mean((H @ w - data.y) ** 2))
-        ax.title.set_text(f"Root mean squared error on the training points: {error:.0f} g")
+        ax.title.set_text(f"RMS error on the training points: {error:.0f} g")
 
     return live
 
@@ -52,8 +53,7 @@ def bumps() -> LiveFigure:
 def starting_weights() -> LiveFigure:
     """How large should the weights be, for a signal to survive twenty layers?"""
     live = LiveFigure("The size of the signal and of the gradient in each of 20 layers.", ncols=2)
-    rng, layers = np.random.default_rng(0), np.arange(1, 21)
-    X, G = rng.normal(size=(2, 32, 100))
+    layers = np.arange(1, 21)
     lines = []
     for ax, title in zip(
         live.axes, ["Signal, going forward →", "← Gradient, going back"], strict=True
@@ -63,14 +63,21 @@ def starting_weights() -> LiveFigure:
         ax.set_yticks([-9, -6, -3, 0, 3, 6, 9], ["10⁻⁹", "10⁻⁶", "10⁻³", "1", "10³", "10⁶", "10⁹"])
         ax.axhspan(-1, 1, color=plots.TRUTH, alpha=0.15, lw=0)
         lines += ax.plot([], [], "o-", color=plots.MODEL)
-    dense = [models.Dense(100, 100, gain=1, random_state=rng) for _ in layers]
     gain = live.list_slider("Gain", [0.25, 0.5, 1, 1.5, 2, 3, 4, 8, 16], 0.5)
     bend = live.choice(
         "Activation", {"ReLU": models.ReLU, "tanh": models.Tanh, "sigmoid": models.Sigmoid}
     )
+    seed = live.new_sample("New weights")
+
+    @lru_cache(maxsize=1)
+    def draw(seed: int) -> tuple[np.ndarray, np.ndarray, list[models.Dense]]:
+        rng = np.random.default_rng(seed)
+        X, G = rng.normal(size=(2, 32, 100))
+        return X, G, [models.Dense(100, 100, gain=1, random_state=rng) for _ in layers]
 
     @live.on_update
     def update() -> None:
+        X, G, dense = draw(seed.value)
         blocks = [models.Sequential(layer, bend.value()) for layer in dense]
         signals, gradients, scale = [X], [G], np.sqrt(gain.value)
         for block in blocks:
@@ -95,7 +102,6 @@ def playground() -> LiveFigure:
     surface = plane.imshow([[0]], extent=(-2.5, 2.5, -2.5, 2.5), interpolation="bilinear", **look)
     dots = plane.scatter([], [], s=20, edgecolor=plots.INK, lw=0.5)
     neurons = plots.image_grid(inside, np.zeros((16, 28, 28)), 4, "PRGn", -1, 1)
-    inside.set_title("The last hidden layer")
     progress.set(xlim=(0, EPOCHS), ylim=(0, 0.8), xlabel="epoch", title="Cross-entropy")
     curves = progress.plot([], [], plots.TRAIN, [], [], plots.VALIDATION)
     progress.legend(curves, ["training", "validation"], loc="upper right")
@@ -108,6 +114,7 @@ def playground() -> LiveFigure:
         "Optimiser", {kind.__name__: kind for kind in (models.Adam, models.Momentum, models.SGD)}
     )
     eta = live.list_slider("Step size η", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.01)
+    seed = live.new_sample("New start")
 
     @live.playback(interval=0.04)
     def train() -> Iterator[None]:
@@ -115,7 +122,9 @@ def playground() -> LiveFigure:
         X = models.StandardScaler().fit_transform(X)
         dots.set(offsets=X[:300], facecolor=plots.class_colours(y[:300]))
         sizes = [2, *[width.value] * depth.value, 2]
-        net = models.dense_network(sizes, activation.value, random_state=0)
+        net = models.dense_network(sizes, activation.value, random_state=seed.value)
+        inside.title.set_text("The last hidden layer" if depth.value else "No hidden layer")
+        neurons.set_visible(depth.value > 0)
         history = []
         for epoch, *losses, accuracy in _train_on_half(net, rule.value, eta.value, X, y):
             history.append([epoch, *losses])

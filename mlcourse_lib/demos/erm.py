@@ -55,7 +55,7 @@ def margin() -> LiveFigure:
     X, y = _tumours()
     live = LiveFigure(
         "Forty tumours that you can drag, with the boundary of a support vector machine and its "
-        "two margin lines. Rings mark the support vectors, which alone move the boundary.",
+        "two edges of its street. Rings mark the support vectors, which alone move the boundary.",
         size=(7.5, 4.2),
     )
     ax = live.axes
@@ -121,18 +121,16 @@ def splines() -> LiveFigure:
 
 def degree_and_penalty() -> LiveFigure:
     """Can a penalty rescue a polynomial that has too many terms?"""
-    X, y = synthetic.noisy_curve(30, noise=0.3, random_state=5)
     grid, lams = np.linspace(0, 1, 600), np.geomspace(1e-12, 10, 53)
     truth = synthetic.true_curve(grid)
-    powers = (2 * np.append(X, grid)[:, None] - 1) ** np.arange(1, 15)
-    fits = [_ridge_fits(powers[: len(y), :d], y, powers[:, :d], lams) for d in range(1, 15)]
     live = LiveFigure(
         "A polynomial fitted by ridge to 30 noisy points, beside its training error and true risk "
         "at each penalty. At high degree the risk is least for a middling penalty.",
         ncols=2,
     )
     ax, errors = live.axes
-    sample_and_truth(ax, X, y, truth)
+    sample_and_truth(ax, *synthetic.noisy_curve(30), truth)
+    (dots,) = ax.collections
     (curve,) = ax.plot([], [], color=plots.MODEL, label="fit")
     ax.legend(loc="lower left")
     errors.set(xscale="log", yscale="log", xlim=(1e-12, 10), ylim=(0.02, 3))
@@ -145,10 +143,15 @@ def degree_and_penalty() -> LiveFigure:
     errors.legend(loc="upper right")
     degree = live.slider("Degree", 1, 14, value=14)
     lam = live.list_slider("Penalty λ", {f"{lam:.1e}": k for k, lam in enumerate(lams)})
+    seed = live.new_sample(seed=5)
 
     @live.on_update
     def update() -> None:
-        (fitted, curves), k = np.hsplit(fits[degree.value - 1], [len(y)]), lam.value
+        X, y = synthetic.noisy_curve(30, noise=0.3, random_state=seed.value)
+        powers = np.vander(2 * np.append(X, grid) - 1, degree.value + 1, increasing=True)[:, 1:]
+        fits = _ridge_fits(powers[: len(y)], y, powers, lams)
+        (fitted, curves), k = np.hsplit(fits, [len(y)]), lam.value
+        dots.set_offsets(np.column_stack([X, y]))
         risk = np.mean((curves - truth) ** 2, axis=1) + 0.3**2
         error = np.mean((fitted - y) ** 2, axis=1)
         curve.set_data(grid, curves[k])
@@ -200,7 +203,7 @@ def balls() -> LiveFigure:
             contours.set_segments([centre + k / 3 * distances.min() * ellipse for k in (1, 2, 3)])
             star.set_data(*centre[:, None])
             best.set_data(*w[:, None])
-            ax.title.set_text(f"{name}: w = ({w[0]:.2f}, {w[1]:.2f})")
+            ax.title.set_text(f"{name}: w = ({w[0]:z.2f}, {w[1]:z.2f})")
 
     return live
 

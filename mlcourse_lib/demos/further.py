@@ -36,8 +36,7 @@ def _from_lesson(name: str) -> Algorithm:
 def bandwidth(log_density: Algorithm | None = None) -> LiveFigure:
     """How wide should the bump on each point be?"""
     estimate = log_density or _from_lesson("log_density")
-    durations = np.random.default_rng(0).permutation(load_faithful().column("duration"))
-    train, validation = np.split(durations, 2)
+    durations = load_faithful().column("duration")
     live = LiveFigure(
         "A density with two peaks over the lengths of eruptions. Beside it, the training score "
         "rises as the bandwidth shrinks, while the validation score peaks in between.",
@@ -46,23 +45,30 @@ def bandwidth(log_density: Algorithm | None = None) -> LiveFigure:
     )
     ax, scores = live.axes
     ax.set(xlim=(1, 6), ylim=(-0.06, 1.2), xlabel="length of eruption (min)", ylabel="density")
-    ax.plot(train, np.full(len(train), -0.03), "|", color=plots.TRAIN, ms=8)
+    (rug,) = ax.plot([], [], "|", color=plots.TRAIN, ms=8)
     grid = np.linspace(1, 6, 700)
     (curve,) = ax.plot([], [], color=plots.MODEL, lw=1.5)
     widths = np.geomspace(0.005, 1, 40)
-    for name, x, colour in (
-        ("training", train, plots.TRAIN),
-        ("validation", validation, plots.VALIDATION),
-    ):
-        means = [estimate(train, x, h).mean() for h in widths]
-        scores.plot(widths, means, color=colour, label=name)
-    scores.set(xscale="log", ylim=(-2, 0), xlabel="bandwidth h (min)", ylabel="mean log density")
+    looks = {"training": plots.TRAIN, "validation": plots.VALIDATION}
+    lines = [scores.plot([], [], color=colour, label=name)[0] for name, colour in looks.items()]
+    scores.set(xscale="log", xlim=(0.004, 1.3), ylim=(-2, 0))
+    scores.set(xlabel="bandwidth h (min)", ylabel="mean log density")
     scores.legend(loc="upper right")
     marker = scores.axvline(1, color=plots.INK, lw=1)
     h = live.log_slider("Bandwidth h", 0.005, 1, 0.05)
+    seed = live.new_sample("New split")
+
+    @cache
+    def split(seed: int) -> tuple[list[np.ndarray], list[list[float]]]:
+        halves = np.split(np.random.default_rng(seed).permutation(durations), 2)
+        return halves, [[estimate(halves[0], x, width).mean() for width in widths] for x in halves]
 
     @live.on_update
     def update() -> None:
+        (train, validation), means = split(seed.value)
+        rug.set_data(train, np.full(len(train), -0.03))
+        for line, mean in zip(lines, means, strict=True):
+            line.set_data(widths, mean)
         curve.set_data(grid, np.exp(estimate(train, grid, h.value)))
         marker.set_xdata([h.value, h.value])
         scores.title.set_text(f"Validation: {estimate(train, validation, h.value).mean():.2f}")
@@ -74,7 +80,7 @@ def price_of_a_cut(change_points: Algorithm | None = None) -> LiveFigure:
     """Which changes are worth their price?"""
     find_cuts = change_points or _from_lesson("change_points")
     nile = load_nile()
-    years, rng = nile.X[:, 0], np.random.default_rng(0)
+    years = nile.X[:, 0]
     live = LiveFigure(
         "A century of the Nile's flow, fitted by flat pieces. The level drops once, in 1899.",
         size=(8, 3.6),
@@ -83,17 +89,16 @@ def price_of_a_cut(change_points: Algorithm | None = None) -> LiveFigure:
     ax.set(xlim=(1869, 1972), ylim=(400, 1450), xlabel="year", ylabel=draw.FLOW)
     (dots,) = ax.plot([], [], "o", color=plots.TRAIN, ms=4)
     levels = ax.add_collection(LineCollection([], color=plots.MODEL, lw=2.5))
-    flows = {
-        "Nile": nile.y,
-        "shuffled": rng.permutation(nile.y),
-        "steady decline": np.linspace(1250, 600, 100) + rng.normal(0, 50, 100),
-    }
     lam = live.log_slider("Price λ", 100, 30_000, 1400)
-    series = live.choice("Series", list(flows))
+    series = live.choice("Series", ["Nile", "shuffled", "steady decline"])
+    seed = live.new_sample()
 
     @live.on_update
     def update() -> None:
-        y = flows[series.value]
+        rng = np.random.default_rng(seed.value)
+        shuffled, noise = rng.permutation(nile.y), rng.normal(0, 50, 100)
+        y = [nile.y, shuffled, np.linspace(1250, 600, 100) + noise][series.index]
+        seed.disabled = series.value == "Nile"
         cuts = find_cuts(y, lam.value)
         dots.set_data(years, y)
         pieces = zip(np.split(years, cuts), np.split(y, cuts), strict=True)
@@ -119,7 +124,6 @@ def plausible_curves(posterior: Algorithm | None = None) -> LiveFigure:
 
     grid = np.linspace(0, 1, 120)
     features = bumps(grid)
-    draws = np.random.default_rng(0).normal(size=(features.shape[1], 8))
     (band,) = ax.fill([0], [0], color=plots.MODEL, alpha=0.15, lw=0, label="± 2 sd")
     curves = ax.add_collection(LineCollection([], color=plots.MUTED, lw=0.8, label="samples"))
     (average,) = ax.plot([], [], color=plots.MODEL, label="mean")
@@ -128,6 +132,7 @@ def plausible_curves(posterior: Algorithm | None = None) -> LiveFigure:
     points = live.drag_points(ax, [[0.08, 0.3], [0.2, 1.1], [0.3, 0.9], [0.45, -0.4]], add=True)
     sigma = live.log_slider("Noise σ", 0.02, 2, 0.1)
     tau = live.log_slider("Prior τ", 0.03, 3, 1)
+    seed = live.new_sample("New curves")
     live.button("Start again")(points.reset)
 
     @live.on_update
@@ -135,6 +140,7 @@ def plausible_curves(posterior: Algorithm | None = None) -> LiveFigure:
         x, y = points.xy.T
         mean, S = fit(bumps(x), y, sigma.value, tau.value)
         spread = features @ np.linalg.cholesky(S)
+        draws = np.random.default_rng(seed.value).normal(size=(len(mean), 8))
         middle, sd = features @ mean, np.linalg.norm(spread, axis=1)
         band.set_xy(np.r_[np.c_[grid, middle + 2 * sd], np.c_[grid, middle - 2 * sd][::-1]])
         curves.set_segments([np.c_[grid, middle + offset] for offset in (spread @ draws).T])
@@ -150,7 +156,6 @@ def regret(hedge: Algorithm | None = None) -> LiveFigure:
     rounds = np.arange(1, 201)
     hostile = np.column_stack([rounds % 2, 1 - rounds % 2]).astype(float)
     hostile[0, 0] = 0.5
-    kind = (np.random.default_rng(0).random((len(rounds), 2)) < [0.3, 0.6]).astype(float)
     live = LiveFigure(
         "The trust in one of two experts over 200 rounds, and the regret, which stays below the "
         "guarantee.",
@@ -165,16 +170,19 @@ def regret(hedge: Algorithm | None = None) -> LiveFigure:
     right.legend(loc="upper left")
     eta = live.log_slider("Step size η", 0.01, 30, 1)
     world = live.choice("World", ["hostile", "kind"])
+    seed = live.new_sample()
 
     @live.on_update
     def update() -> None:
-        losses = hostile if world.value == "hostile" else kind
+        kind = np.random.default_rng(seed.value).random((len(rounds), 2)) < [0.3, 0.6]
+        losses = hostile if world.value == "hostile" else kind.astype(float)
+        seed.disabled = world.value == "hostile"
         weights = weigh(losses, eta.value)
         behind = (weights * losses).sum(axis=1).cumsum() - losses.cumsum(axis=0).min(axis=1)
         trust.set_data(rounds, weights[:, 0])
         suffered.set_data(rounds, behind)
         bound.set_data(rounds, np.log(2) / eta.value + eta.value * rounds / 8)
-        right.title.set_text(f"Regret after 200 rounds: {behind[-1]:.1f}")
+        right.title.set_text(f"Regret after 200 rounds: {behind[-1]:z.1f}")
 
     return live
 
@@ -209,7 +217,7 @@ def spreading_labels(propagate: Algorithm | None = None) -> LiveFigure:
         links.set_segments([ends.reshape(-1, 2)])
         dots.set_facecolor(plots.class_colours(labels))
         rings.set_offsets(X[known])
-        ax.title.set_text(f"{np.mean(labels == y):.0%} right. Drag a ring to label another point")
+        ax.title.set_text(f"{np.mean(labels == y):.0%} right. Drag a ring to another point")
 
     return live
 
@@ -230,10 +238,11 @@ def explore(q_episode: Algorithm | None = None) -> LiveFigure:
     floor = [(r, c) for r, line in enumerate(MAZE) for c, mark in enumerate(line) if mark in ".S"]
     notes = {(r, c): ax.text(c, r, "", ha="center", va="center") for r, c in floor}
     epsilon = live.slider("Exploration ε", 0.0, 1.0, 0.1, step=0.05)
+    seed = live.new_sample("New luck")
 
     @live.playback(interval=0.08, keep=[epsilon])
     def run() -> Iterator[None]:
-        Q, rng = np.zeros((len(MAZE), len(MAZE[0]), 4)), np.random.default_rng(0)
+        Q, rng = np.zeros((len(MAZE), len(MAZE[0]), 4)), np.random.default_rng(seed.value)
         for episode in range(3, 1501, 3):
             for _ in range(3):
                 path = learn(MAZE, Q, epsilon.value, rng)

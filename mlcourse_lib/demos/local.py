@@ -1,6 +1,6 @@
 """Demos for lesson 04: neighbours, kernels, trees and forests."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,9 +44,7 @@ def neighbours() -> LiveFigure:
         regions.set_data(plots.class_colours(model.predict(grid / unit).reshape(72, 72), 0.25))
         for c, line in enumerate(dots):
             line.set_data(*birds.xy[np.equal(labels, c)].T)
-        ax.title.set_text(
-            f"k = {k.value}. Drag a penguin, or click to add: {SPECIES[species.value]}"
-        )
+        ax.title.set_text(f"k = {k.value}. Drag, or click to add: {SPECIES[species.value]}")
 
     return live
 
@@ -79,7 +77,9 @@ def bandwidth() -> LiveFigure:
         bump.set_data(CRASH_TIMES[:, 0], -180 + 35 * height)
         halos.set_sizes(260 * weights / weights.max())
         answer.set_data([query.value], [weights @ crash.y])
-        ax.title.set_text(f"h = {h.value:.2g} ms predicts {weights @ crash.y:.0f} g at the diamond")
+        ax.title.set_text(
+            f"h = {h.value:.2g} ms predicts {weights @ crash.y:z.0f} g at the diamond"
+        )
 
     return live
 
@@ -87,8 +87,6 @@ def bandwidth() -> LiveFigure:
 def distances() -> LiveFigure:
     """How much nearer than the rest is the nearest neighbour, as d grows?"""
     dimensions = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
-    points = np.random.default_rng(0).random((1001, 1000))
-    table = np.sqrt(np.cumsum((points[1:] - points[0]) ** 2, axis=1))
     live = LiveFigure(
         "A histogram of the distances from one random point to a thousand others, beside the "
         "ratio of nearest to farthest. As the dimension grows, all distances become alike.",
@@ -100,15 +98,26 @@ def distances() -> LiveFigure:
     (outline,) = spread.plot([], [], color=plots.TRAIN)
     (closest,) = spread.plot([], [], "--", color=plots.MODEL, label="nearest")
     spread.legend(loc="upper left")
-    ratio = table.min(axis=0) / table.max(axis=0)
-    ratios.plot(dimensions, ratio[np.subtract(dimensions, 1)], color=plots.MUTED)
-    ratios.set(xscale="log", ylim=(0, 1), xlabel="dimension d", ylabel="nearest / farthest")
+    (curve,) = ratios.plot([], [], color=plots.MUTED)
+    ratios.set(xscale="log", xlim=(0.7, 1400), ylim=(0, 1))
+    ratios.set(xlabel="dimension d", ylabel="nearest / farthest")
     (here,) = ratios.plot([], [], "o", color=plots.MODEL, ms=9)
     d = live.list_slider("Dimension d", dimensions, value=20)
+    seed = live.new_sample()
+
+    @cache
+    def from_the_first(seed: int) -> np.ndarray:
+        """Distances, with a column for each of the dimensions."""
+        points = np.random.default_rng(seed).random((1001, 1000))
+        squares = np.cumsum((points[1:] - points[0]) ** 2, axis=1)
+        return np.sqrt(squares[:, np.subtract(dimensions, 1)])
 
     @live.on_update
     def update() -> None:
-        column, share = table[:, d.value - 1], ratio[d.value - 1]
+        table = from_the_first(seed.value)
+        ratio = table.min(axis=0) / table.max(axis=0)
+        column, share = table[:, d.index], ratio[d.index]
+        curve.set_data(dimensions, ratio)
         counts = np.histogram(column / column.max(), edges)[0]
         outline.set_data(np.repeat(edges, 2), np.pad(np.repeat(counts, 2), 1))
         closest.set_data([share, share], [0, 400])
@@ -197,7 +206,6 @@ def forest() -> LiveFigure:
     """Does a forest start to overfit as trees are added?"""
     X, y = synthetic.moons(200, noise=0.3, random_state=1)
     X_new, y_new = synthetic.moons(2000, noise=0.3, random_state=2)
-    model = models.RandomForestClassifier(100, random_state=0).fit(X, y)
     live = LiveFigure(
         "Two noisy crescents under the newest tree's jagged map and the forest's smooth vote, "
         "beside the errors, which fall and level off as trees are added.",
@@ -212,28 +220,36 @@ def forest() -> LiveFigure:
         image.axes.set(xticks=[], yticks=[])
     plots.scatter_classes(together, X, y, size=12)
     drawn = newest.scatter(*X.T, color=plots.class_colours(y), lw=0)
-    tiles, old, new = (
-        np.array([tree.predict(points) for tree in model.estimators_])
-        for points in (plots.grid_points(together, 80), X, X_new)
-    )
-    draws = np.array([np.bincount(rows, minlength=200) for rows in model.estimators_samples_])
-    curves = {
-        ("validation", plots.VALIDATION): _running_error(new, y_new, np.ones_like(new)),
-        ("out of bag", plots.INK): _running_error(old, y, draws == 0),
-        ("training", plots.TRAIN): _running_error(old, y, np.ones_like(old)),
-    }
-    lines = [errors.plot([], [], color=colour, label=name)[0] for name, colour in curves]
+    looks = {"validation": plots.VALIDATION, "out of bag": plots.INK, "training": plots.TRAIN}
+    lines = [errors.plot([], [], color=colour, label=name)[0] for name, colour in looks.items()]
     errors.set(xlim=(0, 100), ylim=(-0.005, 0.25), xlabel="trees", ylabel="error rate")
     errors.legend(loc="upper right")
     trees = live.slider("Trees", 1, 100, value=40)
+    seed = live.new_sample("New forest")
+
+    @lru_cache(maxsize=1)
+    def grow(seed: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+        model = models.RandomForestClassifier(100, random_state=seed).fit(X, y)
+        tiles, old, new = (
+            np.array([tree.predict(points) for tree in model.estimators_])
+            for points in (plots.grid_points(together, 80), X, X_new)
+        )
+        draws = np.array([np.bincount(rows, minlength=200) for rows in model.estimators_samples_])
+        curves = [
+            _running_error(new, y_new, np.ones_like(new)),
+            _running_error(old, y, draws == 0),
+            _running_error(old, y, np.ones_like(old)),
+        ]
+        return tiles, draws, curves
 
     @live.on_update
     def update() -> None:
+        tiles, draws, curves = grow(seed.value)
         B = trees.value
         maps[0].set_data(tiles[B - 1].reshape(80, 80).astype(float))
         maps[1].set_data(tiles[:B].mean(axis=0).reshape(80, 80))
         drawn.set_sizes(10 * draws[B - 1])
-        for line, curve in zip(lines, curves.values(), strict=True):
+        for line, curve in zip(lines, curves, strict=True):
             line.set_data(np.arange(1, B + 1), curve[:B])
         newest.title.set_text(f"Tree {B} saw {np.mean(draws[B - 1] > 0):.0%} of the points")
         together.title.set_text(f"The vote of {B}")

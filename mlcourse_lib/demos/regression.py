@@ -111,7 +111,7 @@ def scaling() -> LiveFigure:
         trail.set_data(*path.T)
         distances.set_data(steps, np.linalg.norm(path, axis=1) / np.linalg.norm(path[0]))
         needed = np.ceil(np.log(0.01) / np.log(max(shrink[0], 0.01)))
-        bowl.title.set_text(f"Condition number κ = {kappa:,.1f}")
+        bowl.title.set_text(f"Condition number {kappa:,.1f}")
         curve.title.set_text(f"Steps to be sure of 99% of the way: {needed:,.0f}")
 
     return live
@@ -138,10 +138,11 @@ def batches() -> LiveFigure:
     trails = [bowl.plot([], [], ".-", color=colour, lw=1)[0] for colour in looks.values()]
     curve.legend(loc="upper right")
     batch = live.list_slider("Batch size", [1, 2, 5, 10, 20, 50, 100], value=10)
+    shuffle = live.new_sample("New shuffle")
 
     @cache
-    def run(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        rng = np.random.default_rng(0)
+    def run(size: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rng = np.random.default_rng(seed)
         rows = np.concatenate([rng.permutation(n) for _ in range(passes)]).reshape(-1, size)
         path = _descend(X, y, np.array([20, -40]), 0.1, rows)
         return path, np.arange(len(path)) * size / n, _costs(X, y, path)
@@ -149,10 +150,10 @@ def batches() -> LiveFigure:
     @live.playback(interval=0.06)
     def race() -> Iterator[None]:
         for line, size in zip(ahead, (n, batch.value), strict=True):
-            line.set_data(*run(size)[1:])
+            line.set_data(*run(size, shuffle.value)[1:])
         for seen in range(0, passes * n + 1, 10):
             for trail, line, size in zip(trails, costs, (n, batch.value), strict=True):
-                path, work, J = (values[: seen // size + 1] for values in run(size))
+                path, work, J = (values[: seen // size + 1] for values in run(size, shuffle.value))
                 trail.set_data(*path[-200:].T)
                 line.set_data(work, J)
             curve.title.set_text(f"Steps taken: {seen // n} full, {seen // batch.value} mini")
@@ -184,7 +185,7 @@ def outlier() -> LiveFigure:
         w = least_squares(add_ones(houses.xy[:, :1]), houses.xy[:, 1])
         dots.set_offsets(houses.xy)
         line.set_data(ends[:, 1], ends @ w)
-        ax.title.set_text(f"Intercept {w[0]:.0f}, slope {w[1]:.0f}")
+        ax.title.set_text(f"Intercept {w[0]:z.0f}, slope {w[1]:z.0f}")
 
     return live
 
@@ -194,12 +195,15 @@ def bias_variance() -> LiveFigure:
     noise, degrees = 0.3, np.arange(15)
     x, grid = np.linspace(0, 1, 20), np.linspace(0, 1, 100)
     truth = synthetic.true_curve(grid)
-    samples = np.random.default_rng(0).normal(synthetic.true_curve(x), noise, size=(200, len(x)))
     # Legendre polynomials give the same fits as powers of x, with better conditioning.
-    fits = [
-        samples @ (legvander(2 * grid - 1, d) @ np.linalg.pinv(legvander(2 * x - 1, d))).T
-        for d in degrees
+    smoothers = [
+        legvander(2 * grid - 1, d) @ np.linalg.pinv(legvander(2 * x - 1, d)) for d in degrees
     ]
+
+    def draw_samples(count: int, seed: int) -> np.ndarray:
+        return np.random.default_rng(seed).normal(synthetic.true_curve(x), noise, (count, len(x)))
+
+    fits = [draw_samples(200, 0) @ smoother.T for smoother in smoothers]
     bias2 = np.array([np.mean((fit.mean(axis=0) - truth) ** 2) for fit in fits])
     variance = np.array([fit.var(axis=0).mean() for fit in fits])
     live = LiveFigure(
@@ -221,11 +225,13 @@ def bias_variance() -> LiveFigure:
     errors.legend(loc="upper right")
     here = errors.axvline(0, color=plots.MUTED, lw=10, alpha=0.3)
     degree = live.slider("Degree", 0, 14, value=1)
+    seed = live.new_sample("New samples")
 
     @live.on_update
     def update() -> None:
         d = degree.value
-        spread.set_segments([np.column_stack([grid, fit]) for fit in fits[d][:20]])
+        shown = draw_samples(20, seed.value) @ smoothers[d].T
+        spread.set_segments([np.column_stack([grid, fit]) for fit in shown])
         mean.set_data(grid, fits[d].mean(axis=0))
         here.set_xdata([d, d])
         errors.title.set_text(f"Bias² {bias2[d]:.3f}, variance {variance[d]:.3f}")

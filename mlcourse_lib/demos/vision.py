@@ -58,7 +58,7 @@ def edit_filter() -> LiveFigure:
         for panel, values in zip(panels, [pictures[picture.value], W, Z, pooled], strict=True):
             panel.set_data(values.squeeze())
         for cell, number in numbers.items():
-            number.set_text(f"{W[cell]:.0f}".replace("-", "−"))
+            number.set_text(f"{W[cell]:z.0f}".replace("-", "−"))
 
     return live
 
@@ -74,7 +74,7 @@ def draw_a_digit(net: models.Layer | None = None) -> LiveFigure:
     pad, seen, verdict = live.axes
     frame(pad, "Draw a digit here")
     pad.set(xlim=(0, SIDE), ylim=(SIDE, 0))
-    (ink,) = pad.plot([], [], color=plots.INK, lw=11, solid_capstyle="round")
+    (ink,) = pad.plot([], [], color=plots.INK, lw=11, solid_capstyle="round", snap=False)
     pixels = digit_panel(seen, "What the network sees")
     verdict.set(ylim=(0, 1.02), xticks=range(10), xlabel="digit", ylabel="probability")
     bars = verdict.bar(range(10), 0, color=plots.MODEL)
@@ -90,7 +90,7 @@ def draw_a_digit(net: models.Layer | None = None) -> LiveFigure:
         if example in strokes:
             strokes.clear()
         if pointer.kind == "down" or not strokes:
-            strokes.append([(pointer.x + 0.01, pointer.y)])  # so that a tap leaves a dot
+            strokes.append([(pointer.x + 0.05, pointer.y)])  # so that a tap leaves a dot
         strokes[-1].append((pointer.x, pointer.y))
 
     @live.on_update
@@ -122,14 +122,15 @@ def repair_a_digit(net: models.Layer | None = None, digits: np.ndarray | None = 
     panels = [digit_panel(ax, title) for ax, title in zip(live.axes, titles, strict=True)]
     which = live.slider("Digit", 1, len(originals), value=min(5, len(originals)))
     noise = live.slider("Noise", 0.0, 1.0, value=0.3)
-    speckle = np.random.default_rng(0).normal(size=originals.shape)
+    seed = live.new_sample("New noise")
     rubbed = live.sketch(live.axes[1], np.zeros((SIDE, SIDE)), brush=2)
     live.button("Undo the rubbing")(rubbed.clear)
 
     @live.on_update
     def update() -> None:
         original = originals[which.value - 1]
-        damaged = np.clip(original + noise.value * speckle[which.value - 1], 0, 1)
+        speckle = np.random.default_rng([seed.value, which.value]).normal(size=original.shape)
+        damaged = np.clip(original + noise.value * speckle, 0, 1)
         damaged *= 1 - rubbed.pixels
         repaired = models.network_output(mender, damaged.reshape(1, -1))
         for panel, image in zip(panels, [original, damaged, repaired], strict=True):

@@ -18,10 +18,8 @@ from pygments.formatters import HtmlFormatter
 from mlcourse_lib.demos.live.canvas import SCRIPT, STYLE
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.publish.lessons import TEMPLATES, read_lesson
-from mlcourse_lib.publish.recording import DEMO
+from mlcourse_lib.publish.recording import DEMO, KERNEL
 from mlcourse_lib.publish.site_pictures import save_pictures
-
-KERNEL = "__import__('importlib').import_module('mlcourse_lib.publish.recording.kernel')"
 
 
 def run_lesson(path: Path, frames: int = 0) -> NotebookNode:
@@ -31,7 +29,7 @@ def run_lesson(path: Path, frames: int = 0) -> NotebookNode:
     cells = lesson.cells
     recorder = v4.new_code_cell(f"{KERNEL}.record_demos({frames})")
     if frames:
-        lesson.cells = [v4.new_code_cell(f"{KERNEL}.watch_figures()"), *cells, recorder]
+        lesson.cells = [v4.new_code_cell(f"{KERNEL}.watch_figures(True)"), *cells, recorder]
     client = NotebookClient(
         lesson,
         store_widget_state=False,
@@ -80,7 +78,9 @@ def write_site(
         relink(page, list(titles))
         sections += list_sections(page, name, titles.get(name, course))
         (folder / f"{name}.html").write_text(str(page), encoding="utf-8")
-    (folder / "search.js").write_text(f"window.SECTIONS = {json.dumps(sections)};", encoding="utf-8")
+    (folder / "search.js").write_text(
+        f"window.SECTIONS = {json.dumps(sections)};", encoding="utf-8"
+    )
     return folder / "index.html"
 
 

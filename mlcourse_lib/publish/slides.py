@@ -18,9 +18,9 @@ def serve_slides(lesson: Path, options: list[str]) -> None:
     folders = [str(TEMPLATES), *filter(None, [os.environ.get("JUPYTER_PATH")])]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(folders)
 
-    from voila.app import Voila
+    from mlcourse_lib.publish.slide_server import SlideServer
 
-    Voila.launch_instance(
+    SlideServer.launch_instance(
         [
             str(lesson),
             "--template=slides",

@@ -48,6 +48,7 @@ def new_page(browser: Browser, width: int = 1400, height: int = 1000) -> Page:
 class Server:
     root: Path
     port: int
+    pid: int
 
     def url(self, path: str = "") -> str:
         return f"http://127.0.0.1:{self.port}/{path}{'&' if '?' in path else '?'}token={TOKEN}"
@@ -82,7 +83,7 @@ def serve(root: Path, *command: str) -> Iterator[Server]:
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"No server started:\n{log.read_text(encoding='utf-8')}")
                 time.sleep(0.1)
-            yield Server(root, port)
+            yield Server(root, port, process.pid)
         finally:
             process.terminate()
             process.wait()

@@ -6,10 +6,13 @@ import ipywidgets as widgets
 from matplotlib.axes import Axes
 
 from mlcourse_lib.demos import LiveFigure, Pointer
+from mlcourse_lib.demos.live.controls import Sample
 
 
 def settings(live: LiveFigure, control: widgets.Widget) -> tuple[str, list[Any]]:
     """The trait that a control sets, and values for it that include both ends."""
+    if isinstance(control, Sample):
+        return "value", [control.value, control.value + 1]
     if control in live.examples:
         return "value", ["", "no such thing ", *live.examples[control]]
     if isinstance(control, widgets.FloatLogSlider):

@@ -14,7 +14,7 @@ def play(live):
     """The curve in the right-hand panel, once the run has ended."""
     while not live.player.finished:
         live.player.step()
-    best, curve = live.axes[1].lines
+    best, curve = live.axes[1].lines[:2]
     return np.asarray(curve.get_ydata()), best.get_ydata()[0]
 
 

@@ -42,7 +42,7 @@ def test_a_larger_penalty_widens_the_street_and_rings_more_points():
 
 def test_a_penalty_rescues_degree_14_and_the_curve_is_the_librarys_ridge():
     live = erm.degree_and_penalty()
-    (degree, lam), (ax, errors) = live.controls, live.axes
+    (degree, lam, _), (ax, errors) = live.controls, live.axes
     risk, training = (line.get_ydata() for line in errors.lines[:2])
     assert risk[0] > 1 and risk.min() == pytest.approx(0.10, abs=0.005)
     assert np.diff(training).min() > 0

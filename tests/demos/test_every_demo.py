@@ -70,6 +70,9 @@ def test_every_control_changes_the_picture(name):
         screen.step(2)
         assert differ(first, screen.look()), "Step changes nothing"
     for control in live.controls:
+        for choice in live.controls if control.disabled else ():  # Another option enables it.
+            if hasattr(choice, "options"):
+                choice.index = len(choice.options) - 1
         assert changes_picture(screen, control), f"{control.description!r} changes nothing"
     for ax in live.pointer_handlers:
         drag(live, ax, (0.5, 0.5), (0, 0))

@@ -6,7 +6,7 @@ from mlcourse_lib.demos import further
 
 
 def title(live, *values):
-    for control, value in zip(live.controls, values, strict=True):
+    for control, value in zip(live.controls, values, strict=False):
         control.value = value
     return live.figure.axes[-1].get_title()
 

@@ -2,3 +2,5 @@
 
 FIGURE = "application/vnd.mlcourse.figure+json"
 DEMO = "application/vnd.mlcourse.demo+json"
+# Code for a cell, which leaves no name behind in the lesson.
+KERNEL = "__import__('importlib').import_module('mlcourse_lib.publish.recording.kernel')"

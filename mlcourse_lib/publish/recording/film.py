@@ -19,7 +19,15 @@ MOST_STEPS = 1000  # A generator need never end.
 SAMPLES = 3
 NARROW_SHARE = 3  # A finger needs fewer positions than a mouse.
 # The gesture that shows what the pointer does, in fractions of the axes. It is a 2, for the pad.
-STROKE = [(0.3, 0.68), (0.38, 0.8), (0.54, 0.83), (0.67, 0.72), (0.62, 0.52), (0.3, 0.2), (0.74, 0.2)]
+STROKE = [
+    (0.3, 0.68),
+    (0.38, 0.8),
+    (0.54, 0.83),
+    (0.67, 0.72),
+    (0.62, 0.52),
+    (0.3, 0.2),
+    (0.74, 0.2),
+]
 
 Run = list[tuple[int, Frame]]  # Each frame with the number of its step.
 
@@ -38,7 +46,7 @@ class Reel:
 
 
 def record(live: LiveFigure, frames: int, most_bytes: int = MOST_BYTES) -> dict[str, str]:
-    """The `wide` recording, and the `narrow` one if there is such a layout. This uses the demo up."""
+    """The `wide` recording, and the `narrow` one if it has that layout. This uses the demo up."""
     live.widget()
     with live.canvas.hold_sync():  # No browser is listening.
         camera = Camera(live)
@@ -123,7 +131,7 @@ class Camera:
             "size": reel.size,
             "geometry": reel.geometry | {"targets": []},
             "controls": controls,
-            "together": plan.together,
+            "together": plan.together or len(controls) < 2,
             "buttons": list(self._scene_after.items()) if len(scenes) > 1 else [],
             "interval": live.canvas.interval if live.player else None,
             "scenes": scenes,

@@ -17,12 +17,12 @@ from mlcourse_lib.publish.recording.film import record
 MARGIN = 0.1  # Inches, which a notebook leaves around a figure that it crops.
 
 
-def watch_figures() -> None:
-    """Show with each figure what a dark page needs of it and its picture for a phone."""
+def watch_figures(narrow: bool) -> None:
+    """Show with each figure what a dark page needs of it and, if asked, its picture for a phone."""
 
     def describe(figure: Figure, **_: Any) -> dict[str, Any]:
         about, reflow = {}, Reflow(figure)
-        if reflow.possible:
+        if narrow and reflow.possible:
             reflow.use(narrow=True)
             file = io.BytesIO()
             figure.savefig(file, dpi=2 * CSS_DPI, bbox_inches="tight", pad_inches=MARGIN)

@@ -92,7 +92,8 @@ def _encode(kind: str, value: Any) -> Any:
         return _webp(Image.open(io.BytesIO(value)))
     if kind == "pixels":
         pixels, columns = value
-        return _webp(Image.frombytes("RGBA", (columns, len(pixels) // 4 // columns), pixels))
+        size = columns, len(pixels) // 4 // columns
+        return _webp(Image.frombytes("RGBA", size, pixels), may_blur=True)
     if kind == "vertices":
         return _differences(*value)
     if kind == "offsets":
@@ -114,7 +115,15 @@ def _differences(raw: bytes, grain: tuple[float, float]) -> list[Any]:
     return [list(pair) for pair in zip(grain, steps.T.tolist(), strict=True)]
 
 
-def _webp(image: Image.Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "webp", lossless=True, quality=30, method=2)
-    return base64.b64encode(file.getvalue()).decode("ascii")
+def _webp(image: Image.Image, may_blur: bool = False) -> str:
+    """Exact, unless the picture is a smooth one that this would make several times larger."""
+
+    def save(**options: Any) -> bytes:
+        file = io.BytesIO()
+        image.save(file, "webp", method=2, **options)
+        return file.getvalue()
+
+    webp = save(lossless=True, quality=30)
+    if may_blur and len(webp) > 2000 and 2 * len(blurred := save(quality=85)) < len(webp):
+        webp = blurred
+    return base64.b64encode(webp).decode("ascii")

@@ -41,7 +41,7 @@ function replay(reel) {
   const interval = reel.interval ?? 0.07;
   // `shot` counts the recorded frames of a run, and `watched` those of the gesture.
   let [chosen, scene, shot, waited, playing, watched] = [[...start], 0, 0, 0, false, null];
-  const run = () => reel.scenes[scene][reel.controls.map((c, k) => c.positions[chosen[k]]).join()];
+  const run = (at = chosen) => reel.scenes[scene][reel.controls.map((c, k) => c.positions[at[k]])];
   const rewind = () => ([shot, waited] = [0, 0]);
   const advance = () => {
     [shot, waited] = [Math.min(shot + 1, run().length - 1), 0];
@@ -92,7 +92,10 @@ function replay(reel) {
 
   const describe = (control, k) => {
     const [{ names }, index] = [control, chosen[k]];
-    return { ...control, index, count: names.length, options: names, text: names[index], fixed: true };
+    // Where the data are not random, a new sample would change nothing.
+    const next = chosen.with(k, (index + 1) % names.length);
+    const disabled = control.kind === "sample" && `${run(next)}` === `${run()}`;
+    return { ...control, disabled, index, count: names.length, options: names, text: names[index], fixed: true };
   };
   const state = { alt: reel.alt, geometry: reel.geometry, interval, error: "", stills: {} };
   for (const [name, { image, corner }] of Object.entries(reel.stills))

@@ -1,0 +1,113 @@
+"""Voilà, changed to run the lesson once. Every window and every reload shares that one kernel."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, v4
+from tornado import web
+from tornado.iostream import StreamClosedError
+from voila.app import Voila
+from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
+from voila.tornado.handler import TornadoVoilaHandler
+
+from mlcourse_lib.publish.recording import KERNEL
+
+FAILED = 'data-failed="true"'  # The template's mark on a cell that raised an error.
+
+
+class Run:
+    """One run of the lesson. It goes on when the window that began it is closed."""
+
+    def __init__(self, handler: TornadoVoilaHandler, lesson: Path) -> None:
+        self._kernels, self._lesson, self._source = (
+            handler.kernel_manager,
+            lesson,
+            lesson.read_bytes(),
+        )
+        self._html: list[str] = []
+        self._processes: list[int] | None = None
+        self._news = asyncio.Event()
+        self._task = asyncio.create_task(self._run(handler))
+        self._task.add_done_callback(lambda _: self._news.set())
+
+    def is_spent(self) -> bool:
+        """Whether the lesson has failed or been edited, or its kernel has died."""
+        if not self._task.done():
+            return False
+        edited = self._lesson.is_file() and self._lesson.read_bytes() != self._source
+        failed = any(FAILED in piece for piece in self._html)
+        return edited or failed or self._processes != self._living()
+
+    async def page(self) -> AsyncIterator[str]:
+        """The page from its start, and as it grows."""
+        sent = 0
+        while sent < len(self._html) or not self._task.done():
+            if sent == len(self._html):
+                self._news.clear()
+                await self._news.wait()
+            pieces, sent = self._html[sent:], len(self._html)
+            yield "".join(pieces)
+        self._task.result()
+
+    async def _run(self, handler: TornadoVoilaHandler) -> None:
+        for kernel in self._kernels.list_kernel_ids():
+            await self._kernels.shutdown_kernel(kernel, now=True)
+        async for piece in handler.get_generator():
+            self._html.append(piece)
+            self._news.set()
+        self._processes = self._living()
+
+    def _living(self) -> list[int]:
+        kernels = map(self._kernels.get_kernel, self._kernels.list_kernel_ids())
+        processes = [kernel.provisioner.process for kernel in kernels]
+        return [process.pid for process in processes if process and process.poll() is None]
+
+
+class DeckHandler(TornadoVoilaHandler):
+    @web.authenticated
+    async def get(self, path: str | None = None) -> None:
+        if path:
+            return await super().get(path)
+        server = self.settings["voila"]
+        if server.run is None or server.run.is_spent():
+            server.run = Run(self, Path(server.notebook_path))
+        self.set_header("Cache-Control", "no-cache, no-store, must-revalidate")
+        try:
+            async for html in server.run.page():
+                self.write(html)
+                await self.flush()
+        except StreamClosedError:
+            pass
+
+
+class StayHandler(web.RequestHandler):
+    """A closing window asks for its kernel to be shut down, but the next window needs it."""
+
+    def post(self, _kernel: str) -> None:
+        self.set_status(204)
+
+
+class SlideServer(Voila):
+    run: Run | None = None
+
+    def init_settings(self) -> dict[str, Any]:
+        # These only slow the page's start, as they need JupyterLab.
+        self.voila_configuration.extension_denylist = [
+            "@jupyter/nbgrader",
+            "@jupyter-notebook/lab-extension",
+            "@voila-dashboards/jupyterlab-preview",
+        ]
+        if "dark" in self.voila_configuration.theme.lower():
+            self.voila_configuration.prelaunch_hook = _watch_figures
+        return super().init_settings()
+
+    def init_handlers(self) -> list[tuple[Any, ...]]:
+        ours = {TornadoVoilaHandler: DeckHandler, VoilaShutdownKernelHandler: StayHandler}
+        routes = super().init_handlers()
+        return [(url, ours.get(handler, handler), *rest) for url, handler, *rest in routes]
+
+
+def _watch_figures(_request: web.RequestHandler, notebook: NotebookNode, cwd: str) -> None:
+    notebook.cells.insert(0, v4.new_code_cell(f"{KERNEL}.watch_figures(False)"))
