@@ -2,8 +2,7 @@
 
 Both sides run the same demo code and give a picture with the same number of pixels. The `interact`
 side keeps its figure between moves and only shows it again, which is the most that it can save.
-A demo with no slider, or with playback, gets an ipywidgets slider that takes one step or makes one
-gesture.
+A demo with no slider, or with playback, gets a slider that takes one step or makes one gesture.
 
     python benchmarks/demos.py [--only regression] [--moves 3]
 """
@@ -23,10 +22,10 @@ from playwright.sync_api import Page, expect
 CHECKOUT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(CHECKOUT))
 
-from mlcourse_lib.demos import LiveFigure  # noqa: E402
+from mlcourse_lib.demos import LiveFigure, Pointer  # noqa: E402
 from mlcourse_lib.demos.live.catalogue import find_demos  # noqa: E402
 from tests.browser import harness  # noqa: E402
-from tests.demos.driving import button, drag, settings  # noqa: E402
+from tests.demos.driving import settings  # noqa: E402
 
 MEDIAN_GOAL, LEAST_GOAL = 8, 3
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider, widgets.SelectionSlider)
@@ -64,10 +63,16 @@ TIME_MOVE = """async (side, fraction) => {
 def stand_in(live: LiveFigure) -> Callable[[float], None]:
     """The demo's main action, as a function of a slider's position from 0 to 1."""
     if player := live.player:
-        return lambda _: button(live, "Reset" if player.finished else "Step").click()
+        return lambda _: player.reset() if player.finished else player.advance()
     if live.pointer_handlers:
-        ax = next(iter(live.pointer_handlers))
-        return lambda at: drag(live, ax, (0.5, 0.5), (at, 3 * at % 1))
+        ax, handle = next(iter(live.pointer_handlers.items()))
+
+        def drag(at: float) -> None:
+            start, end = (ax.transAxes - ax.transData).transform([(0.5, 0.5), (at, 3 * at % 1)])
+            for kind, place in [("down", start), ("move", end), ("up", end)]:
+                handle(Pointer(kind, *place))
+
+        return drag
     if live.controls:
         trait, values = settings(live, live.controls[0])
         turns = itertools.cycle(live.examples.get(live.controls[0], values))
@@ -76,10 +81,15 @@ def stand_in(live: LiveFigure) -> Callable[[float], None]:
 
 
 def timed_slider(live: LiveFigure) -> widgets.Widget:
+    """The demo's first slider, or a new one before it that stands in for its main action."""
     slider = next((control for control in live.controls if isinstance(control, SLIDERS)), None)
     if slider is None or live.player:
         act, slider = stand_in(live), widgets.FloatSlider(min=0, max=1, step=0.001)
         slider.observe(lambda change: act(change.new), "value")
+        live.control(slider)
+        live.controls.insert(0, live.controls.pop())
+        if live.player:
+            live.player.keep = [*live.player.keep, slider]
     return slider.add_class("timed")
 
 
@@ -91,14 +101,13 @@ def show_pairs(names: list[str]) -> None:
     def show_next(_: object) -> None:
         name = next(waiting)
         live, plain = demos[name](), demos[name]()
-        slider = timed_slider(live)
-        extra = [] if slider in live.controls else [slider]
+        timed_slider(live)
         # Displaying a figure is what `plt.show()` does in a notebook. The demo's update has
         # already run by then, as it observes the same slider.
         usual = widgets.interactive(lambda value: display(plain.figure), value=timed_slider(plain))
         plain.figure.set_dpi(plain.figure.dpi / 2)  # The inline back end doubles it again.
         usual.update()
-        sides = {"live": widgets.VBox([*extra, live.widget()]), "usual": usual}
+        sides = {"live": widgets.VBox([live.widget()]), "usual": usual}
         stage.children = [
             side.add_class(f"{kind}-{name.replace('.', '-')}") for kind, side in sides.items()
         ]

@@ -7,6 +7,9 @@ from tests.browser import harness
 
 SCREENS = [(1024, 768), (1920, 1080)]
 SHOWN = ".slide:not([inert])"
+CONTROLS_TO_CLICK = ["[type=range]", ".live-readout", "[aria-pressed]", "[type=checkbox]"]
+CONTROLS_TO_CLICK += ["[aria-label=Word]", ".live-control:last-child button", ".live-target"]
+CONTROLS_TO_CLICK += [".widget-text input"]
 
 CONTROLS = """
 live = LiveFigure("Every control", size=(7, 2.5))
@@ -23,11 +26,12 @@ import ipywidgets, numpy as np
 from IPython.display import Audio
 from mlcourse_lib.demos import LiveFigure
 """
-WIDE = " + ".join(rf"\Sigma_{{{k}}}" for k in range(22)) + r"^{\,}\cdot x^\top"
+WIDE = " + ".join(rf"\Sigma_{{{k}}}" for k in range(18)) + r" x^\top"
 
 # Turns through the whole deck, and says what is cut off, too small or in the wrong place.
 FAULTS = """async () => {
-  const press = key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+  const press = key =>
+    document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
   const frame = () => new Promise(requestAnimationFrame);
   const faults = [];
   press('Home');
@@ -45,7 +49,7 @@ FAULTS = """async () => {
       const cut = box.left < content.left - 1 || box.right > content.right + 1;
       if (cut || part.matches('pre') && part.scrollWidth > part.clientWidth + 1) fault('too wide');
       const size = slide.style.getPropertyValue('--scale') * (part.style.zoom || 1);
-      if (part.matches('mjx-math, table, pre') && size < 0.55) fault(`small ${part.localName} ${size}`);
+      if (part.matches('mjx-math, table, pre') && size < 0.55) fault(`${part.tagName} at ${size}`);
     }
     if (slide.style.getPropertyValue('--scale') < 0.6) fault('small');
     if (slide.querySelector('mjx-merror, [data-failed]')) fault('an error');
@@ -54,7 +58,8 @@ FAULTS = """async () => {
 }"""
 READY = """() => document.querySelector('mjx-container') && document.querySelector('.slide')
   && [...document.querySelectorAll('.slide [class*=live-still-]')].every(p => !p.offsetHeight)
-  && [...document.querySelectorAll('.slide canvas')].every(canvas => canvas.dataset.frames)"""
+  && [...document.querySelectorAll('.slide canvas')].every(
+    canvas => canvas.dataset.frames || canvas.closest('.presenter-next'))"""
 
 
 def cell(kind, source, code=False):
@@ -64,7 +69,7 @@ def cell(kind, source, code=False):
 
 
 def write_deck(root):
-    """Slides: 1 a title, 2 controls, 3 a clip, 4 a prediction, 5 a wide formula, 6 too many lines."""
+    """1 a title, 2 controls, 3 a clip, 4 a prediction, 5 a wide formula, 6 too many lines."""
     lesson = root / "course" / "01_regression.ipynb"
     harness.write_notebook(
         lesson,

@@ -1,5 +1,6 @@
 """Chromium and the course's own servers, for the browser tests and the demo benchmark."""
 
+import io
 import os
 import re
 import shutil
@@ -14,7 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+import numpy as np
+from PIL import Image
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 TOKEN = "mlcourse-test"
 PATIENCE = 60_000  # Milliseconds. Only a failure waits this long.
@@ -42,6 +45,11 @@ def new_page(browser: Browser, width: int = 1400, height: int = 1000) -> Page:
     )
     page.set_default_timeout(PATIENCE)
     return page
+
+
+def lightness(part: Locator) -> float:
+    """Of its usual pixel on the screen, from 0 to 255."""
+    return float(np.median(Image.open(io.BytesIO(part.screenshot())).convert("L")))
 
 
 @dataclass

@@ -61,17 +61,7 @@ def test_every_slide_fits_and_a_long_one_is_split(window, size):
     expect(window.get_by_text("Line 0.")).to_be_hidden()
 
 
-CONTROLS = ["[type=range]", ".live-readout", "[aria-pressed]", "select", "[type=checkbox]"]
-CONTROLS += [
-    "[aria-label=Word]",
-    "text=New sample",
-    "text=Press",
-    ".live-target",
-    ".widget-text input",
-]
-
-
-@pytest.mark.parametrize("control", CONTROLS)
+@pytest.mark.parametrize("control", [*deck.CONTROLS_TO_CLICK, "select"])
 def test_page_down_turns_from_every_control_and_the_screen_shows_it(window, control):
     go_to(window, 2)
     target = window.locator(deck.SHOWN).locator(control).first

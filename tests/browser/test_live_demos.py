@@ -1,11 +1,8 @@
 """Demos in a real JupyterLab, started by `mlcourse lab` in a student's folder."""
 
-import io
 import re
 
-import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import harness
@@ -182,15 +179,12 @@ def test_a_narrow_window_stacks_the_panels_and_keeps_the_text_its_size(notebook)
 
 
 def test_a_demo_follows_the_dark_theme(notebook):
-    def lightness():
-        picture = notebook.get_by_role("img", name="mini-batch descent").screenshot()
-        return np.median(Image.open(io.BytesIO(picture)).convert("L"))
-
-    assert lightness() > 240
+    canvas = notebook.get_by_role("img", name="mini-batch descent")
+    assert harness.lightness(canvas) > 240
     harness.choose_menu(notebook, "Settings", "Theme", "JupyterLab Dark")
     expect(notebook.locator("body")).to_have_attribute("data-jp-theme-light", "false")
     expect(notebook.locator("#jupyterlab-splash")).to_have_count(0)
-    assert lightness() < 30
+    assert harness.lightness(canvas) < 30
 
 
 def test_after_a_restart_a_demo_says_it_is_asleep_and_reopens_as_a_picture(probe, student_lab):

@@ -1,34 +1,41 @@
+import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
-from mlcourse_lib.cli.site import site
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.publish.site import run_lesson
-from tests.browser.harness import write_notebook
+from mlcourse_lib.publish.site import run_lesson, write_site
+from tests.browser import harness, small_site
+from tests.course import LESSONS, ROOT
 
-PROSE = r"""# First <lesson>
-
-The cost is $\lVert Xw - y \rVert^2$, with
-
-$$\begin{aligned} w &\in \mathbb{R}^d \\ \hat y &= X^\top \boldsymbol{w} \end{aligned}$$
-
-Read [more](02_second.ipynb#1.-More), then do [the assignment](../exercises/01_a/01_a.ipynb).
-"""
+# The formulas that are cut off and do not say so, and how much wider than the screen the page is.
+OVERFLOW = """() => [
+  [...document.querySelectorAll('.MathJax .math')].filter(maths =>
+    maths.checkVisibility() && !maths.closest('.scrolls, table')
+    && maths.getBoundingClientRect().right > innerWidth).map(maths => maths.textContent),
+  document.documentElement.scrollWidth - innerWidth,
+]"""
 
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    root = tmp_path_factory.mktemp("site")
-    demo = "from mlcourse_lib.demos import regression; regression.outlier()"
-    write_notebook(root / "course" / "01_first.ipynb", [new_markdown_cell(PROSE), demo])
-    write_notebook(root / "course" / "02_second.ipynb", [new_markdown_cell("# Second\n## 1. More")])
-    for folder in ("exercises", "solutions"):
-        write_notebook(root / folder / "01_a" / "01_a.ipynb", ["the_secret_answer = 1"])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root)
-        site(root / "out")
-    return root / "out"
+    return small_site.build(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture
+def phone(chromium):
+    size = {"width": 390, "height": 800}
+    phone = chromium.new_page(viewport=size, has_touch=True, color_scheme="dark")
+    phone.set_default_timeout(harness.PATIENCE)
+    yield phone
+    phone.close()
+
+
+def demo(page, number):
+    figure = page.locator("figure[data-wide]").nth(number)
+    figure.scroll_into_view_if_needed()
+    expect(figure.locator("canvas[data-frames]")).to_be_visible()
+    return figure, figure.locator("canvas")
 
 
 def test_no_answer_is_published(pages):
@@ -37,7 +44,7 @@ def test_no_answer_is_published(pages):
 
 
 def test_a_failing_lesson_is_named(tmp_path):
-    write_notebook(tmp_path / "03_broken.ipynb", ["1 / 0"])
+    harness.write_notebook(tmp_path / "03_broken.ipynb", ["1 / 0"])
     with pytest.raises(CourseError, match="03_broken.ipynb stopped with ZeroDivisionError"):
         run_lesson(tmp_path / "03_broken.ipynb")
 
@@ -52,10 +59,8 @@ def test_the_site_reads_offline(pages, page):
     page.on("requestfailed", note)
     page.goto((pages / "index.html").as_uri())
     page.locator("main").get_by_role("link", name="First <lesson>").click()
-    expect(page.locator(".MathJax .math")).to_have_count(2)
+    expect(page.locator(".MathJax .math")).to_have_count(3)
     expect(page.locator(".MathJax_Error, .merror")).to_have_count(0)
-    picture = page.get_by_role("img", name="Twenty houses")
-    assert picture.evaluate("image => image.naturalWidth == 2 * image.width")
     expect(page.locator("article")).to_contain_text("assignment (exercises/01_a/01_a.ipynb)")
     page.locator("article").get_by_role("link", name="more").click()
     expect(page.locator(":target")).to_contain_text("1. More")
@@ -63,3 +68,68 @@ def test_the_site_reads_offline(pages, page):
     assert page.url.endswith("01_first.html")
     # MathJax tests for fonts by asking for some that it does not need.
     assert [url for url in missing if not url.endswith(("about:blank", ".otf"))] == []
+
+
+def test_a_result_is_folded_and_a_check_is_left_out(tmp_path):
+    cells = [
+        new_code_cell(f"{tag} code", metadata={"tags": [tag]})
+        for tag in ("spoiler", "your-turn-check")
+    ]
+    cells[0].outputs = [nbformat.v4.new_output("stream", text="forty-two")]
+    write_site({"a": nbformat.v4.new_notebook(cells=[new_markdown_cell("# A"), *cells])}, tmp_path)
+    html = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "forty-two" in html.partition("Show the result")[2].partition("</details>")[0]
+    assert "turn" not in html.partition("<article>")[2].partition("</article>")[0]
+
+
+def test_a_demo_loads_on_demand_and_answers_its_controls(pages, page):
+    loaded = []
+    page.on("request", lambda request: "/demos/" in request.url and loaded.append(request.url))
+    page.goto((pages / "01_first.html").as_uri())
+    page.wait_for_selector("[data-typeset]")
+    assert loaded == []
+    figure, canvas = demo(page, 0)
+    figure.get_by_role("slider").press("End")
+    expect(canvas).to_have_attribute("aria-description", small_site.AT_THE_END)
+    figure.get_by_role("textbox").fill("0")
+    figure.get_by_role("textbox").press("Enter")
+    expect(figure.get_by_role("textbox")).to_have_value("0.01")
+
+    figure, canvas = demo(page, 1)
+    figure.get_by_role("button", name="Play").click()
+    expect(canvas).to_have_attribute("aria-description", small_site.STOPPED)
+    figure.get_by_role("button", name="Reset").click()
+    expect(canvas).to_have_attribute("aria-description", small_site.AT_THE_START)
+    expect(figure.locator("figcaption")).to_contain_text("need Python")
+    figure.get_by_role("button", name="Watch a recording").click()
+    expect(canvas).not_to_have_attribute("aria-description", small_site.AT_THE_START)
+
+
+def test_on_a_phone_in_the_dark(pages, phone):
+    phone.goto((pages / "01_first.html").as_uri())
+    phone.wait_for_selector("[data-typeset]")
+    assert phone.evaluate(OVERFLOW) == [[], 0]
+    expect(phone.locator(".scrolls")).to_have_count(1)
+    for picture in (demo(phone, 0)[1], phone.locator("figure img").last):
+        picture.scroll_into_view_if_needed()
+        box = picture.bounding_box()
+        assert box["height"] > box["width"] > 340, "the panels are not stacked"
+        assert harness.lightness(picture) < 30
+
+    phone.get_by_text("Contents and search").tap()
+    expect(phone.locator(".sections a")).to_have_text(["Demos"])
+    phone.get_by_role("searchbox").fill("ZEBRA cafe")
+    phone.locator("search a").tap()
+    expect(phone.locator(":target")).to_contain_text("1. More")
+
+
+@pytest.mark.slow
+def test_no_lesson_is_wider_than_a_phone(phone, tmp_path):
+    """The prose alone, since code and its results have boxes that scroll."""
+    write_site({n: nbformat.read(ROOT / "course" / f"{n}.ipynb", 4) for n in LESSONS}, tmp_path)
+    for name in LESSONS:
+        phone.goto((tmp_path / f"{name}.html").as_uri())
+        phone.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+        phone.wait_for_selector("[data-typeset]", timeout=5 * harness.PATIENCE)
+        assert [name, *phone.evaluate(OVERFLOW)] == [name, [], 0]
+        expect(phone.locator(".MathJax_Error, .merror")).to_have_count(0)

@@ -56,6 +56,17 @@ def test_demos_are_found():
     assert {"regression.step_size", "regression.outlier"} <= DEMOS.keys()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DEMOS)
+def test_on_a_phone_no_title_runs_off_the_picture(name):
+    live = DEMOS[name]()
+    Screen(live).live.receive([{"kind": "resize", "pixels": 480, "narrow": True}])
+    assert not live.canvas.error, live.canvas.error
+    boxes = {ax.get_title(): ax.title.get_window_extent() for ax in live.figure.axes}
+    assert [title for title, box in boxes.items() if box.x0 < 0 or box.x1 > 480] == []
+    live.close()
+
+
 @pytest.mark.parametrize("name", DEMOS)
 def test_every_control_changes_the_picture(name):
     assert DEMOS[name].__doc__

@@ -17,6 +17,7 @@ from mlcourse_lib.publish.recording.plan import Plan, Setting
 MOST_BYTES = 2_000_000
 MOST_STEPS = 1000  # A generator need never end.
 SAMPLES = 3
+GESTURE_FRAMES = 30
 NARROW_SHARE = 3  # A finger needs fewer positions than a mouse.
 # The gesture that shows what the pointer does, in fractions of the axes. It is a 2, for the pad.
 STROKE = [
@@ -209,7 +210,7 @@ class Camera:
         if handles := live.canvas.handles[0]:
             path[0] = min(handles, key=lambda point: float(np.linalg.norm(point - path[0])))
         along = np.cumsum([0, *np.linalg.norm(np.diff(path, axis=0), axis=1)])
-        places = np.linspace(0, along[-1], 30)
+        places = np.linspace(0, along[-1], GESTURE_FRAMES)
         for k, place in enumerate(places):
             position = [round(float(np.interp(place, along, side)), 4) for side in path.T]
             event = {"target": 0, "position": position, "shift": False}

@@ -133,6 +133,10 @@ let refit = null;
 const fitSoon = () => (cancelAnimationFrame(refit), (refit = requestAnimationFrame(fit)));
 const growth = new ResizeObserver(fitSoon);
 slides.forEach((slide) => growth.observe(slide.firstChild));
+const redrawn = new MutationObserver((changes) => {
+  if (changes.some(({ target }) => slides[current + 1]?.contains(target))) fitSoon();
+});
+if (isPresenter) slides.forEach((s) => redrawn.observe(s, { subtree: true, attributeFilter: ["data-frames"] }));
 document.fonts.addEventListener("loadingdone", fitSoon);
 
 followAddress();
