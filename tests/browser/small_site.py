@@ -25,7 +25,7 @@ plots.use_style()
 plt.subplots(1, 2, figsize=(9, 3))[1][0].plot([1, 2]);
 """
 AT_THE_END = re.compile("is above 2/L")
-AT_THE_START, STOPPED = re.compile(r"Step 0: J = 1,"), re.compile("Stopped")
+AT_THE_START, STOPPED = re.compile(r"Step 0: J = 2,059"), re.compile("Stopped")
 
 
 def build(root):
