@@ -163,8 +163,8 @@ def test_a_control_keeps_its_keys_from_jupyterlab(probe):
 def test_a_value_can_be_typed(notebook):
     readout = notebook.get_by_role("textbox", name="Batch size")
     for typed, shown in [("100", "100"), ("nonsense", "100"), ("9", "10")]:
-        readout.fill(typed)
-        readout.press("Enter")
+        readout.click()
+        notebook.keyboard.type(typed + "\n")
         expect(readout).to_have_value(shown)
     expect(notebook.get_by_role("slider", name="Batch size")).to_have_value("3")
 

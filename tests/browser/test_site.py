@@ -91,8 +91,8 @@ def test_a_demo_loads_on_demand_and_answers_its_controls(pages, page):
     figure, canvas = demo(page, 0)
     figure.get_by_role("slider").press("End")
     expect(canvas).to_have_attribute("aria-description", small_site.AT_THE_END)
-    figure.get_by_role("textbox").fill("0")
-    figure.get_by_role("textbox").press("Enter")
+    figure.get_by_role("textbox").click()
+    page.keyboard.type("0\n")
     expect(figure.get_by_role("textbox")).to_have_value("0.01")
 
     figure, canvas = demo(page, 1)
@@ -118,7 +118,7 @@ def test_on_a_phone_in_the_dark(pages, phone):
 
     phone.get_by_text("Contents and search").tap()
     expect(phone.locator(".sections a")).to_have_text(["Demos"])
-    phone.get_by_role("searchbox").fill("ZEBRA cafe")
+    phone.get_by_role("searchbox").press_sequentially("ZEBRA cafe")
     phone.locator("search a").tap()
     expect(phone.locator(":target")).to_contain_text("1. More")
 

@@ -23,9 +23,9 @@ const CONTROLS = {
     readout.ariaLabel = `${label}: type a value`;
     let [shown, typing] = ["", false];
     range.oninput = () => send("set", range.valueAsNumber);
-    readout.onfocus = () => readout.select();
+    readout.onfocus = readout.onclick = () => void (typing || readout.select());
     readout.oninput = () => (typing = true);
-    readout.onkeydown = ({ key }) => key === "Enter" && readout.onblur();
+    readout.addEventListener("keydown", ({ key }) => key === "Enter" && readout.onblur());
     readout.onblur = () => {
       const [typed, changed] = [readout.value, typing];
       [readout.value, typing] = [shown, false];

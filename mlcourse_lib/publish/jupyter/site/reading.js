@@ -31,7 +31,7 @@ window.MathJax?.Hub.Queue(() => {
 const menu = document.querySelector(".contents details");
 const roomy = matchMedia("(min-width: 60rem)");
 (roomy.onchange = () => (menu.open = roomy.matches))();
-menu.onclick = ({ target }) => target.closest("a") && (menu.open = roomy.matches);
+menu.addEventListener("click", ({ target }) => target.closest("a") && roomy.onchange());
 
 const [query, found] = document.querySelector("search").children;
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
@@ -52,6 +52,6 @@ function search() {
   found.replaceChildren(...(links.length ? links : [make("p", {}, "Nothing found.")]));
 }
 query.oninput = search;
-query.onkeydown = ({ key }) => key === "Enter" && found.querySelector("a")?.click();
+query.addEventListener("keydown", ({ key }) => key === "Enter" && found.querySelector("a")?.click());
 const loadSections = () => document.head.append(make("script", { src: "search.js", onload: search }));
 query.addEventListener("focus", loadSections, { once: true });
