@@ -840,3 +840,29 @@ slip("t_statistics", "These are the standard", "return w /", "return")
 slip(
     "t_statistics", "This takes the length", "np.sum((X @ w - y) ** 2)", "np.linalg.norm(X @ w - y)"
 )
+
+
+@right("best_step")
+def step_from_the_errors(X, y, w):
+    errors = X @ w - y
+    change = X @ X.T @ errors / len(y)
+    return 0 if change @ change == 0 else errors @ change / (change @ change)
+
+
+@right("best_step")
+def step_from_the_curvature(X, y, w):
+    g = (X @ w - y) @ X
+    if np.all(g == 0):
+        return 0
+    return len(y) * (g @ g) / (g @ X.T @ X @ g)
+
+
+slip("best_step", "n times too small", "np.mean((X @ g)", "np.sum((X @ g)")
+slip("best_step", "twice too far", "return g @ g", "return 2 * g @ g")
+slip("best_step", "1/L", "g @ g / np.mean((X @ g) ** 2)", "len(y) / np.linalg.norm(X, 2) ** 2")
+slip("best_step", "gradient of zero", " if g.any() else 0.0", "")
+equivalent(
+    "best_step",
+    "the length of g cancels",
+    "X.T @ (X @ w - y) / len(y) -> X.T @ (X @ w - y) * len(y)",
+)

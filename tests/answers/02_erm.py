@@ -1043,3 +1043,93 @@ equivalent(
     "residuals < 0 -> residuals <= 0",
     "y > a -> y >= a",
 )
+
+
+@right("clearance")
+def clearance_by_loop(X, y, w, b):
+    return min(y[i] * (X[i] @ w + b) / np.sqrt(w @ w) for i in range(len(y)))
+
+
+@right("clearance")
+def clearance_by_side(X, y, w, b):
+    distances = (X @ w + b) / np.sum(w**2) ** 0.5
+    return np.where(y == 1, distances, -distances).min()
+
+
+slip("clearance", "least margin", " / np.linalg.norm(w)", "")
+slip("clearance", "squared length", "np.linalg.norm(w)", "(w @ w)")
+slip("clearance", "wrong side", "y * (X", "abs(X")
+slip("clearance", "intercept", "norm(w)", "norm([*w, b])")
+
+
+@right("smooth")
+def smooth_by_rows(y, lam):
+    eye, seen = np.eye(len(y)), np.isfinite(y)
+    D = eye[2:] - 2 * eye[1:-1] + eye[:-2]
+    return np.linalg.inv(eye[seen].T @ eye[seen] + lam * len(y) * D.T @ D)[:, seen] @ y[seen]
+
+
+@right("smooth")
+def smooth_by_loop(y, lam):
+    A = np.diag(np.isfinite(y) / len(y))
+    for i in range(len(y) - 2):
+        A[i : i + 3, i : i + 3] += lam * np.outer([1, -2, 1], [1, -2, 1])
+    return np.linalg.solve(A, np.where(np.isnan(y), 0, y) / len(y))
+
+
+slip("smooth", "reading of 0", "np.diag(seen)", "np.eye(n)")
+slip("smooth", "multiplied by n", "n * lam", "lam")
+slip("smooth", "multiplied by n", "n * lam", "seen.sum() * lam")
+slip("smooth", "first differences", "2, axis", "1, axis")
+slip("smooth", "spreads", "np.nan_to_num(y)", "seen * y")
+
+
+@right("largest_useful_lam")
+def lam_by_centred_columns(X, y):
+    return np.linalg.norm(y @ (X - X.mean(axis=0)), np.inf) * 2 / len(X)
+
+
+@right("largest_useful_lam")
+def lam_by_loop(X, y):
+    return max(abs(2 * (np.mean(x * y) - x.mean() * y.mean())) for x in X.T)
+
+
+slip("largest_useful_lam", "intercept", "(y - y.mean())", "y")
+slip("largest_useful_lam", "factor of 2", "2 * ", "")
+slip("largest_useful_lam", "negative", "np.abs", "")
+slip("largest_useful_lam", "n times", " / len(y)", "")
+
+
+@right("distance_to_centre")
+def centre_the_gram_matrix(G):
+    centring = np.eye(len(G)) - 1 / len(G)
+    return np.diag(centring @ G @ centring)
+
+
+@right("distance_to_centre")
+def centre_by_loop(G):
+    n = len(G)
+    return [G[i, i] - 2 * sum(G[i]) / n + G.sum() / n**2 for i in range(n)]
+
+
+slip("distance_to_centre", "is missing", " + G.mean()", "")
+slip("distance_to_centre", "every pair", " + G.mean()", " + np.diag(G).mean()")
+slip("distance_to_centre", "twice", "2 * ", "")
+slip("distance_to_centre", "their squares", "return ", "return np.sqrt(", "G.mean()", "G.mean())")
+
+
+@right("nearest_fit")
+def nearest_by_lstsq(X, y, start):
+    return start + np.linalg.lstsq(X, y - X @ start)[0]
+
+
+@right("nearest_fit")
+def nearest_by_projection(X, y, start):
+    inverse = np.linalg.pinv(X)
+    return inverse @ y + (np.eye(len(start)) - inverse @ X) @ start
+
+
+slip("nearest_fit", "not used", "start + ", "", " - X @ start", "")
+slip("nearest_fit", "no longer fits", " - X @ start", "")
+slip("nearest_fit", "Add it", "start + ", "")
+equivalent("distance_to_centre", "G is symmetric", "axis=1 -> axis=0")

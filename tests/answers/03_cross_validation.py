@@ -831,3 +831,45 @@ slip(
 )
 slip("alarm_costs", "`~` on integers does", "alarms & (y == 0)", "alarms * ~y")
 slip("alarm_costs", "`~` on integers does", "~alarms & (y == 1)", "~alarms.astype(int) * y")
+
+
+@right("copy_groups")
+def copies_by_unique(X):
+    return np.unique(X, axis=0, return_inverse=True)[1].ravel()
+
+
+@right("copy_groups")
+def copies_by_first_place(X):
+    rows = X.tolist()
+    return [rows.index(row) for row in rows]
+
+
+slip("copy_groups", "another order", "tuple(row)", "sum(row)")
+slip("copy_groups", "first column", "tuple(row)", "row[0]")
+
+
+@wrong("copy_groups", "next to")
+def copies_that_touch(X):
+    return np.r_[0, np.cumsum((X[1:] != X[:-1]).any(axis=1))]
+
+
+@right("paired_by_group")
+def paired_by_counts(losses_a, losses_b, groups):
+    which = np.unique(groups, return_inverse=True)[1]
+    each = np.bincount(which, losses_a - losses_b) / np.bincount(which)
+    return each.mean(), np.sqrt(each.var() / (len(each) - 1))
+
+
+@right("paired_by_group")
+def paired_by_sem(losses_a, losses_b, groups):
+    from scipy.stats import sem
+
+    each = [losses_a[groups == g].mean() - losses_b[groups == g].mean() for g in set(groups)]
+    return [np.mean(each), sem(each)]
+
+
+slip("paired_by_group", "counts rows", "len(each)", "len(gaps)")
+slip("paired_by_group", "counts rows", "each.", "gaps.", "len(each)", "len(gaps)")
+slip("paired_by_group", "ddof=1", "ddof=1", "")
+slip("paired_by_group", "count once", "each.mean()", "gaps.mean()")
+slip("paired_by_group", "not their sum", "group].mean()", "group].sum()")

@@ -927,3 +927,104 @@ slip(
     "X[o], X)) - predict(X)) for o in orders])",
 )
 slip("group_importance", "This shuffles `X` itself,", "X.copy()", "X")
+
+
+@right("box_distance")
+def box_by_gaps(query, low, high):
+    return np.sqrt(np.sum(np.maximum(0, np.maximum(low - query, query - high)) ** 2))
+
+
+@right("box_distance")
+def box_by_median(query, low, high):
+    return np.linalg.norm(np.median([low, query, high], axis=0) - query)
+
+
+slip(
+    "box_distance",
+    "corner",
+    "query - np.clip(query, low, high)",
+    "np.minimum(abs(query - low), abs(query - high))",
+)
+slip("box_distance", "squared", "high))", "high)) ** 2")
+slip("box_distance", "single wall", "high))", "high), np.inf)")
+
+
+@right("typing_distance")
+def typing_by_recursion(a, b, replace):
+    from functools import cache
+
+    @cache
+    def least(a, b):
+        if not (a and b):
+            return len(a) + len(b)
+        first = replace(a[0], b[0]) * (a[0] != b[0])
+        return min(least(a[1:], b) + 1, least(a, b[1:]) + 1, least(a[1:], b[1:]) + first)
+
+    return least(a, b)
+
+
+@right("typing_distance")
+def typing_in_a_table(a, b, replace):
+    E = np.indices((len(a) + 1, len(b) + 1), dtype=float).sum(axis=0)
+    for i, x in enumerate(a):
+        for j, y in enumerate(b):
+            across = E[i, j] + (x != y) * replace(x, y)
+            E[i + 1, j + 1] = min(E[i, j + 1] + 1, E[i + 1, j] + 1, across)
+    return E[len(a), len(b)]
+
+
+slip("typing_distance", "keeping a letter", "0 if x == y else ", "")
+slip("typing_distance", "swapped", "replace(x, y)", "replace(y, x)")
+slip("typing_distance", "costs 1 here", "replace(x, y)", "1")
+
+
+@right("oob_rise")
+def rise_by_nanmean(before, after, counts):
+    return np.nanmean(np.nanmean(np.where(counts, np.nan, after - before), axis=1))
+
+
+@right("oob_rise")
+def rise_by_masks(before, after, counts):
+    return np.ma.masked_array(after - before, counts > 0).mean(axis=1).mean()
+
+
+slip(
+    "oob_rise",
+    "pool",
+    "np.mean([rise[unseen].mean() for rise, unseen in trees if unseen.any()])",
+    "(after - before)[counts == 0].mean()",
+)
+slip("oob_rise", "grown on", "counts == 0", "counts > 0")
+slip("oob_rise", "every row", "rise[unseen]", "rise")
+slip("oob_rise", "saw every row", " if unseen.any()", "")
+
+
+@right("boost_quantile")
+def boost_by_sign(y, fit, tau, eta, rounds):
+    f = np.zeros_like(y)
+    for _ in range(rounds):
+        f += eta * fit(np.sign(y - f) * abs(tau - (y < f)))
+    return f
+
+
+@right("boost_quantile")
+def boost_by_select(y, fit, tau, eta, rounds):
+    trees = [0 * y]
+    for _ in range(rounds):
+        f = eta * sum(trees)
+        trees.append(fit(np.select([y > f, y < f], [tau, tau - 1])))
+    return eta * sum(trees)
+
+
+slip("boost_quantile", "square loss", "tau * (y > f) - (1 - tau) * (y < f)", "y - f")
+slip("boost_quantile", "swapped", "tau * (y > f) - (1 - tau)", "(1 - tau) * (y > f) - tau")
+slip("boost_quantile", "afresh", "y > f", "y > 0", "y < f", "y < 0")
+slip("boost_quantile", "themselves", "eta * fit(", "eta * (")
+slip("boost_quantile", "equal to its prediction", "y < f", "y <= f")
+equivalent(
+    "typing_distance",
+    "the extra row or column is never read",
+    "len(a) + 1 -> len(a) + 2",
+    "len(b) + 1 -> len(b) + 2",
+)
+equivalent("boost_quantile", "the sign is 0 there", "y < f -> y <= f")

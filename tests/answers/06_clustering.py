@@ -850,3 +850,77 @@ equivalent(
 equivalent(
     "dither", "those pixels are already painted", "[0, 0, 7] -> [1, 0, 7]", "[0, 0, 7] -> [0, 1, 7]"
 )
+
+
+@right("merge")
+def merge_by_ward(n_a, centre_a, inertia_a, n_b, centre_b, inertia_b):
+    n, gap = n_a + n_b, centre_b - centre_a
+    return n, centre_a + gap * n_b / n, inertia_a + inertia_b + n_a * n_b / n * gap @ gap
+
+
+@right("merge")
+def merge_by_sums(n_a, centre_a, inertia_a, n_b, centre_b, inertia_b):
+    n, total = n_a + n_b, n_a * centre_a + n_b * centre_b
+    squares = inertia_a + inertia_b + n_a * centre_a @ centre_a + n_b * centre_b @ centre_b
+    return n, total / n, squares - total @ total / n
+
+
+slip(
+    "merge",
+    "halfway",
+    "(n_a * centre_a + n_b * centre_b) / (n_a + n_b)",
+    "(centre_a + centre_b) / 2",
+)
+slip("merge", "only added", " + moved", "")
+slip("merge", "not just one", "n_a * np.sum", "np.sum", "n_b * np.sum", "np.sum")
+
+
+@right("move_cost")
+def move_by_the_rest(x, centre_from, n_from, centre_to, n_to):
+    rest = (n_from * centre_from - x) / (n_from - 1)
+    a, b = x - rest, x - centre_to
+    return b @ b * n_to / (n_to + 1) - a @ a * (n_from - 1) / n_from
+
+
+@right("move_cost")
+def move_by_sums(x, centre_from, n_from, centre_to, n_to):
+    a, b = n_from * centre_from, n_to * centre_to
+    after = (a - x) @ (a - x) / (n_from - 1) + (b + x) @ (b + x) / (n_to + 1)
+    return a @ centre_from + b @ centre_to - after
+
+
+slip("move_cost", "both centres still", "n_to / (n_to + 1) * ", "", "n_from / (n_from - 1) * ", "")
+slip("move_cost", "still includes", "n_from - 1", "n_from + 1")
+slip("move_cost", "still includes", "n_from / (n_from - 1)", "(n_from - 1) / n_from")
+slip(
+    "move_cost",
+    "wrong side",
+    "n_to / (n_to + 1)",
+    "(n_to + 1) / n_to",
+    "n_from / (n_from - 1)",
+    "(n_from - 1) / n_from",
+)
+
+
+@right("round_variances")
+def variances_by_loop(X, R, means):
+    return [R[:, k] @ ((X - m) ** 2).mean(axis=1) / sum(R[:, k]) for k, m in enumerate(means)]
+
+
+@right("round_variances")
+def variances_by_cdist(X, R, means):
+    from scipy.spatial.distance import cdist
+
+    return np.average(cdist(X, means) ** 2, axis=0, weights=R) / len(X.T)
+
+
+slip("round_variances", "d times", "X.shape[1] * ", "")
+slip("round_variances", "all n rows", "R.sum(axis=0)", "len(X)")
+slip(
+    "round_variances",
+    "standard deviations",
+    "return ",
+    "return np.sqrt(",
+    "R.sum(axis=0))",
+    "R.sum(axis=0)))",
+)

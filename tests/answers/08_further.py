@@ -302,6 +302,4 @@ equivalent("loo_log_density", "the table is symmetric", "axis=1 -> axis=0")
 equivalent(
     "local_scores", "the default axis", "np.argsort(distances, axis=1) -> np.argsort(distances)"
 )
-equivalent("local_scores", "the lengths agree", "strict=True -> strict=False")
-equivalent("is_closed", "the lengths agree", "strict=True -> strict=False")
 equivalent("settled", "W is symmetric", "axis=1 -> axis=0")
