@@ -2,7 +2,10 @@
 
 import ast
 import re
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -11,7 +14,15 @@ from mlcourse_lib.checks.standing import EXERCISE_NAME
 DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *= *lambda\b)", re.M)
 MAGIC = re.compile(r"^[%!].*", re.M)
 DEFINING = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
-LONGEST_TO_PARSE = 100_000
+LONGEST_TO_PARSE = 200_000
+_parser = threading.RLock()
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Quietly, and in one thread at a time: `ast` and the warning filters are not safe in two."""
+    with _parser, warnings.catch_warnings(action="ignore"):
+        yield
 
 
 def functions_in(source: str) -> set[str]:
@@ -24,7 +35,7 @@ def statements_in(source: str) -> list[ast.stmt]:
     if len(source) > LONGEST_TO_PARSE:
         return []
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with parsing():
             return ast.parse(MAGIC.sub("", source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []

@@ -40,7 +40,7 @@ def kind_of(cell: Node) -> Kind:
         return Kind.TEXT
     if flags.get("grade"):
         return Kind.TEST
-    if "payoff" in cell.get("metadata", {}).get("tags", []):
+    if {"payoff", "skip-execution"} & set(cell.get("metadata", {}).get("tags", [])):
         return Kind.PAYOFF
     return Kind.GIVEN if flags.get("locked") or flags.get("task") else Kind.ANSWER
 

@@ -103,6 +103,6 @@ def _fingerprint(tests: str, files: dict[str, bytes] | Ungradable) -> str:
 
 @cache
 def grader_digest() -> str:
-    folders = ("checks", "grading/run", "grading/intake/rebuilding")
+    folders = ("checks", "grading/assignment", "grading/run", "grading/intake/rebuilding")
     paths = [path for folder in folders for path in sorted((PACKAGE / folder).rglob("*.py"))]
     return digest_of({path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths})

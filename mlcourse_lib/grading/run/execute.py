@@ -1,12 +1,13 @@
 """From a job to its results. This needs no gradebook, so it can run in parallel or on a cluster."""
 
 import tempfile
+from dataclasses import replace
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.limits import Postponed
 from mlcourse_lib.grading.run.bench import Bench
-from mlcourse_lib.grading.run.job import CellResult, Job
+from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role
 from mlcourse_lib.grading.run.notebook_run import NotebookRun
 from mlcourse_lib.grading.run.start import why_unconfined
 
@@ -22,12 +23,14 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
             "To accept the risk instead, put `c.Grading.allow_unconfined = True` in "
             "nbgrader_config.py."
         )
+    job = replace(job, notebooks=_up_to_the_last_point(job.notebooks))
     bench, results = Bench(job), []
     files, is_tainted = job.files, False
     try:
         for cells in job.notebooks:
             run = NotebookRun(bench, cells, files, is_tainted)
-            results.append(run.run(keep_files=cells is not job.notebooks[-1]) if cells else {})
+            has_next = any(job.notebooks[len(results) + 1 :])
+            results.append(run.run(keep_files=has_next) if cells else {})
             files, is_tainted = run.files, run.is_tainted
     finally:
         bench.close(is_in_order=len(results) == len(job.notebooks))
@@ -38,3 +41,14 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
             "test failed. Make room there, or set TMPDIR, and grade again."
         )
     return results
+
+
+def _up_to_the_last_point(notebooks: list[list[Cell]]) -> list[list[Cell]]:
+    """Less the instructor's cells at the very end, on which nothing can depend."""
+    kept = [list(cells) for cells in notebooks]
+    for cells in reversed(kept):
+        while cells and cells[-1].role is Role.GIVEN and cells[-1].points is None:
+            cells.pop()
+        if cells:
+            break
+    return kept

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -111,8 +111,14 @@ def _run(
         {piece.slot.id if piece.slot else f"added-{i}": piece for i, piece in enumerate(pieces)}
         for pieces in rebuilt.notebooks.values()
     ]
+    cells = list(map(_cells_to_run, rebuilt.notebooks, named))
+    # A notebook without points runs only for the files that it may write for a later one.
+    for notebook, own in reversed(list(zip(rebuilt.notebooks, cells, strict=True))):
+        if any(slot.points is not None for slot in notebook.slots):
+            break
+        own.clear()
     job = Job(
-        list(map(_cells_to_run, rebuilt.notebooks, named)),
+        cells,
         assignment.limits,
         {name: data for name, data in rebuilt.files.items() if name not in EXCHANGE_FILES},
         assignment.files,
@@ -133,7 +139,7 @@ def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
             furthest = place
         if piece.is_code and not (slot and slot.kind is Kind.PAYOFF):
             cells.append(Cell.of(name, piece.source, slot, place < furthest))
-    return cells if any(slot.points is not None for slot in notebook.slots) else []
+    return cells
 
 
 def _score(
@@ -162,7 +168,7 @@ def _score(
 def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
     verdict, most = result.verdict, slot.points
     assert verdict and most is not None
-    fields: dict[str, Any] = asdict(verdict) | {"state": verdict.state.value}
+    fields: dict[str, Any] = vars(verdict) | {"state": verdict.state.value}
     if result.missing:
         lack = f"It uses {listed(result.missing)}, which is not installed where it is graded."
         fields["diagnosis"] = f"{lack} The instructor is asked to look at it."

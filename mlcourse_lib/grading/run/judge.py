@@ -11,7 +11,7 @@ import socket
 import sys
 import tracemalloc
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -142,4 +142,4 @@ class Judge:
                 verdict = Verdict(test["id"], State.WRONG, fault)
             else:
                 verdict = exercise.judge_answer(StandIn(student, exercise, test, self, pause))
-            self._grader.send({"verdict": asdict(verdict)})
+            self._grader.send({"verdict": vars(verdict)})

@@ -7,12 +7,11 @@ import ast
 import builtins
 import re
 import symtable
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from mlcourse_lib.grading.assignment.code import DEFINING, parse_cell
+from mlcourse_lib.grading.assignment.code import DEFINING, LONGEST_TO_PARSE, parse_cell, parsing
 from mlcourse_lib.grading.run.job import Cell, Role
 
 # Ways to reach later code other than through a name.
@@ -32,8 +31,11 @@ class Statement:
 
 @lru_cache(512)
 def statements_of(source: str) -> list[Statement]:
+    if len(source) > LONGEST_TO_PARSE:
+        return []
     try:
-        return [_statement(node) for node in parse_cell(source)[1]]
+        with parsing():
+            return [_statement(node) for node in parse_cell(source)[1]]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
@@ -43,8 +45,7 @@ def _statement(node: ast.stmt) -> Statement:
     # A magic's code is in a string, so any word of it may be bound or used.
     binds = uses = set(re.findall(r"\w+", text.replace("\\n", " ")))
     if "get_ipython" not in binds and "await" not in binds:
-        with warnings.catch_warnings(action="ignore"):
-            symbols = list(_global_symbols(symtable.symtable(text, "<cell>", "exec")))
+        symbols = list(_global_symbols(symtable.symtable(text, "<cell>", "exec")))
         binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
         uses = {s.get_name() for s in symbols if s.is_referenced()}
     packages = re.findall(r"^ *(?:from (\w+)\S* import |import (\w+))", text, re.M)
@@ -99,6 +100,8 @@ class Names:
         """Whether no point depends on this statement. Plain tests can look at anything."""
         tests = [test for test in self._cells if test.role is Role.TEST]
         if cell.points is not None or not tests or not all(test.exercise for test in tests):
+            return False
+        if not statements_of(cell.source):
             return False
         needs = self._followed(test.exercise or "" for test in tests)
         marked = [c for c in self._cells if c.points is not None and c.role is not Role.TEST]

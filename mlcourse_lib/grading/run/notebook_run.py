@@ -53,8 +53,6 @@ class NotebookRun:
         self, bench: Bench, cells: list[Cell], files: dict[str, bytes], is_tainted: bool
     ) -> None:
         """`is_tainted`: whether `files` were written by a shell that had seen a hidden test."""
-        while cells and cells[-1].role is Role.GIVEN and cells[-1].points is None:
-            cells = cells[:-1]
         self._bench, self._limits, self._cells = bench, bench.job.limits, cells
         self.files, self.is_tainted = files, is_tainted
         self._names = Names(cells)

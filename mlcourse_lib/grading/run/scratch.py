@@ -41,7 +41,8 @@ class Scratch:
         return shutil.disk_usage(self.path).free
 
     def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
+        with suppress(RecursionError):
+            shutil.rmtree(self.path, ignore_errors=True)
 
     def read(self) -> dict[str, bytes]:
         paths = [path for path in self.path.rglob("*") if path.is_file() and not path.is_symlink()]
@@ -49,7 +50,12 @@ class Scratch:
 
     def _size(self, pids: Iterable[int]) -> int:
         sizes = {}
-        for parent, folders, files in os.walk(self.path):
+
+        def assume_the_worst(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError):
+                sizes[-1] = sys.maxsize
+
+        for parent, folders, files in os.walk(self.path, onerror=assume_the_worst):
             for name in folders + files:
                 with suppress(OSError):
                     status = Path(parent, name).lstat()

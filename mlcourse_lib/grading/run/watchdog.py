@@ -14,6 +14,8 @@ from mlcourse_lib.grading.limits import MB, Limits
 from mlcourse_lib.grading.run.process import Process
 
 TICK = 0.2
+# A disk fills faster than any other limit is passed.
+DISK_TICK = 0.025
 INTERPRETER_MB = 300
 # A machine on which a cell takes this many times its limit is too busy to grade on.
 PATIENCE = 20
@@ -72,13 +74,18 @@ class Watchdog:
 
     def _watch(self) -> None:
         last = time.monotonic()
-        while not self._closed.wait(TICK):
-            before, last = last, time.monotonic()
-            if fault := self._fault(self.task, min(last - before, 2 * TICK)):
-                self.cause = fault
-                for process in filter(None, (self._kernel, self.judge)):
-                    process.kill()
-                return
+        while not self.cause and not self._closed.wait(DISK_TICK):
+            try:
+                if (passed := time.monotonic() - last) < TICK:
+                    self.cause = self.disk_fault([self._kernel.pid])
+                else:
+                    last += passed
+                    self.cause = self._fault(self.task, min(passed, 2 * TICK))
+            except Exception:  # What cannot be watched, such as endless folders, must not run on.
+                self.cause = CRASHED
+        for process in (self._kernel, self.judge):
+            if process and self.cause:
+                process.kill()
 
     def _fault(self, task: Task, passed: float) -> str | None:
         limits, members = self._limits, self._kernel.members()

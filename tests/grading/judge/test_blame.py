@@ -137,6 +137,20 @@ def test_files_that_were_deleted_but_are_held_open_count(either, after):
     assert "more than 20 MB of files" in graded.repairs[0]
 
 
+def test_so_do_those_that_a_function_holds(either):
+    hoard = """
+def double(x):
+    import tempfile, time
+    held = [tempfile.TemporaryFile() for _ in range(6)]
+    for file in held:
+        file.write(bytes(10**7))
+    time.sleep(99)
+    return 2 * x
+"""
+    [exercise] = either.graded(double=hoard).exercises
+    assert "more than 20 MB of files" in exercise.diagnosis
+
+
 def test_a_full_disk_gives_no_lasting_zero(small, monkeypatch):
     small.hand_in("ada", small.work(double="def double(x):\n    raise OSError(28, 'No space')"))
     monkeypatch.setattr(Scratch, "free", lambda self: 1000)

@@ -6,8 +6,7 @@ import numbers
 import os
 import sys
 import tracemalloc
-from contextlib import suppress
-from dataclasses import asdict
+from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -38,7 +37,7 @@ class Kernel:
         self._originals = Originals()
         self._tools: dict[str, Any] = {}
         self._answers: dict[str, tuple[Peer, LocalAnswer]] = {}
-        self._last_answer = ""
+        self._last_answer, self._quiet = "", ExitStack()
 
     def serve(self, line: Line, limits: Limits) -> NoReturn:
         self.connect(line, limits)
@@ -62,11 +61,7 @@ class Kernel:
             peer = Peer(self._line, request["answer"])
             answer = LocalAnswer(self.shell.user_ns, **request["rules"])
             self._answers[request["answer"]] = peer, answer
-            peer.send({"facts": asdict(answer.facts)}, None)
-        elif "function" in request:
-            peer = self._answers[request["answer"]][0]
-            with warnings_cost_nothing():
-                peer.serve(*peer.read(request, raw))
+            peer.send({"facts": vars(answer.facts)}, None)
         else:
             self._call(request, raw)
 
@@ -133,15 +128,18 @@ class Kernel:
         if self._last_answer != request["answer"]:
             self._last_answer = request["answer"]
             self._originals.restore()
+            self._quiet.close()
+            self._quiet.enter_context(warnings_cost_nothing())
         peer, answer = self._answers[request["answer"]]
+        if "function" in request:
+            return peer.serve(*peer.read(request, raw))
         peer.generators = []
         args, kwargs = peer.read(request, raw)[1]
         head: Message = {}
         try:
             if request["weigh"]:
                 tracemalloc.start()
-            with warnings_cost_nothing():
-                reply = answer.call(args, kwargs)
+            reply = answer.call(args, kwargs)
             self._channel.leave_if_forked()
             head = {"changed": reply.changed_input, "offence": reply.offence}
             if request["weigh"]:
