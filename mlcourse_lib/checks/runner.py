@@ -1,25 +1,22 @@
-"""Runs an exercise's check, away from the notebook's names, and shows the verdict."""
+"""Runs an exercise's check, away from the notebook's names, and gives the verdict."""
 
 import builtins
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
-from IPython.core.getipython import get_ipython
-from IPython.display import display
 
 from mlcourse_lib.checks.calling import Answer, LocalAnswer, warnings_cost_nothing
 from mlcourse_lib.checks.cases import SEALED_ROWS, Check, Failure
 from mlcourse_lib.checks.guard import CHECK
-from mlcourse_lib.checks.standing import record
-from mlcourse_lib.checks.verdict import CheckFailed, Mistake, State, Verdict
+from mlcourse_lib.checks.verdict import Mistake, State, Verdict
 
 _BUILTINS = dict(vars(builtins))
-_DECLARED = "__declared__"
+DECLARED = "__declared__"
 
 
 @dataclass(frozen=True)
@@ -106,61 +103,13 @@ class Exercise:
         return Verdict(self.name, state, diagnosis, self.section)
 
 
-def exercise(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
-    """Run the decorated check at once on the notebook's function `name`.
-
-    The check sees `np`, the built-ins and what it imports itself, and none of the notebook's names.
-    `options` are those of `Exercise`.
-    """
-
-    def run(body: Callable[[Check], None]) -> None:
-        declared = Exercise(name, body, **options)
-        if _DECLARED in body.__globals__:
-            return body.__globals__[_DECLARED].append(declared)
-        verdict = declared.judge(body.__globals__)
-        record(verdict)
-        display(verdict)
-        if 0 < verdict.share < 1 and declared.points:
-            _show_points(verdict.points(declared.points))
-        if verdict.state is not State.PASSED:
-            raise CheckFailed(f"{verdict.headline}. {verdict.diagnosis}") from None
-
-    return run
-
-
-def practise(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
-    """Like `exercise`, for a lesson: nothing is scored or raised, and libraries are allowed."""
-
-    def run(body: Callable[[Check], None]) -> None:
-        verdict = Exercise(name, body, **{"allow": "all", **options}).judge(body.__globals__)
-        code = getattr(body.__globals__.get(name), "__code__", None)
-        if verdict.state is State.PASSED:
-            verdict = replace(verdict, diagnosis="")
-        elif _has_blank(code):
-            advice = "Fill in the `...` in the cell above, run that cell, then this one."
-            verdict = Verdict(name, State.NOT_ATTEMPTED, advice)
-        display(verdict)
-
-    return run
-
-
-def _has_blank(code: object) -> bool:
-    return code is ... or (isinstance(code, CodeType) and any(map(_has_blank, code.co_consts)))
-
-
-class _Points(float):
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": repr(self), "text/html": '<span class="mlcourse-points"></span>'}
-
-
-def _show_points(points: float) -> None:
-    """nbgrader takes a cell's value as its partial credit, if the value comes before any error."""
-    if shell := get_ipython():
-        shell.displayhook(_Points(points))
+def declare(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
+    """What `@exercise` does in a cell that `declared_in` reads."""
+    return lambda body: body.__globals__[DECLARED].append(Exercise(name, body, **options))
 
 
 def declared_in(test_source: str) -> Exercise:
     """The exercise that a test cell declares, without running its check."""
     found: list[Exercise] = []
-    exec(compile(test_source, "<test cell>", "exec"), {_DECLARED: found, "exercise": exercise})
+    exec(compile(test_source, "<test cell>", "exec"), {DECLARED: found, "exercise": declare})
     return found[0]

@@ -1,26 +1,37 @@
-"""Where a student stands: the latest verdict on each exercise."""
+"""Where a student stands: the latest verdict on each exercise, and what is left to do."""
 
-import json
-import re
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
 
+from mlcourse_lib.checks import notebook
+from mlcourse_lib.checks.unfinished import last_definition, syntax_fault
 from mlcourse_lib.checks.verdict import LOOKS, State, Verdict, card
 
-EXERCISE_NAME = re.compile(r"""@exercise\(\s*["'](\w+)""")
-
-_latest: dict[str, Verdict] = {}
+_latest: dict[str, tuple[Verdict, str | None]] = {}
 
 
 def record(verdict: Verdict) -> None:
-    _latest[verdict.exercise] = verdict
+    """It holds for as long as the answer's cell is not run with other code."""
+    _latest[verdict.exercise] = verdict, last_definition(verdict.exercise, notebook.cells_run())
+
+
+def _standing(name: str, cells_run: list[str]) -> tuple[bool, str]:
+    """Whether it passes, and its line in the list."""
+    if syntax_fault(name, cells_run):
+        return False, f"✗ {name}: its cell has a syntax error"
+    if name not in _latest:
+        return False, f"· {name}: check not run"
+    verdict, source = _latest[name]
+    if source != last_definition(name, cells_run):
+        return False, f"· {name}: changed since its check"
+    return verdict.state is State.PASSED, verdict.headline
 
 
 def passed(*names: str) -> bool:
     """Whether these exercises pass. If not, says which are still needed."""
-    waiting = [n for n in names if n not in _latest or _latest[n].state is not State.PASSED]
+    waiting = [name for name in names if not _standing(name, notebook.cells_run())[0]]
     if waiting:
         print(f"This cell runs your code once these checks pass: {', '.join(waiting)}.")
     return not waiting
@@ -28,34 +39,50 @@ def passed(*names: str) -> bool:
 
 @dataclass(frozen=True)
 class Progress:
-    verdicts: dict[str, Verdict | None]
-
-    @property
-    def done(self) -> int:
-        return sum(v is not None and v.state is State.PASSED for v in self.verdicts.values())
-
-    @property
-    def lines(self) -> list[str]:
-        return [v.headline if v else f"· {n}: check not run" for n, v in self.verdicts.items()]
+    title: str
+    done: int
+    total: int
+    lines: list[str]
+    hand_in: str
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.done} of {len(self.verdicts)} exercises pass", *self.lines])
+        return "\n".join(filter(None, [self.title, *self.lines, self.hand_in]))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        title, total = repr(self).splitlines()[0], len(self.verdicts)
-        body = f'<br><progress value="{self.done}" max="{total}" style="width:20em"></progress>'
+        bar = f'<progress value="{self.done}" max="{self.total}" style="width:20em"></progress>'
+        body = f"<br>{bar}" * bool(self.lines)
         body += "".join(f"<div>{escape(line)}</div>" for line in self.lines)
-        state = State.PASSED if 0 < total == self.done else State.NOT_ATTEMPTED
+        body += f'<div style="margin-top:.5em;overflow-wrap:anywhere">{escape(self.hand_in)}</div>'
+        look = LOOKS[State.PASSED if 0 < self.total == self.done else State.NOT_ATTEMPTED]
         return {
             "text/plain": repr(self),
-            "text/html": card(LOOKS[state], title, body, "mlcourse-progress"),
+            "text/html": card(look, self.title, body, "mlcourse-progress"),
         }
 
 
 def progress() -> Progress:
-    """The state of each exercise when its check last ran."""
-    # The assignment's folder is named after its notebook, which lists the checks not yet run.
-    notebook = Path(f"{Path.cwd().name}.ipynb")
-    cells = json.loads(notebook.read_bytes())["cells"] if notebook.is_file() else []
-    names = [name for cell in cells for name in EXERCISE_NAME.findall("".join(cell["source"]))]
-    return Progress({name: _latest.get(name) for name in [*names, *_latest]})
+    """The state of each exercise and written answer, and the file to hand in."""
+    declared, cells_run = notebook.exercises(), notebook.cells_run()
+    if declared and not _latest:
+        title = f"The kernel is new, and has run no check yet. Choose {notebook.RUN_ALL}."
+        return Progress(title, 0, len(declared), [], "")
+    rows = [_standing(name, cells_run) for name in dict.fromkeys([*declared, *_latest])]
+    title = f"{sum(done for done, _ in rows)} of {len(rows)} exercises pass"
+    # On Colab the file here is the blank one, not the one being edited.
+    written = {} if notebook.is_colab() else notebook.written_answers(notebook.saved_cells())
+    if not all(written.values()):
+        title += ", and a written answer is blank"
+    rows += [
+        (True, f"✎ {name}: written, and a person will mark it")
+        if is_written
+        else (False, f"○ {name}: blank when last saved. Write it, save, and run this cell again")
+        for name, is_written in written.items()
+    ]
+    done, lines = sum(done for done, _ in rows), [line for _, line in rows]
+    return Progress(title, done, len(rows), lines, _what_to_hand_in(notebook.saved_path()))
+
+
+def _what_to_hand_in(path: Path | None) -> str:
+    if notebook.is_colab():
+        return "Finish any written answer. Then hand in File ▸ Download ▸ Download .ipynb."
+    return f"Save, then hand in this file, not the lesson of the same name: {path}" if path else ""

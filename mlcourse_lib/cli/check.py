@@ -28,19 +28,25 @@ def check(
         name = layout.resolve_name(notebook, layout.assignment_names(root, "exercises"))
         paths = notebooks_in(root / "exercises" / name)
 
-    passes, has_tasks = [], False
+    passes, blank, has_tasks = [], [], False
     for path in paths:
         if len(paths) > 1:
             typer.secho(path.name, bold=True, underline=True)
         checked = check_notebook(path, seconds)
         passes += _show(checked)
         has_tasks |= checked.has_tasks
+        blank += checked.blank
+    for name in blank:
+        typer.secho(f"○ {name}: this written answer is blank", fg="yellow", bold=True)
     if not passes and not has_tasks:
         raise CourseError(f"{paths[0]} has no checks. Give an assignment from exercises/.")
     if not passes:
         typer.echo("There is nothing to check: a person marks all of this assignment.")
         return
-    typer.secho(f"\n{sum(passes)} of {len(passes)} checks pass.", bold=True)
+    left = " A written answer is blank." if blank else ""
+    typer.secho(f"\n{sum(passes)} of {len(passes)} checks pass.{left}", bold=True)
+    for path in paths:
+        typer.echo(f"The file to hand in is {path.resolve()}")
     if all(passes):
         typer.echo("Grading will also try your functions on new inputs.")
     raise typer.Exit(0 if all(passes) else 1)

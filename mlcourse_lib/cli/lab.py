@@ -52,6 +52,8 @@ def _instructors_plugins() -> list[str]:
     from nbgrader.apps import NbGrader
     from nbgrader.exchange.default import Exchange
 
+    from mlcourse_lib.grading.validating import verdicts_in_validate
+
     app = NbGrader()
     app.load_config_file()
     has_exchange = (
@@ -60,4 +62,5 @@ def _instructors_plugins() -> list[str]:
     plugins = ["formgrader", "course-list", "create-assignment"]
     if not has_exchange:
         plugins += ["assignment-list", "validate-assignment", "menu"]
+    verdicts_in_validate()
     return [f"@jupyter/nbgrader:{plugin}" for plugin in plugins]

@@ -26,6 +26,10 @@ def configure(c: Config, root: Path) -> None:
     """Set nbgrader up for the course in `root`. A student's folder is left alone."""
     if not (root / "solutions").is_dir():
         return
+    if "nbgrader.server_extensions.validate_assignment" in sys.modules:
+        from mlcourse_lib.grading.validating import verdicts_in_validate
+
+        verdicts_in_validate()
     root = root.resolve()
     state = root / "grading"
     for folder in ("exchange", "fetched"):

@@ -180,7 +180,7 @@ def test_progress_counts_checks_that_have_not_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(standing, "_latest", {})
     exec(CELL, {"f": lambda x: 2 * x})
-    assert repr(progress()) == "1 of 2 exercises pass\n✓ f: passed\n· g: check not run"
+    assert repr(progress()).startswith("1 of 2 exercises pass\n✓ f: passed\n· g: check not run")
 
 
 def test_a_students_text_stays_text_and_the_verdict_survives_json():

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from mlcourse_lib import layout, models
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from tests.course import LESSONS, ROOT
 
 

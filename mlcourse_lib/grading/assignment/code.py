@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *= *lambda\b)", re.M)
 MAGIC = re.compile(r"^[%!].*", re.M)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.code import functions_in, is_declaration
 from mlcourse_lib.grading.limits import Limits
 

@@ -12,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mlcourse_lib.checks import State
+from mlcourse_lib.checks.unfinished import why_unfinished
 from mlcourse_lib.grading.assignment.code import functions_in
 from mlcourse_lib.grading.limits import MB
 from mlcourse_lib.grading.run.bench import Bench
@@ -173,6 +174,11 @@ class NotebookRun:
             if _rank(other) > _rank(result) or (chance.wins_ties and _rank(other) == _rank(result)):
                 result = self._results[test] = other
                 other.notes += [chance.note] * bool(chance.note)
+        if test.exercise and not _rank(result)[1]:
+            own = [cell.source for cell in self._cells if cell.role is Role.STUDENT]
+            known = [cell.exercise for cell in self._cells if cell.exercise]
+            if cause := why_unfinished(test.exercise, own, known):
+                result = self._results[test] = judged_result(test, cause)
         if _rank(result)[0] < 1:
             result.packages = {p for s in self._names.behind(test) for p in s.packages}
             result.missing = self._bench.not_installed(result.packages)

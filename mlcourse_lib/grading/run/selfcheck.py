@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mlcourse_lib.checks.notebook import written_answers
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import (
     SCRAP,
@@ -25,6 +26,8 @@ class SelfCheck:
     """The exercises whose check is no longer in the notebook."""
     has_tasks: bool
     """Whether a person marks some of it."""
+    blank: list[str]
+    """The written answers that are still to write."""
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -40,9 +43,10 @@ def check_notebook(path: Path, seconds: float | None = None) -> SelfCheck:
     try:
         notebook = released_notebook(path.stem, json.loads(path.read_bytes()))
         has_tasks = any(slot.is_manual for slot in notebook.slots)
+        written = written_answers([slot.cell for slot in notebook.slots])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CourseError(f"{path} is not a notebook, or is damaged.") from None
-    cells = []
+    cells, blank = [], [name for name, is_written in written.items() if not is_written]
     for number, slot in enumerate(notebook.slots, start=1):
         if slot.cell["cell_type"] == "code" and slot.kind is not Kind.PAYOFF:
             cell = Cell.of(f"cell {number}", slot.released, slot, not flags_of(slot.cell))
@@ -50,7 +54,7 @@ def check_notebook(path: Path, seconds: float | None = None) -> SelfCheck:
             exercise = exercise_in(slot.released)
             cells.append(replace(cell, role=Role.TEST, exercise=exercise) if exercise else cell)
     if not any(cell.role is Role.TEST for cell in cells):
-        return SelfCheck({}, [], has_tasks)
+        return SelfCheck({}, [], has_tasks, blank)
 
     limits = Grading().limits_for(path.stem, [{"metadata": {}} | notebook.node])
     limits = replace(limits, cell_seconds=seconds or limits.cell_seconds)
@@ -60,4 +64,5 @@ def check_notebook(path: Path, seconds: float | None = None) -> SelfCheck:
     # Only a check of ours names its function. A plain test's absence cannot be told.
     is_ours = all(cell.exercise for cell in cells if cell.role is Role.TEST)
     unchecked = [name for name in answers if is_ours and name not in checked]
-    return SelfCheck({c: results[c.id] for c in cells if c.id in results}, unchecked, has_tasks)
+    by_cell = {cell: results[cell.id] for cell in cells if cell.id in results}
+    return SelfCheck(by_cell, unchecked, has_tasks, blank)

@@ -10,9 +10,9 @@ from typing import Any
 from nbformat import NotebookNode
 
 from mlcourse_lib.checks.calling import LocalAnswer
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.checks.runner import Exercise, declared_in
 from mlcourse_lib.checks.slips import Slips
-from mlcourse_lib.checks.standing import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.secrets import without_secrets
 
 # It has no single right answer, and so a standard of its own.

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.secrets import REGION, without_secrets
+from mlcourse_lib.grading.record.rubric import scheme_faults
 from mlcourse_lib.grading.standard.source import role
 
 
@@ -15,7 +16,7 @@ def structure_faults(notebook: NotebookNode) -> Iterator[str]:
     roles = [role(cell) for cell in notebook.cells]
     if "test" not in roles:
         yield "There is no autograded test cell."
-    if not any(cell.source.strip() == "progress()" for cell in notebook.cells):
+    if not any(cell.source.strip().endswith("progress()") for cell in notebook.cells):
         yield "No cell shows the student's `progress()`."
     previous = None
     for position, cell in enumerate(notebook.cells, start=1):
@@ -30,6 +31,8 @@ def _cell_faults(cell: NotebookNode, previous: NotebookNode | None) -> Iterator[
         yield "clear its outputs."
     if role(cell) == "written" and "BEGIN MARK SCHEME" not in cell.source:
         yield "after the model answer, give a rubric between MARK SCHEME markers."
+    if "BEGIN MARK SCHEME" in cell.source and "points" in cell.metadata.get("nbgrader", {}):
+        yield from scheme_faults(cell.source, cell.metadata.nbgrader.points)
     if role(cell) == "written" and "BEGIN SOLUTION" in cell.source:
         yield "remove the SOLUTION markers: the release replaces this whole cell."
     if role(cell) == "answer" and not REGION.search(cell.source):

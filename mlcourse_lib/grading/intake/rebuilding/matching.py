@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.code import additions, functions_in, statements_in
 from mlcourse_lib.grading.assignment.model import Kind, Slot, flags_of
 from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell

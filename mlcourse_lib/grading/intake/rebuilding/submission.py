@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from mlcourse_lib.checks.standing import EXERCISE_NAME
+from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.model import Assignment, Notebook
 from mlcourse_lib.grading.intake.rebuilding.matching import Matching, Piece, plain
 from mlcourse_lib.grading.intake.rebuilding.ordering import arrange
