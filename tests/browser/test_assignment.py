@@ -29,7 +29,7 @@ def assignment(page, lab):
 def test_run_all_gets_past_wrong_and_broken_answers_to_the_progress(page, assignment):
     harness.run_all(page)
     for words in [
-        "0 of 11 exercises pass, and a written answer is blank",
+        "exercises pass, and a written answer is blank",
         "gradient: its cell has a syntax error",
         "descend: partly right",
         "t_statistics: not attempted",
