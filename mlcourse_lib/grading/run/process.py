@@ -24,7 +24,9 @@ def python_module(name: str, *arguments: str) -> list[str]:
 
 def bare_environment(folder: str) -> dict[str, str]:
     """None of the instructor's variables, save those without which Python or matplotlib is lost."""
-    needed = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
+    needed = ["HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR"]
+    # These choose the numerical kernels, and so the rounding.
+    needed += ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "NPY_DISABLE_CPU_FEATURES"]
     one_thread = ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
