@@ -19,6 +19,7 @@ from tests.grading.marking.week import (
     marks_file,
     question,
 )
+from tests.grading.term.stored import stored_course
 from tests.grading.term.tiny import exercise_cells
 
 
@@ -175,6 +176,20 @@ def test_a_groups_answer_is_marked_once_for_all_of_its_members(tmp_path):
         assert "already has 1 / 4" in tab.mark("ada", [1, 2])["refusal"]
         assert len(Tab(server).data["questions"][0]["answers"]) == 3
     assert week.exported() == {"ada": 8, "bob": 7, "cy": None}
+
+
+def test_marks_stored_by_the_first_release_are_shown_and_can_be_changed(tmp_path):
+    week = Week(stored_course(tmp_path).root)
+    week.grade(status=None)
+    before = week.exported()
+    with week.serving() as server:
+        tab = Tab(server)
+        answers = tab.data["questions"][-1]["answers"]
+        answer = next(a for a in answers if a["state"]["mark"] and a["state"]["mark"]["adjustment"])
+        student = answer["name"].rpartition("(")[2].removesuffix(")")
+        assert (answer["by"], week.exported()) == ("given in Formgrader", before)
+        assert tab.mark(student, [])["refusal"] == ""
+    assert week.exported()[student] < before[student]
 
 
 def test_no_answer_can_keep_the_page_from_opening(week, server):

@@ -65,7 +65,7 @@ class Week:
     def run(self, *arguments, status=0):
         with chdir(self.root):
             done = CliRunner().invoke(build_app(), map(str, arguments), catch_exceptions=False)
-        assert done.exit_code == status, done.output
+        assert status in (None, done.exit_code), done.output
         return done.output
 
     def work(self, essay=None, line=RIGHT, added=(), **cells):

@@ -45,7 +45,7 @@ function go(question, index) {
   history.replaceState(null, "", `#${current().key}`);
   showAnswer();
   showMark();
-  $("work").scrollTop = 0;
+  $("work").scrollTop = $("marks").scrollTop = 0;
   scrollTo(0, 0);
   // Fetched now, the next answer's pictures are there when it is.
   const next = nextUnmarked();
@@ -239,8 +239,12 @@ const actions = {
 
 function pressNumber(digit) {
   const { items } = view.question;
+  const place = (digit + 9) % 10;
   if (!items.length) giveScore(digit);
-  else if (items[(digit + 9) % 10]) toggle(items[(digit + 9) % 10]);
+  else if (items[place]) {
+    toggle(items[place]);
+    $("items").children[place].scrollIntoView({ block: "nearest" });
+  }
 }
 
 function keyInField(event) {
