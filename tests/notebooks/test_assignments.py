@@ -11,12 +11,13 @@ def test_checks_accept_right_answers_and_diagnose_wrong_ones(name):
     assert list(exercise_faults(ROOT, name, seeds=3)) == []
 
 
-@pytest.mark.parametrize("name", ASSIGNMENTS)
+@pytest.mark.parametrize(
+    "name", [ASSIGNMENTS[0], *(pytest.param(n, marks=pytest.mark.slow) for n in ASSIGNMENTS[1:])]
+)
 def test_plain_nbgrader_releases_and_grades_it(name):
     assert list(stock_faults(ROOT, name)) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_no_mutant_of_a_right_answer_passes(name):
     assert list(mutation_faults(ROOT, name)) == []
