@@ -47,7 +47,7 @@ def history(
     timed.sort(
         key=lambda pair: (
             not any(digest in superseded for digest in pair[0].files.values()),
-            is_correction(*pair),
+            is_correction(pair[0], pair[1] if by_clock else None),
             pair[1].timestamp() if by_clock and pair[1] else 0,
             pair[0].attachment,
             _arrival(pair[0]),

@@ -62,6 +62,7 @@ class ClassList:
         self._ids: dict[str, str] = {}  # by id or alias
         self._index: dict[tuple[str, str], set[str]] | None = None
         self._taken: set[str] = set()
+        self._ages: dict[str, int] = {}
         self._unsaved: set[str] = set()
         if root is None:
             return
@@ -99,6 +100,11 @@ class ClassList:
         if label in self._ids:
             return [self[label]]
         return [self[s] for s in sorted(self._identify(label) or self._find("label", label))]
+
+    def misfit(self, label: str) -> str:
+        """Why a label does not name one student."""
+        found = " or ".join(map(str, self.find(label)[:6]))
+        return f"'{label}' fits {found or 'no student'}.{'' if found else self.suggest(label)}"
 
     def has_id(self, text: str) -> bool:
         return bool(self._find("id", text.casefold()) or self._find("local", text.casefold()))
@@ -193,9 +199,7 @@ class ClassList:
     def merge(self, *ids: str) -> Student:
         """They are one person, who keeps the oldest id."""
         same = list({self[student].id: self[student] for student in ids}.values())
-        if len(same) > 1:
-            order = list(self.students)
-            same.sort(key=lambda s: (s.id.startswith("anon-"), order.index(s.id)))
+        same.sort(key=lambda s: (s.id.startswith("anon-"), self._ages[s.id]))
         student = same[0]
         for other in same[1:]:
             for field in ("name", *FIELDS):
@@ -264,6 +268,7 @@ class ClassList:
 
     def _put(self, student: Student) -> None:
         self.students[student.id] = student
+        self._ages.setdefault(student.id, len(self._ages))
         for own in (student.id, *student.aliases):
             self._ids[own] = student.id
             self._taken.add(own.casefold())

@@ -24,7 +24,7 @@ def as_text(value: datetime | timedelta | None) -> str:
     return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else str(value)
 
 
-def set_in_nbgrader(
+def _set_in_nbgrader(
     gradebook: Gradebook, name: str
 ) -> tuple[datetime | None, dict[str, timedelta]]:
     """The due date and the extensions that came from Formgrader or nbgrader's own interface."""
@@ -55,7 +55,8 @@ class Deadlines:
         self.problems: list[str] = []
         self._name, self._students = name, students
         self.due = term.local(term.due[name]) if name in term.due else None
-        typed, granted = set_in_nbgrader(gradebook, name)
+        typed, granted = _set_in_nbgrader(gradebook, name)
+        self.typed = typed
         if typed:
             typed = term.local(typed.replace(second=typed.second or 59, tzinfo=UTC))
             if self.due and as_text(self.due) != as_text(typed):
@@ -78,10 +79,14 @@ class Deadlines:
                 self._extended.setdefault(student, []).append((term.local(until), "an extension"))
             else:
                 self.problems.append(f"{TERM_FILE}: an extension needs {name}'s date under [due].")
-        for student, span in granted.items() if self.due else ():
-            until = term.local(self.due.astimezone(UTC) + span)  # type: ignore[union-attr]
-            extension = (until, "an extension granted in nbgrader")
-            self._extended.setdefault(students[student].id, []).append(extension)
+        self.granted = set(granted)
+        for student, span in granted.items():
+            dates = self._extended.setdefault(students[student].id, [])
+            until = self.due and term.local(self.due.astimezone(UTC) + span)
+            if (until, "an extension") in dates:  # term.toml's, as version 0.1.0 copied it
+                self.granted.remove(student)
+            elif until:
+                dates.append((until, "an extension granted in nbgrader"))
 
     def of(self, student: str, in_lms: datetime | None) -> tuple[datetime | None, str]:
         """The latest date that the student was given, and by what, if not the class's own."""
@@ -99,10 +104,6 @@ class Deadlines:
             if len(found := self._students.find(label)) == 1:
                 lines.append((found[0].id, value))
             else:
-                fits = " or ".join(map(str, found)) + "." if found else "no student."
-                hint = "" if found else self._students.suggest(label)
-                self.problems.append(
-                    f"{TERM_FILE}, [{heading}.{self._name}]: '{label}' fits {fits}{hint} "
-                    "Correct or remove the line."
-                )
+                fault = f"{self._students.misfit(label)} Correct or remove the line."
+                self.problems.append(f"{TERM_FILE}, [{heading}.{self._name}]: {fault}")
         return lines

@@ -9,7 +9,14 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.classlist import ClassList
 from mlcourse_lib.grading.intake.ledger import Ledger, Listing, digest_of
 from mlcourse_lib.grading.intake.lms.sheets import Sheet
-from mlcourse_lib.grading.intake.people import ANONYMOUS, BY_HAND, Person, is_folder_of, squeezed
+from mlcourse_lib.grading.intake.people import (
+    ANONYMOUS,
+    BY_HAND,
+    Person,
+    is_folder_of,
+    squeezed,
+    words,
+)
 from mlcourse_lib.grading.intake.term import Term
 from mlcourse_lib.grading.intake.times import UnclearTime, is_day_first, read_time
 
@@ -22,14 +29,14 @@ def refuse_another_class(sheet: Sheet, students: ClassList) -> None:
     known = [
         s for s in students.students.values() if s.is_listed or s.ids or "Canvas" in s.accounts
     ]
-    shared = sum(
-        bool(same) and not by_name for same, by_name in students.match(sheet.people).values()
-    )
-    # Rosters with no kind of id in common, and rosters with no names, tell nothing by themselves.
-    named = sum(bool(students.find(p.name)) or not (p.name or p.ids) for p in sheet.people)
-    if known and 2 * max(shared, named) <= min(len(known), len(sheet.people)):
+    if not known:
+        return
+    by_id = sum(bool(same) and not weak for same, weak in students.match(sheet.people).values())
+    # Two rosters of one class may have no kind of id in common, or under blind marking no names.
+    by_name = sum(bool(students.find(p.name)) or not (p.name or p.ids) for p in sheet.people)
+    if 2 * (shared := max(by_id, by_name)) <= min(len(known), len(sheet.people)):
         raise CourseError(
-            f"Only {max(shared, named)} of the {len(sheet.people)} students in {sheet.table.path} "
+            f"Only {shared} of the {len(sheet.people)} students in {sheet.table.path} "
             f"are among the {len(known)} in grading/. If that holds an earlier class, put it away "
             f"with `{layout.command('new-term')}`. If this is one more section of the same class, "
             "collect with --same-class."
@@ -54,6 +61,8 @@ def take_roster(
     """Returns an id of the sheet, and the times that it could not read but nothing depends on."""
     version, unread = digest_of(sheet.table.text), []
     ids = students.enrol(sheet.people, listed=True)
+    for listing in ledger.listings.values() if groups else ():
+        listing.group = ""  # two files may well use one name for different groups
     dated = (sheet.time_column, sheet.due_column)
     day_first = is_day_first(row[column] for row, _ in sheet.students for column in dated)
 
@@ -92,24 +101,34 @@ def teams(ledger: Ledger, students: ClassList) -> dict[str, list[str]]:
         squeezed(a.sender.name) for a in ledger.attempts.values() if a.sender.lms == "Moodle"
     }
     members = defaultdict(set)
+    titles: dict[str, str] = {}  # a typed list may have both Owls and owls
     for listing in ledger.listings.values():
         # Moodle also writes "Default group" or an excuse there, for those who have none.
         if listing.group and (listing.person.lms != "Moodle" or squeezed(listing.group) in folders):
-            members[listing.group].add(students[listing.student].id)
+            title = titles.setdefault(
+                " ".join(words(listing.group)) or listing.group, listing.group
+            )
+            members[title].add(students[listing.student].id)
     return {group: sorted(ids) for group, ids in members.items()}
 
 
 def place(ledger: Ledger, students: ClassList, name: str) -> None:
     """Gives every attempt its students afresh, by all that is now known."""
     members = teams(ledger, students)
-    by_group = {squeezed(group): ids for group, ids in members.items()}
+    by_letters = defaultdict(list)  # an LMS drops some characters from a folder's name
+    for group in members:
+        by_letters[squeezed(group)].append(group)
     mates = {student: ids for ids in members.values() for student in ids}
     owners: dict[Person, list[str] | str] = {}
     unknown = []
     for sender in sorted({a.sender for a in ledger.attempts.values()}, key=repr):
         listing = ledger.listings.get(" ".join(sender.account(name)))
-        if sender.lms in ("Moodle", BY_HAND) and squeezed(sender.name or sender.key) in by_group:
-            owners[sender] = by_group[squeezed(sender.name or sender.key)]
+        folder = (sender.name or sender.key) if sender.lms in ("Moodle", BY_HAND) else ""
+        if groups := folder and by_letters[squeezed(folder)]:
+            groups = [group for group in groups if words(group) == words(folder)] or groups
+            owners[sender] = (
+                f"could be from {' or '.join(groups)}" if groups[1:] else members[groups[0]]
+            )
         elif (
             listing
             and sender.lms == "Moodle"
@@ -136,7 +155,7 @@ def place(ledger: Ledger, students: ClassList, name: str) -> None:
     # Once the marking is over, Canvas names the same uploads after their students.
     uploads = {a.attachment: a.sender for a in ledger.attempts.values() if a.sender.lms == "Canvas"}
     for attempt in ledger.attempts.values():
-        if attempt.sender.lms == ANONYMOUS and attempt.attachment in uploads.keys() - {0}:
+        if attempt.sender.lms == ANONYMOUS and (attempt.attachment or None) in uploads:
             students.merge(*owners[attempt.sender], *owners[uploads[attempt.attachment]])
     for attempt in ledger.attempts.values():
         owner = owners[attempt.sender]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from typing import Any
@@ -19,6 +20,7 @@ LOOSE_CLOCKS = (
 )
 OFFSET = re.compile(r" ?(?:(?:UTC|GMT|Z) ?)?([+-])(\d\d?):?(\d\d)?$| ?(?:UTC|GMT|Z)$", re.I)
 ZONE_NAME = re.compile(r" \(?([A-Z]{2,5})\)?$")
+COMMON_DATES = ("%Y-%m-%d", "%A, %d %B %Y", "%b %d, %Y")
 EXAMPLE = 'Write it in the form "2027-02-01 23:59"'
 
 
@@ -88,8 +90,9 @@ def _read(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) 
 def _hour(before: str, hour: int, after: str) -> datetime:
     """Words in any language are slow to parse, and a class hands in within few distinct hours."""
     date = f"{before} {after}".strip(" ,")
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", date):
-        return datetime.fromisoformat(date).replace(hour=hour)
+    for form in COMMON_DATES:
+        with suppress(ValueError):
+            return datetime.strptime(date, form).replace(hour=hour)
     # The parser passes over a number that it has no use for.
     numbers = [int(number) for number in re.findall(r"\d+", date)]
     moment = _parser().get_date_data(f"{before}{hour}:00{after}").date_obj

@@ -6,7 +6,7 @@ from nbgrader.api import Assignment, SubmittedAssignment
 from sqlalchemy.orm import selectinload
 
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.intake.deadlines import Mirrored, as_text, set_in_nbgrader
+from mlcourse_lib.grading.intake.deadlines import Mirrored, as_text
 from mlcourse_lib.grading.intake.entries import Entries
 from mlcourse_lib.grading.record.marks import cell_keys, class_marks
 from mlcourse_lib.grading.record.standings import penalty
@@ -20,7 +20,7 @@ def mirror_deadlines(course: Course, name: str) -> list[str]:
         assignment = db.query(Assignment).filter_by(name=name).one_or_none()
         if assignment is None:
             return []
-        typed, granted = set_in_nbgrader(gradebook, name)
+        typed, granted = entries.deadlines.typed, entries.deadlines.granted
         marks, cells = class_marks(gradebook, name), cell_keys(gradebook, name)
         mirrored = {row.id: row for row in db.query(Mirrored)}
 

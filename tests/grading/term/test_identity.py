@@ -74,6 +74,12 @@ def test_moodles_older_group_folders_and_its_default_group(course):
     assert filed(course) == {"ann@x.edu": work(course), "di@x.edu": work(course, SQUARES)}
 
 
+def test_groups_whose_names_differ_only_in_punctuation(course):
+    sheet = TEAMS.replace("Team A", "Team 1-1").replace("Team B", "Team 11")
+    take(course, {moodle("Team 11", 1): work(course)}, sheet)
+    assert list(filed(course)) == ["cy@x.edu"]
+
+
 def test_blind_marking_in_moodle(course):
     blind = "Identifier,Status,Grade,Maximum Grade\nParticipant 1,x,,10\nParticipant 2,x,,10\n"
     files = {
@@ -91,7 +97,7 @@ def test_blind_marking_in_moodle(course):
     [
         "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
         "Ann Lee,101,s1,ann,A,Owls,7,\nBob Lee,102,s2,bob,A,Owls,7,\nCy Ray,103,s3,cy,A,,,\n",
-        "username;Group\nann;Owls\nbob;Owls\n",
+        "username;Group\nann;Owls\nbob;owls\n",
     ],
 )
 def test_a_canvas_groups_file_counts_for_all_its_members(course, groups):

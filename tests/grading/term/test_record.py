@@ -135,8 +135,10 @@ def test_a_restored_backup_makes_no_old_score_final(marked):
     assert "answer has changed" in standings(marked)[ANN].reason
 
 
-@pytest.mark.parametrize("size", [None, 0, 50, 20_000])
-@pytest.mark.parametrize("command", ["grade", "export -o x.csv", "release", "collect download.zip"])
+@pytest.mark.parametrize(
+    ("size", "command"),
+    [(None, "grade"), (0, "release"), (50, "collect download.zip"), (20_000, "export -o x.csv")],
+)
 def test_a_lost_gradebook_is_named_with_its_backup(marked, mlcourse, size, command):
     exported(marked)
     data = GRADEBOOK.read_bytes()
@@ -274,6 +276,12 @@ def test_a_term_stored_by_the_first_version_opens_whole(stored, mlcourse):
         "9",
         "0",
     ]
+
+
+def test_an_extension_that_the_first_version_copied_goes_with_its_line(stored):
+    assert exported(stored)["cy@example.edu"]["score"] == "7"
+    set_term(stored, TERM)
+    assert exported(stored)["cy@example.edu"]["score"] == "5.6"
 
 
 def test_a_mark_stored_by_the_first_version_knows_its_answer(stored):

@@ -103,6 +103,28 @@ def test_cells_as_a_spreadsheet_rewrites_them(read):
     assert read_maximum(sheet, sheet.columns[0]) == 100
 
 
+@pytest.mark.parametrize(
+    ("points", "maximum"),
+    [
+        ("Total Pts: 1,000", 1000),
+        ("Total Pts: 1,250.5", 1250.5),
+        ("Punkte: 1.000", 1000),
+        ("Punkte: 12,5", 12.5),
+    ],
+)
+def test_blackboards_thousands(read, points, maximum):
+    sheet = read(f'Username,"Week [{points} Score] |7"\nada,\n')
+    assert read_maximum(sheet, sheet.columns[0]) == maximum
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Quiz 3", "01_regression"), ("PS 2", "ps1"), ("Assignment 3", "hw1")]
+)
+def test_an_only_column_is_not_guessed(read, title, name):
+    with pytest.raises(CourseError, match="--column"):
+        choose_column(read(f"Student,ID,{title} (5)\nAda,1,\n"), name, None)
+
+
 def test_a_column_is_not_guessed(read):
     sheet = read("Student,ID,Assignment 1 (5),Logistic regression (6)\nAda,1,,\n")
     with pytest.raises(CourseError, match="--column with one of: 'Assignment 1', 'Logistic"):

@@ -1,10 +1,11 @@
 """Adds a download, a roster or the instructor's choice to the record, and files what counts."""
 
+import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from nbgrader import api
 
@@ -20,6 +21,7 @@ from mlcourse_lib.grading.intake.entries import Entries, Entry, is_same_name, op
 from mlcourse_lib.grading.intake.filing import adopt_folders, refile
 from mlcourse_lib.grading.intake.ledger import (
     Attempt,
+    Filed,
     Ledger,
     digest_of,
     keep,
@@ -48,9 +50,9 @@ class Collected:
 class _Record:
     """Changed in memory, so that whatever is refused leaves grading/ as it was."""
 
-    def __init__(self, course: Course, name: str) -> None:
+    def __init__(self, course: Course, name: str, may_be_lost: bool = False) -> None:
         self.course, self.name, self.term = course, name, read_term(course.root)
-        self.ledger: Ledger = read_ledger(course.root, name, may_be_lost=True)
+        self.ledger: Ledger = read_ledger(course.root, name, may_be_lost)
         self.students: ClassList = open_class(course, name)[0]
         self._named = {s.id: (s.name, s.email) for s in self.students.students.values()}
         self.notes: list[str] = []
@@ -62,13 +64,51 @@ class _Record:
         self.notes += notes
         return version
 
+    def receive(
+        self, source: Path, recognise: Recogniser, spool: Path, student: str | None, worksheet: str
+    ) -> tuple[str, list[Attempt]]:
+        """The LMS that made a download, and its attempts."""
+
+        def read(upload: Upload) -> bytes:
+            return (spool / upload.digest).read_bytes() if upload.digest else b""
+
+        ledger, uploads = self.ledger, _set_aside(source, recognise, spool)
+        if student or not uploads:
+            owner = (Person(BY_HAND, self.one(student).id),) if student else ()
+            lms, senders = BY_HAND, {upload: Sent(owner, upload.parts) for upload in uploads}
+        else:
+            download = Download(uploads, read, self.students, self.name, self.term.zone)
+            lms, senders = find_senders(download)
+        limit = self.course.settings.submission_mb
+        arrived = _attempts(senders, list(recognise.targets), read, limit)
+        _refuse_another_assignment(source, self.name, arrived, bool(ledger.attempts))
+        saved = source.stat().st_mtime
+        if source.is_dir():
+            saved = max(upload.arrived for upload in uploads).timestamp()
+        for attempt in arrived:
+            old = ledger.attempts.get(attempt.id, attempt)
+            attempt.dated, attempt.stored = min(attempt.dated, old.dated), old.stored
+            attempt.downloads = sorted({*old.downloads, (saved, worksheet)})
+            ledger.attempts[attempt.id] = attempt
+        ledger.unplaced = []
+        return lms, arrived
+
+    def store(self, arrived: list[Attempt], spool: Path) -> None:
+        root = self.course.root
+        if not ledger_path(root, self.name).exists():  # files with no ledger would look lost
+            write_ledger(root, self.name, Ledger(2))
+        for attempt in arrived:
+            folder = attempt.students[0] if attempt.students else UNPLACED
+            for path, digest in attempt.received.items():
+                stored = attempt.stored.get(digest)
+                if digest and not (stored and (root / "grading" / stored).exists()):
+                    data = (spool / digest).read_bytes()
+                    attempt.stored[digest] = keep(root, self.name, folder, path, data)
+
     def one(self, label: str) -> Student:
         found = self.students.find(label)
         if len(found) != 1:
-            fits = " or ".join(map(str, found)) + "." if found else "no student."
-            raise CourseError(
-                f"'{label}' fits {fits}{'' if found else self.students.suggest(label)}"
-            )
+            raise CourseError(self.students.misfit(label))
         return found[0]
 
     def write(self) -> None:
@@ -122,66 +162,37 @@ def collect(
     sheet, teams = (read_sheet(path) if path else None for path in (roster, groups))
     if teams and teams.group_column is None:
         raise CourseError(f"{groups} has no column 'group' or 'group_name'.")
-    with course.lock(), TemporaryDirectory(dir=course.root / "grading", prefix=".") as spool:
-        record, result = _Record(course, name), Collected()
-        ledger = record.ledger
+    with course.lock(), _spool(course) as spool:
+        record = _Record(course, name, may_be_lost=bool(source))
         if sheet and not same_class:
             rosters.refuse_another_class(sheet, record.students)
-        version = record.take(sheet) if sheet else ""
+        worksheet = record.take(sheet) if sheet else ""
         if teams:
             record.take(teams, groups=True)
-
-        def read(upload: Upload) -> bytes:
-            return Path(spool, upload.digest).read_bytes() if upload.digest else b""
-
-        arrived: dict[str, Attempt] = {}
+        lms, arrived = "", []
         if source:
-            uploads = _spool(source, recognise, Path(spool))
-            if student:
-                owner = (Person(BY_HAND, record.one(student).id),)
-                result.lms, senders = BY_HAND, {u: Sent(owner, u.parts) for u in uploads}
-            else:
-                download = Download(uploads, read, record.students, name, record.term.zone)
-                result.lms, senders = find_senders(download) if uploads else ("", {})
-            targets, limit = list(recognise.targets), course.settings.submission_mb
-            arrived = _attempts(senders, targets, read, limit)
-            _refuse_another_assignment(source, name, list(arrived.values()), bool(ledger.attempts))
-            saved = (
-                max(u.arrived for u in uploads).timestamp()
-                if source.is_dir()
-                else source.stat().st_mtime
-            )
-            for key, attempt in arrived.items():
-                old = ledger.attempts.get(key, attempt)
-                attempt.dated, attempt.stored = min(attempt.dated, old.dated), old.stored
-                attempt.downloads = sorted({*old.downloads, (saved, version)})
-            ledger.attempts |= arrived
-            ledger.unplaced = []
-        if sheet:
-            people = (arrived or ledger.attempts).values()
-            rosters.refuse_another_worksheet(sheet, [attempt.sender for attempt in people])
-        rosters.place(ledger, record.students, name)
-
-        if not ledger_path(course.root, name).exists():  # files with no ledger would look lost
-            write_ledger(course.root, name, Ledger(2))
-        for attempt in arrived.values():
-            folder = attempt.students[0] if attempt.students else UNPLACED
-            for path, digest in attempt.received.items():
-                stored = attempt.stored.get(digest)
-                if digest and not (stored and (course.root / "grading" / stored).exists()):
-                    data = Path(spool, digest).read_bytes()
-                    attempt.stored[digest] = keep(course.root, name, folder, path, data)
-        before = dict(ledger.filed)
+            lms, arrived = record.receive(source, recognise, spool, student, worksheet)
+        if sheet and (arrived or not same_class):
+            attempts = arrived or record.ledger.attempts.values()
+            rosters.refuse_another_worksheet(sheet, [attempt.sender for attempt in attempts])
+        rosters.place(record.ledger, record.students, name)
+        record.store(arrived, spool)
+        before = dict(record.ledger.filed)
         entries = record.save()
+    sent = {record.students[student].id for attempt in arrived for student in attempt.students}
+    return _summary(Collected(lms, notes=record.notes), entries, sent if source else None, before)
 
-    sent = {record.students[s].id for attempt in arrived.values() for s in attempt.students}
-    result.notes, result.unplaced, untimed = record.notes, entries.unplaced, 0
+
+def _summary(
+    result: Collected, entries: Entries, sent: set[str] | None, before: dict[str, Filed]
+) -> Collected:
+    result.unplaced, untimed = entries.unplaced, 0
     for entry in map(entries.__getitem__, entries.ids):
         if entry.problem and entry.student not in entries.folders:
             result.unplaced.append(f"{entry.person}: {entry.problem}")
         elif entry.student not in entries.folders:
             result.missing.append(str(entry.person))
-        elif entry.counted and (entry.person.id in sent or not source):
+        elif entry.counted and (sent is None or entry.person.id in sent):
             filed = before.get(entry.student)
             result.new += filed is None
             result.unchanged += bool(filed and filed.files == entry.counted.files)
@@ -228,7 +239,17 @@ def choose_attempt(course: Course, name: str, student: str, number: int | None) 
         return record.save()[own]
 
 
-def _spool(source: Path, recognise: Recogniser, spool: Path) -> list[Upload]:
+@contextmanager
+def _spool(course: Course) -> Iterator[Path]:
+    folder = course.root / "grading" / ".spool"  # always the same, in case a run is killed
+    folder.mkdir(exist_ok=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _set_aside(source: Path, recognise: Recogniser, spool: Path) -> list[Upload]:
     """Reads a download once, and sets its files aside on disk, so that memory stays small."""
     uploads = []
     for file in archive.walk(source):
@@ -243,13 +264,13 @@ def _spool(source: Path, recognise: Recogniser, spool: Path) -> list[Upload]:
 
 def _attempts(
     senders: Senders, targets: list[str], read: Callable[[Upload], bytes], limit_mb: int
-) -> dict[str, Attempt]:
+) -> list[Attempt]:
     together: dict[tuple, Senders] = defaultdict(dict)
     for upload, sent in senders.items():
         for person in sent.people:
             apart = "" if person.key else upload.parts[0]
             together[person, sent.time, sent.marked_late, apart][upload] = sent
-    attempts = {}
+    attempts = []
     for (person, *_), files in together.items():
         last = max(files.values(), key=lambda sent: sent.attachment)
         # The folders around the class differ from download to download, but a label matters.
@@ -275,7 +296,7 @@ def _attempts(
             read,
             limit_mb,
         )
-        attempts[attempt.id] = attempt
+        attempts.append(attempt)
     return attempts
 
 

@@ -120,16 +120,17 @@ def _moodle(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
             students.append((row, Person("Moodle", participant[1], row[name], email)))
     columns = []
     if students and grade is not None and maximum is not None:
-        columns = [GradeColumn(grade, header.titles[grade], students[0][0][maximum])]
+        spelled = next((row[maximum] for row, _ in students if row[maximum]), "")
+        columns = [GradeColumn(grade, header.titles[grade], spelled)]
     changeable = header.find("grade can be changed")
     if changeable is None and time and maximum and time - 1 > maximum:
         changeable = time - 1
-    comments = header.find("feedback comments")
+    status, comments = header.find("status"), header.find("feedback comments")
     if comments is None and modified and modified[-1] + 1 < len(header.titles):
         comments = modified[-1] + 1 if header.find("grade") is None else None
     return Sheet(
         *("Moodle", table, students, columns, header.find(*GROUP)),
-        status_columns=range(1, time or len(header.titles)),
+        status_columns=range(1, time or 1) if status is None else range(status, status + 1),
         time_column=time,
         due_column=header.find(*DUE),
         comment_column=comments,
@@ -181,8 +182,9 @@ def _blackboard(table: Table, header: Header, rows: list[Row]) -> Sheet | None:
         return None
     columns = []
     for position, title in assignments:
-        # Blackboard writes no trailing zeros, so 1,000 and 1.000 are both a thousand.
-        points = NUMBER.search(re.sub(r"(?<=\d)[.,](?=\d\d0\b)", "", title[2] or ""))
+        # Blackboard writes no trailing zeros, and its English wording has English numbers.
+        thousands = "," if "total pts" in (title[2] or "").casefold() else r"[.,](?=\d\d0)"
+        points = NUMBER.search(re.sub(rf"(?<=\d){thousands}(?=\d{{3}}\b)", "", title[2] or ""))
         columns.append(GradeColumn(position, title[1], points[0] if points else ""))
     if key is None:  # translated titles, in the usual order
         students = [(r, Person("Blackboard", r[2], f"{r[1]} {r[0]}", "", r[2], r[3])) for r in rows]
