@@ -49,7 +49,7 @@ class Dial:
             if text.strip() in names:
                 self.move(names.index(text.strip()))
             elif numbers and wanted is not None:
-                self.move(min(numbers, key=lambda i: abs(numbers[i] - wanted)))
+                self.move(min((abs(number - wanted), i) for i, number in numbers.items())[1])
         elif (wanted := read_number(text)) is not None:
             self.move(_position(self.widget, wanted))
 

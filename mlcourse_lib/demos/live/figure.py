@@ -251,7 +251,9 @@ class LiveFigure(Controls):
             "widths": [wide, NARROW_INCHES * CSS_DPI],
             "narrow": reflow.narrow,
             "narrowBelow": max(LEAST_SCALE * wide, NARROW_INCHES * CSS_DPI) * reflow.possible,
-            "targets": [ax.get_position().extents.tolist() for ax in self.pointer_handlers],
+            "targets": [
+                list(map(float, ax.get_position().extents)) for ax in self.pointer_handlers
+            ],
             "night": night_shape(self.figure),
         }
 

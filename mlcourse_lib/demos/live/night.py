@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.transforms import BboxBase, BboxTransformFrom
@@ -25,7 +26,7 @@ def night_shape(figure: Figure, crop: BboxBase | None = None) -> str:
 
 
 def _keeps_colours(ax: Axes) -> bool:
-    *paper, opacity = ax.patch.get_facecolor()
+    *paper, opacity = to_rgba(ax.patch.get_facecolor())
     tinted = ax.axison and opacity == 1 and np.min(paper) < 0.95
     return bool(tinted) or any(map(_has_own_colours, ax.get_children()))
 
