@@ -1,7 +1,7 @@
 """Demos for lesson 06: k-means, mixtures, trees and graphs."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -130,19 +130,27 @@ def photo_colours() -> LiveFigure:
     counts = [1, 2, 3, 4, 6, 8, 12, 16, 32, 64]
     count = live.list_slider("Colours K", counts, 4)
     chosen = live.choice("Palette", {"k-means": True, "random pixels": False})
+    seed = live.new_sample("Other random pixels", seed=2)
 
-    def paint(K: int, fitted: bool) -> tuple[np.ndarray, np.ndarray, float]:
-        kmeans = models.KMeans(K, n_init=2, tol=1e-4, random_state=0)
-        palette = kmeans.fit(sample).cluster_centers_.clip(0, 1) if fitted else sample[:K]
+    @lru_cache(maxsize=3 * len(counts))
+    def paint(K: int, seed: int | None) -> tuple[np.ndarray, np.ndarray, float]:
+        """With the palette of k-means or, given a seed, one of random pixels."""
+        if seed is None:
+            kmeans = models.KMeans(K, n_init=2, tol=1e-4, random_state=0).fit(sample)
+            palette = kmeans.cluster_centers_.clip(0, 1)
+        else:
+            palette = np.random.default_rng(seed).permutation(sample)[:K]
         labels, costs = models.nearest_centre(pixels, palette)
         painted = (255 * palette).round().astype(np.uint8)[labels].reshape(photo.shape)
         return palette, painted, 255 * np.sqrt(costs.mean() / 3)
 
-    paintings = {(K, fitted): paint(K, fitted) for K in counts for fitted in (True, False)}
+    for K in counts:  # So that the first drag is smooth.
+        paint(K, None)
 
     @live.on_update
     def update() -> None:
-        palette, painted, error = paintings[count.value, chosen.value]
+        seed.disabled = chosen.value
+        palette, painted, error = paint(count.value, None if chosen.value else seed.value)
         picture.set_data(painted)
         pots.set_offsets(palette[:, :2])
         pots.set_facecolor(palette)

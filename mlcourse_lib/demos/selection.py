@@ -236,7 +236,8 @@ def validation_curve() -> LiveFigure:
 def _spam_filters() -> np.ndarray:
     """Filters by emails: 1 where a filter, fitted on 300 other emails and 30 features, is right."""
     spam, rng = load_spam(), np.random.default_rng(0)
-    train, rest = np.split(rng.permutation(len(spam.y)), [300])
+    distinct = np.unique(spam.X, axis=0, return_index=True)[1]  # A repeated email would leak.
+    train, rest = np.split(rng.permutation(distinct), [300])
     Z = models.StandardScaler().fit(spam.X[train]).transform(spam.X)
     seen, unseen = Z[train], Z[rest]
     correct = []

@@ -8,7 +8,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import Circle, Ellipse
 from PIL import Image
 
-from mlcourse_lib.demos import LiveFigure
+from mlcourse_lib.demos import LiveFigure, Pointer, vision
+from mlcourse_lib.models import Dense, Flatten, Sequential
 from tests.browser.bare_canvas import browser_picture, disagreement
 
 x = np.linspace(0, 1, 40)
@@ -127,3 +128,11 @@ def test_the_canvas_agrees_with_matplotlib(page, kind):
     assert live.canvas.error == ""
     assert disagreement(before, expected) > 0.002
     assert disagreement(drawn, expected) < 0.0005
+
+
+def test_a_tap_on_the_digit_pad_leaves_a_dot(page):
+    live = vision.draw_a_digit(Sequential(Flatten(), Dense(784, 10)))
+    live.widget()
+    live.point(live.axes[0], Pointer("down", 20, 20), Pointer("up", 20, 20))
+    picture, (x, y) = browser_picture(page, live), live.axes[0].transData.transform((20, 20))
+    assert picture.convert("L").getpixel((x + 8, picture.height - y)) < 60

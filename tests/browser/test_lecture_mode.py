@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -171,6 +172,16 @@ def test_an_edited_lesson_runs_again_and_leaves_no_kernel_behind(window, server)
     expect(window.locator("h1")).to_contain_text("The loss")
     assert runs(server) == 2
     assert len(deck.kernels(server)) == 1 and deck.kernels(server) != kernels
+
+
+def test_a_demo_says_that_it_is_asleep_once_the_server_stops(window, server):
+    window.wait_for_function(deck.READY)
+    go_to(window, 2)
+    (kernel,) = map(psutil.Process, deck.kernels(server))
+    psutil.Process(server.pid).terminate()
+    kernel.wait(harness.PATIENCE / 1000)
+    window.get_by_role("slider").press("Home")
+    expect(window.locator(".live-status")).to_contain_text("start mlcourse present again")
 
 
 @pytest.mark.slow

@@ -59,3 +59,11 @@ def test_the_bumps_add_up_to_the_curve():
     ax = deep_learning.bumps().axes
     pieces = np.array(ax.collections[1].get_segments())
     np.testing.assert_allclose(pieces[..., 1].sum(axis=0), ax.lines[0].get_ydata())
+
+
+def test_the_playground_shows_no_hidden_layer_when_it_has_none():
+    live = deep_learning.playground()
+    inside = live.axes[1]
+    for live.controls[2].value, title in [(0, "No hidden layer"), (1, "The last hidden layer")]:
+        assert inside.get_title() == title
+        assert inside.images[0].get_visible() == (live.controls[2].value > 0)

@@ -1,5 +1,7 @@
 """Finds every demo of the course and works all its controls."""
 
+import re
+
 import pytest
 
 from mlcourse_lib.demos.live.catalogue import find_demos
@@ -20,6 +22,8 @@ class Screen:
 
     def look(self):
         assert not self.live.canvas.error, self.live.canvas.error
+        titles = " ".join(ax.get_title() for ax in self.live.figure.axes)
+        assert not re.search(r"(?<!e)-0(\.0*)?(?![\d.])", titles), "format it as {x:z.1f}"
         return self.live.canvas.frame, self.live.picture()
 
     def step(self, times):

@@ -33,10 +33,10 @@ def test_a_small_test_set_is_noisy_and_a_small_training_set_is_worse():
 def test_the_winner_claims_too_much_unless_it_had_no_rivals():
     live = selection.winners_curse()
     claimed, real = live.axes[1].lines[:2]
-    for live.controls[1].value, last_gap in [(30, 8), (1000, 1)]:
+    for live.controls[1].value, last_gap in [(30, 8.7), (1000, 0.5)]:
         gap = claimed.get_ydata() - real.get_ydata()
         assert abs(gap[0]) < 1
-        assert gap[-1] == pytest.approx(last_gap, abs=0.6)
+        assert gap[-1] == pytest.approx(last_gap, abs=0.3)
 
 
 def test_folds_hold_out_every_reading_once_and_suffer_without_a_shuffle():
