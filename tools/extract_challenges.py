@@ -98,14 +98,16 @@ def meats() -> Split:
     return by_rows(table, 110, 110)
 
 
-def flights() -> Split:
-    table = r_table("nycflights13", "flights").dropna(subset="arr_delay")
+def flights_with_weather() -> pd.DataFrame:
+    table = r_table("nycflights13", "flights")
     weather = r_table("nycflights13", "weather").drop_duplicates(["origin", "time_hour"])
+    table = table.merge(weather.drop(columns=["year", "month", "day", "hour"]).round(2), how="left")
+    return table.assign(date=pd.to_datetime(table[["year", "month", "day"]]))
+
+
+def flights() -> Split:
+    table = flights_with_weather().dropna(subset="arr_delay").sample(20_000, random_state=0)
     readings = ["temp", "wind_dir", "wind_speed", "precip", "pressure", "visib"]
-    table = table.sample(20_000, random_state=0).merge(
-        weather[["origin", "time_hour", *readings]].round(2), how="left"
-    )
-    table["date"] = pd.to_datetime(table[["year", "month", "day"]])
     table = table.sort_values(["date", "sched_dep_time"], kind="stable")
     plan = ["date", "sched_dep_time", "carrier", "origin", "dest", "distance"]
     table = table[[*plan, *readings, "dep_delay", "arr_delay", "air_time"]]

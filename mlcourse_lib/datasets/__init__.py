@@ -4,6 +4,7 @@ from . import synthetic
 from .credits import CREDITS
 from .dataset import Dataset
 from .media import load_photo, load_voices
+from .messy import load_departures
 from .tables import (
     load_ames,
     load_diabetes,
@@ -25,6 +26,7 @@ __all__ = [
     "Dataset",
     "WordVectors",
     "load_ames",
+    "load_departures",
     "load_diabetes",
     "load_digits",
     "load_engel",
