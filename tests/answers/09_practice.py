@@ -230,7 +230,8 @@ equivalent(
 equivalent(
     "fit_and_predict",
     "the intercept absorbs a shift",
-    "table[numbers].fillna(filled.median()) - filled.mean() -> table[numbers].fillna(filled.median()) + filled.mean()",
+    "table[numbers].fillna(filled.median()) - filled.mean() -> "
+    "table[numbers].fillna(filled.median()) + filled.mean()",
     "filled.mean() -> filled.sum()",
 )
 equivalent("auc", "ties are dealt with first", "a > b -> a >= b")
