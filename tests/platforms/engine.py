@@ -39,10 +39,12 @@ class Image:
     def command(self, *arguments, upper, volumes=None, workdir="/", network=True, variables=None):
         """The command line that runs `arguments` here. What they write goes to `upper`."""
         work, root = Path(f"{upper}.work"), Path(f"{upper}.root")
+        # A volatile overlay does not wait for the disk, and will not use a work folder twice.
+        shutil.rmtree(work, ignore_errors=True)
         for folder in (Path(upper), work, root):
             folder.mkdir(parents=True, exist_ok=True)
         lower = ":".join(reversed(self.layers))
-        options = f"lowerdir={lower},upperdir={upper},workdir={work}"
+        options = f"lowerdir={lower},upperdir={upper},workdir={work},volatile"
         steps = [
             ["mount", "-t", "overlay", "-o", options, "overlay", root],
             ["mount", "-t", "proc", "proc", root / "proc"],

@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from filelock import FileLock
 from mlcourse_lib import layout
 
 CACHE = Path(os.environ.get("MLCOURSE_TEST_CACHE") or Path.home() / ".cache" / "mlcourse-tests")
+STALE_SECONDS = 24 * 3600
 COLAB_VERSIONS = Path(__file__).with_name("colab-versions.txt")
 
 
@@ -56,9 +58,12 @@ def cached(build, *inputs):
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "built").exists():
             remove(folder)
+            for other in CACHE.glob(f"{folder.name.rpartition('-')[0]}-*/built"):
+                if time.time() - other.stat().st_mtime > STALE_SECONDS:
+                    remove(other.parent)
             folder.mkdir()
             build(folder, *inputs)
-            (folder / "built").touch()
+        (folder / "built").touch()
     return folder
 
 
