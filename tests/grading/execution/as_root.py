@@ -3,6 +3,7 @@
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from textwrap import indent
 
 from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.execute import execute
@@ -11,7 +12,12 @@ from mlcourse_lib.grading.run.linux import jail
 
 
 def run(source, **limits):
-    return str(execute(Job([[Cell("0", Role.GIVEN, source)]], Limits(**limits)))[0]["0"])
+    """All that is said of it. A test depends on it, so that it is given its time."""
+    cells = [
+        Cell("work", Role.STUDENT, f"def work():\n{indent(source, '    ')}\ndone = work()"),
+        Cell("test", Role.TEST, "assert done is None"),
+    ]
+    return str(execute(Job([cells], Limits(**limits))))
 
 
 def test_each_submission_is_a_user_of_its_own_with_no_way_back():
@@ -48,7 +54,7 @@ import os, time
 for _ in range(3):
     os.fork()
 held = os.urandom(90 * 2**20)
-time.sleep(50)
+time.sleep(20)
 """
     assert "more than 200 MB of memory" in run(source, memory_mb=200, cell_seconds=60)
 
@@ -59,7 +65,7 @@ import tempfile, time
 held = [tempfile.TemporaryFile() for _ in range(4)]
 for file in held:
     file.write(bytes(2**21))
-time.sleep(50)
+time.sleep(20)
 """
     assert "more than 3 MB of files" in run(source, disk_mb=3, cell_seconds=60)
 
