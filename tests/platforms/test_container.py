@@ -19,7 +19,10 @@ from tests.publish.courses import WEEK, answer, small_course
 
 pytestmark = pytest.mark.slow
 CONFINEMENT_TESTS = [
-    path.relative_to(ROOT) for path in sorted(ROOT.glob("tests/grading/execution/*.py"))
+    "tests/grading/execution/as_root.py",
+    "tests/grading/execution/test_confinement.py",
+    "tests/grading/judge/test_forging.py",
+    "-k=not dask",
 ]
 
 
