@@ -38,6 +38,8 @@ def show_collected(result: Collected) -> None:
     show_list("Worth a look", result.notes, "cyan")
     show_list("Missing", result.missing)
     show_list("Not placed", result.unplaced, "red")
+    if result.unplaced:
+        typer.echo("  To place a file, or a correction, collect it with --student.")
 
 
 def show_attempts(entry: Entry) -> None:

@@ -26,16 +26,22 @@ Timed = list[tuple[Attempt, datetime | None]]
 
 
 def history(
-    attempts: list[Attempt], shown: Mapping[str, datetime], superseded: Collection[str], term: Term
+    attempts: list[Attempt],
+    shown: Mapping[str, datetime],
+    superseded: Collection[str],
+    term: Term,
+    opened: float,
 ) -> tuple[list[Version], datetime | None]:
     """The versions, oldest first, and the time of any later one that has not been collected.
 
-    `shown` is the time that each of Moodle's worksheets gives for this student.
+    `shown` is the time that each of Moodle's worksheets gives for this student, and `opened`
+    the first that they give for anyone.
     """
     attempts = sorted(attempts, key=_arrival)
     timed, uncollected = _by_worksheets(
         [attempt for attempt in attempts if attempt.sender.lms == "Moodle"],
         {sheet: term.local(time) for sheet, time in shown.items()},
+        opened,
     )
     timed += [(a, a.time and term.local(a.time)) for a in attempts if a.sender.lms != "Moodle"]
 
@@ -84,7 +90,7 @@ def _arrival(attempt: Attempt) -> tuple[object, ...]:
 
 
 def _by_worksheets(
-    attempts: list[Attempt], shown: dict[str, datetime]
+    attempts: list[Attempt], shown: dict[str, datetime], opened: float
 ) -> tuple[Timed, datetime | None]:
     """Gives each time to the attempt that it is the time of.
 
@@ -92,29 +98,32 @@ def _by_worksheets(
     """
     times: list[dict[float, datetime]] = [{} for _ in attempts]  # by download
     uncollected, moments = None, sorted(set(shown.values()))
+
+    def may_hold(saved: float, time: datetime) -> bool:
+        """A file's date from before anyone had handed in is no date of a download."""
+        return not opened <= saved < time.timestamp()
+
     for time in moments if attempts else []:
         claims = [
             (own, saved)
             for own, attempt in zip(times, attempts, strict=True)
             for saved, sheet in sorted(attempt.downloads)
-            if shown.get(sheet) == time
+            if shown.get(sheet) == time and may_hold(saved, time)
         ]
         if time == moments[-1] and not (claims and times[-1]):
             # The last time of all is that of the last attempt, whichever worksheet came with it.
             ends = [max(map(datetime.timestamp, own.values()), default=0) for own in times]
             last = ends.index(max(ends)) if times[-1] else -1
-            claims.append((times[last], max(attempts[last].downloads)[0]))
+            if may_hold(saved := max(attempts[last].downloads)[0], time):
+                claims.append((times[last], saved))
+            uncollected = None if claims else time
         if claims:
             own, saved = next((claim for claim in claims if not claim[0]), claims[-1])
-            if saved in own and own[saved].timestamp() <= saved < time.timestamp():
-                uncollected = time  # the download was saved between the two submissions
-            else:
-                own[saved] = time
+            own[saved] = time
     timed: Timed = []
     for own, attempt in zip(times, attempts, strict=True):
-        stale = max(
-            (shown[sheet] for _, sheet in attempt.downloads if sheet in shown), default=None
-        )
+        paired = ((saved, shown[sheet]) for saved, sheet in attempt.downloads if sheet in shown)
+        stale = max((time for saved, time in paired if may_hold(saved, time)), default=None)
         timed += [(attempt, time) for time in own.values() or [stale]]
     return timed, uncollected
 

@@ -1,5 +1,6 @@
 """Reads the record: for each student of an assignment, what counts and how late it is."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -78,6 +79,9 @@ class Entries:
                 self._attempts[students[student].id].append(attempt)
         for listing in ledger.listings.values():
             self._listings[students[listing.student].id].append(listing)
+        shown = (time for listing in ledger.listings.values() for time in listing.times.values())
+        stamps = [self.term.local(time).timestamp() for time in shown] if self.term.zone else []
+        self._opened = min(stamps, default=math.inf)
 
         # Work from nbgrader's exchange, or filed by hand, is in no ledger.
         self.folders = set(course.students(name))
@@ -90,11 +94,16 @@ class Entries:
 
     @property
     def unplaced(self) -> list[str]:
-        """What is nobody's, unless it has come again under a better name."""
+        """What is nobody's, unless it has come again with its student's name."""
         known, lines = self.ledger.attempts.values(), []
-        placed = {a.content: a.downloads for a in known if a.students and a.sender.lms == BY_HAND}
+        placed = {a.content: a for a in known if a.students and a.sender.lms == BY_HAND}
         for attempt in known:
-            if attempt.unplaced and placed.get(attempt.content, []) in ([], attempt.downloads):
+            twin = placed.get(attempt.content)
+            # Two students' files in one download may well be alike.
+            is_resent = twin and (
+                twin.downloads != attempt.downloads or twin.received == attempt.received
+            )
+            if attempt.unplaced and not is_resent:
                 path = min(attempt.received, key=lambda path: (not path.endswith(".ipynb"), path))
                 lines.append(f"{path} {attempt.unplaced}{'.' * (attempt.unplaced[-1] not in '.?')}")
         return self.ledger.unplaced + sorted(lines)
@@ -111,7 +120,7 @@ class Entries:
         shown = {sheet: time for row in listings for sheet, time in row.times.items()}
         superseded = ledger.superseded.get(student, [])
         versions, entry.uncollected = attempts.history(
-            self._attempts[known.id], shown, superseded, term
+            self._attempts[known.id], shown, superseded, term, self._opened
         )
         if corrected := self.deadlines.corrected.get(known.id):
             last = versions[-1] if versions else None

@@ -70,9 +70,8 @@ def read_standings(course: Course, name: str, students: Collection[str] | None =
     """Writes nothing. Penalties follow from today's marks and deadlines."""
     with course.gradebook() as gradebook:
         maxima = [cell.max_score for cell in graded_cells(gradebook, name).values()]
-        marks, comments = (
-            read(gradebook, name, students) for read in (class_marks, class_comments)
-        )
+        marks = class_marks(gradebook, name, students)
+        comments = class_comments(gradebook, name, students)
     if not maxima:
         raise CourseError(f"The gradebook has nothing of {name}. Run `mlcourse grade {name}`.")
     wanted = None if students is None else set(students)

@@ -212,15 +212,26 @@ def test_the_fresh_worksheet_brings_the_penalty(course, before):
     assert "5.4" in course.feedback(ANN, NAME).read_text(encoding="utf-8")
 
 
-def test_work_that_was_downloaded_before_a_resubmission_is_not_blamed_for_it(course):
+@pytest.mark.parametrize("has_worksheet", [True, False])
+def test_work_that_was_downloaded_before_a_resubmission_is_not_blamed_for_it(course, has_worksheet):
     set_term(course, TERM)
-    download = saved("a.zip", zipped({moodle("Ann Lee", 1): work(course)}))
-    os.utime(download, (0, datetime(2027, 2, 2, 8, tzinfo=UTC).timestamp()))
-    collect(course, NAME, download, saved("w.csv", worksheet((1, "Ann Lee", ON_TIME))))
-    scores(course)
-    done, data = filled(course, worksheet((1, "Ann Lee", DAY_LATE)))
-    assert rows_by("Email address", data)[ANN]["Grade"] == ""
-    assert "Download the submissions again" in done.filled.left_alone[0]
+    old, fresh = (
+        worksheet((1, "Ann Lee", t), (2, "Bob Lee", ON_TIME)) for t in (ON_TIME, DAY_LATE)
+    )
+
+    def download(hour, line, sheet):
+        files = {moodle("Ann Lee", 1): work(course, line), moodle("Bob Lee", 2): work(course)}
+        os.utime(
+            saved("a.zip", zipped(files)), (0, datetime(2027, 2, 2, hour, tzinfo=UTC).timestamp())
+        )
+        collect(course, NAME, Path("a.zip"), sheet and saved("w.csv", sheet))
+        scores(course)
+        done, data = filled(course, fresh)
+        return rows_by("Email address", data)[ANN]["Grade"], done.filled.left_alone
+
+    grade, left_alone = download(8, RIGHT, old if has_worksheet else None)
+    assert grade == "" and "Download the submissions again" in left_alone[0]
+    assert download(10, SQUARES, None) == ("60", [])
 
 
 def test_work_from_the_exchange_is_an_attempt_too(course):

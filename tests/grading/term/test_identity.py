@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.intake.term import LatePolicy, read_term
 from tests.grading.term.steps import (
     ON_TIME,
@@ -134,7 +135,7 @@ def test_a_part_of_a_name_is_a_suggestion(course, label):
     assert filed(course) == {"lee@x.edu": work(course)}
     assert "Ann Lee (ann@x.edu)" in result.unplaced[0]
     assert work(course, SQUARES) in kept(course)
-    result = take(course, {f"{label}/hw.ipynb": work(course, SQUARES)}, student="Katherine Lee")
+    result = collect(course, NAME, Path("download.zip"), student="Katherine Lee")
     assert (filed(course)["kl@x.edu"], result.unplaced) == (work(course, SQUARES), [])
 
 

@@ -84,7 +84,7 @@ class _Record:
         _refuse_another_assignment(source, self.name, arrived, bool(ledger.attempts))
         saved = source.stat().st_mtime
         if source.is_dir():
-            saved = max(upload.arrived for upload in uploads).timestamp()
+            saved = max(saved, max(upload.arrived for upload in uploads).timestamp())
         for attempt in arrived:
             old = ledger.attempts.get(attempt.id, attempt)
             attempt.dated, attempt.stored = min(attempt.dated, old.dated), old.stored
@@ -169,7 +169,7 @@ def collect(
         worksheet = record.take(sheet) if sheet else ""
         if teams:
             record.take(teams, groups=True)
-        lms, arrived = "", []
+        lms, arrived = "", list[Attempt]()
         if source:
             lms, arrived = record.receive(source, recognise, spool, student, worksheet)
         if sheet and (arrived or not same_class):

@@ -37,7 +37,8 @@ def fill_in(
     filled = Filled(column.title, read_maximum(sheet, column) or standings.max_score)
     ids = match_rows(sheet, students, [s.student for s in standings.students if s.outcome])
     by_id = {standing.person.id: standing for standing in standings.students}
-    mark, values = decimal_mark(sheet), {}
+    mark = decimal_mark(sheet)
+    values: dict[int, dict[int, str]] = {}
     for row, person in sheet.students:
         standing, old = by_id.pop(ids.get(person, ""), None), row[column.position]
         if why := _why_not(standing, old, row.line in sheet.locked_lines):
