@@ -31,6 +31,7 @@ POPULAR = {
     "metrics mixture model_selection naive_bayes neighbors neural_network pipeline "
     "preprocessing svm tree",
     "statsmodels.": "api",
+    "tqdm.": "auto notebook",
 }
 
 _idle_judges: list[tuple[object, Process]] = []

@@ -21,7 +21,7 @@ from mlcourse_lib.grading.run.judging import cell_result, judged_result, listed,
 from mlcourse_lib.grading.run.names import Names, statements_of
 from mlcourse_lib.grading.run.outputs import Outputs, error
 from mlcourse_lib.grading.run.session import Report, Session
-from mlcourse_lib.grading.run.watchdog import CRASHED, IDLE, IDLE_SHARE, Allowance
+from mlcourse_lib.grading.run.watchdog import CRASHED, FILES, IDLE, IDLE_SHARE, Allowance
 
 MOST_SKIPS = 2
 PRYING = re.compile(
@@ -114,12 +114,15 @@ class NotebookRun:
             self._skips_idle = True
         elif report.stopped:
             mending.causes += [report.stopped] * (report.stopped != IDLE)
-            at = report.statement
-            if at is not None and at not in mending.skip and len(mending.skip) < MOST_SKIPS:
-                last = len(statements_of(cell.source)) if cell.role is Role.TEST else 0
-                mending.skip += range(at, max(last, at) + 1)
-            else:
+            statements, at = statements_of(cell.source), report.statement
+            # A full disk is noticed late, perhaps during the very definition that is to be saved.
+            is_bystander = FILES in report.stopped and any(
+                s.is_definition for number, s in enumerate(statements) if number == at
+            )
+            if at is None or is_bystander or at in mending.skip or len(mending.skip) >= MOST_SKIPS:
                 mending.is_dropped, mending.only_definitions = mending.only_definitions, True
+            else:
+                mending.skip += range(at, max(len(statements) * (cell.role is Role.TEST), at) + 1)
         return not report.stopped
 
     def _send(
@@ -201,7 +204,9 @@ class NotebookRun:
         verdict = self._results[test].verdict
         assert verdict
         # Another answer may have left the shell in ruins, or the system may have ended it.
-        is_in_doubt = any(sign in verdict.diagnosis for sign in (CRASHED, "emory", "MB of files"))
+        is_in_doubt = any(
+            sign in verdict.diagnosis for sign in (CRASHED, FILES, "MemoryError", "of memory")
+        )
         chances = []
         if is_in_doubt or (test.exercise and below):
             chances.append(_Chance(above, [], wins_ties=True))

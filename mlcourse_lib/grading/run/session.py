@@ -73,8 +73,9 @@ class Session:
                     report.replaced = [text(name, 100) for name in message["replaced"][:100]]
                     report.value = None if message["value"] is None else float(message["value"])
                     self.kernel.end_leftovers()
-                    if fault := watchdog.disk_fault([self.kernel.pid]):
-                        report.stopped, report.statement = fault, None
+                    report.stopped = watchdog.disk_fault([self.kernel.pid])
+                    if report.stopped or watchdog.cause:
+                        report.statement = None
                     break
         except NONSENSE:
             report.stopped = self._cause()

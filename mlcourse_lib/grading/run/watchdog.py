@@ -22,6 +22,7 @@ PATIENCE = 20
 # Of `cell_seconds`, what all the statements on which no point depends may take together.
 IDLE_SHARE = 0.2
 CRASHED = "crashed Python, or made it exit"
+FILES = "MB of files"
 IDLE, OVERDUE, STARVED = "idle", "overdue", "starved"
 
 
@@ -66,7 +67,7 @@ class Watchdog:
     def disk_fault(self, pids: list[int]) -> str | None:
         limit, scratch = self._limits.disk_mb, self._kernel.scratch
         full = scratch and scratch.growth(pids) >= limit * MB
-        return f"wrote more than {limit} MB of files" if full else None
+        return f"wrote more than {limit} {FILES}" if full else None
 
     def close(self) -> None:
         self._closed.set()

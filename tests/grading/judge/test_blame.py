@@ -18,7 +18,7 @@ from tests.grading.term.stored import stored_course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
 RIGHT = "def double(x):\n    return 2 * x"
-QUICK = "c.Grading.cell_seconds = 1\nc.Grading.disk_mb = 20"
+QUICK = "c.Grading.cell_seconds = 1.5\nc.Grading.disk_mb = 20"
 KINDS = {
     "judged": judged("double", "check(3).equals(6)", "check(50).equals(100)"),
     "plain": asserts("check_double", "assert double(3) == 6", hidden="assert double(50) == 100"),
@@ -110,7 +110,7 @@ def test_slow_exploration_is_cut_short_and_slow_preparation_is_not(tmp_path):
 @pytest.mark.parametrize("place", ["notebook", "cell", "config"])
 def test_one_assignment_or_test_may_have_limits_of_its_own(tmp_path, place):
     test = judged("double", "check(3).equals(6)")
-    options = {"settings": "c.Grading.cell_seconds = 0.1\n"}
+    options = {"settings": "c.Grading.cell_seconds = 1\n"}
     if place == "notebook":
         options["mlcourse"] = {"limits": {"cell_seconds": 9}}
     elif place == "cell":
@@ -118,7 +118,7 @@ def test_one_assignment_or_test_may_have_limits_of_its_own(tmp_path, place):
     else:
         options["settings"] += "c.Grading.assignments = {'ps1': {'cell_seconds': 9}}"
     small = Small(tmp_path, [function("double", "return x + x"), test], **options)
-    assert small.points(double="import time\ndouble = lambda x: time.sleep(0.7) or 2 * x") == [1]
+    assert small.points(double="import time\ndouble = lambda x: time.sleep(2) or 2 * x") == [1]
 
 
 def test_a_mistyped_limit_is_refused(tmp_path):

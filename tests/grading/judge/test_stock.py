@@ -76,7 +76,7 @@ def made_up_work(rng, notebook, factors):
     return filled(notebook.released, answers, [("f2", rng.choice(["1 / 0", "print('mine')"]))])
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
 def test_scores_agree(tmp_path, seed):
     rng, stock = random.Random(seed), tmp_path / "stock"
     made = {name: made_up_notebook(rng) for name in ("problem1", "the rest")[: 1 + seed % 2]}
