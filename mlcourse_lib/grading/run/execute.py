@@ -24,7 +24,8 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
             "nbgrader_config.py."
         )
     job = replace(job, notebooks=_up_to_the_last_point(job.notebooks))
-    bench, results = Bench(job), []
+    bench = Bench(job)
+    results: list[dict[str, CellResult]] = []
     files, is_tainted = job.files, False
     try:
         for cells in job.notebooks:
