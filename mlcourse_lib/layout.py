@@ -125,6 +125,8 @@ def released_notebook(root: Path, name: str) -> Path:
 
 def resolve_name(typed: str, names: list[str]) -> str:
     """The name that the user meant: `01_regression`, `01`, `1`, `regression` or a path to it."""
+    if Path(typed).name in names:
+        return Path(typed).name
     wanted = Path(typed).stem.casefold()
     matches = [
         name

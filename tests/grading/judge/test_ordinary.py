@@ -10,6 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.apps import NbGraderAPI
 
+from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.record.standings import read_standings
@@ -223,3 +224,8 @@ def test_several_notebooks_through_nbgraders_commands_and_check(tmp_path):
     for name, content in work.items():
         (tmp_path / "exercises" / "ps1" / name).write_bytes(content)
     assert "4 of 4 checks pass" in small.run("check", "ps1").output
+
+
+@pytest.mark.parametrize("name", ["ps1", "ps1_autotest", "hw1.2"])
+def test_an_assignments_whole_name_is_never_ambiguous(name):
+    assert layout.resolve_name(name, ["ps1", "ps1_autotest", "hw1", "hw1.2"]) == name
