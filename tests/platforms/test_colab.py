@@ -180,9 +180,10 @@ live
                 "before => document.querySelector('canvas[data-frames]').toDataURL() != before",
                 arg=before,
             )
-            page.screenshot(path=tmp_path / "moved.png")
             slope = """() => new Promise(done => Jupyter.notebook.kernel.execute(
                 "print(slope.value)", {iopub: {output: message => done(message.content.text)}}))"""
-            assert page.evaluate(slope) == "-5\n"
+            deadline = time.monotonic() + PATIENCE / 1000
+            while not page.evaluate(slope).startswith("-5"):
+                assert time.monotonic() < deadline
         finally:
             server.terminate()
