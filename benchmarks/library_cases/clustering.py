@@ -7,7 +7,7 @@ from sklearn import cluster, mixture
 from library_cases import Case, Data
 from mlcourse_lib import models
 from mlcourse_lib.models.clustering import agglomerative, spectral
-from mlcourse_lib.models.clustering.divisive import scatter
+from mlcourse_lib.models.clustering.kmeans import scatter
 
 
 def cases(data: Data) -> Iterator[Case]:

@@ -10,11 +10,18 @@ from mlcourse_lib.models.clustering.agglomerative import (
     AgglomerativeClustering,
     cut_tree,
     linkage_tree,
+    merge_closest,
+    ward_cost,
+    ward_merges,
 )
 from mlcourse_lib.models.clustering.birch import Birch
-from mlcourse_lib.models.clustering.divisive import BisectingKMeans
-from mlcourse_lib.models.clustering.kmeans import KMeans, kmeans_plus_plus, lloyd, nearest_centre
-from mlcourse_lib.models.clustering.linkages import merge_closest, ward_cost, ward_merges
+from mlcourse_lib.models.clustering.kmeans import (
+    BisectingKMeans,
+    KMeans,
+    kmeans_plus_plus,
+    lloyd,
+    nearest_centre,
+)
 from mlcourse_lib.models.clustering.mixture import (
     GaussianMixture,
     Mixture,
@@ -25,9 +32,9 @@ from mlcourse_lib.models.clustering.spectral import (
     neighbour_graph,
     spectral_embedding,
 )
+from mlcourse_lib.models.columns import StandardScaler
 from mlcourse_lib.models.decomposition.ica import FastICA, fastica_step, whitening_matrix
-from mlcourse_lib.models.decomposition.pca import PCA, principal_axes
-from mlcourse_lib.models.decomposition.power import power_iteration
+from mlcourse_lib.models.decomposition.pca import PCA, power_iteration, principal_axes
 from mlcourse_lib.models.erm.features import PolynomialFeatures, SplineTransformer
 from mlcourse_lib.models.erm.group_lasso import GroupLasso
 from mlcourse_lib.models.erm.kernel_ridge import KernelRidge, polynomial_kernel, rbf_kernel
@@ -48,9 +55,8 @@ from mlcourse_lib.models.erm.losses import (
     zero_one_loss,
 )
 from mlcourse_lib.models.erm.newton import newton
-from mlcourse_lib.models.erm.penalised_spline import PenalisedSpline
 from mlcourse_lib.models.erm.quantile import QuantileRegressor
-from mlcourse_lib.models.erm.ridge import Ridge
+from mlcourse_lib.models.erm.ridge import PenalisedSpline, Ridge
 from mlcourse_lib.models.erm.svm import LinearSVC, RoundedHingeRisk, minimise_hinge
 from mlcourse_lib.models.local.bagging import (
     BaggingClassifier,
@@ -62,9 +68,13 @@ from mlcourse_lib.models.local.bagging import (
 from mlcourse_lib.models.local.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from mlcourse_lib.models.local.growing import best_cut, grow_tree
 from mlcourse_lib.models.local.importance import oob_permutation_importance, permutation_importance
-from mlcourse_lib.models.local.kernel import NadarayaWatson, kernel_weights
-from mlcourse_lib.models.local.neighbours import KNeighborsClassifier, KNeighborsRegressor
-from mlcourse_lib.models.local.pruning import prune
+from mlcourse_lib.models.local.neighbours import (
+    KNeighborsClassifier,
+    KNeighborsRegressor,
+    NadarayaWatson,
+    kernel_weights,
+)
+from mlcourse_lib.models.local.nodes import prune
 from mlcourse_lib.models.local.tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
@@ -76,17 +86,31 @@ from mlcourse_lib.models.neural.gradient_check import gradient_error, numerical_
 from mlcourse_lib.models.neural.layers import Dense, Dropout, Layer, Parameter, Sequential
 from mlcourse_lib.models.neural.losses import softmax, softmax_cross_entropy, squared_distance_loss
 from mlcourse_lib.models.neural.mlp import MLPClassifier, dense_network
-from mlcourse_lib.models.neural.optimisers import SGD, Adam, Momentum
-from mlcourse_lib.models.neural.training import backpropagate, network_output, train_epoch
-from mlcourse_lib.models.regression.descent import gradient_descent, minibatch_descent
+from mlcourse_lib.models.neural.training import (
+    SGD,
+    Adam,
+    Momentum,
+    backpropagate,
+    network_output,
+    train_epoch,
+)
+from mlcourse_lib.models.regression.descent import (
+    add_ones,
+    cost,
+    cost_gradient,
+    curvatures,
+    gradient_descent,
+    minibatch_descent,
+)
 from mlcourse_lib.models.regression.linear_regression import LinearRegression
-from mlcourse_lib.models.regression.objective import add_ones, cost, cost_gradient, curvatures
 from mlcourse_lib.models.regression.qr import least_squares
-from mlcourse_lib.models.regression.scaling import StandardScaler
-from mlcourse_lib.models.selection.cross_validation import cross_val_score, learning_curve
+from mlcourse_lib.models.selection.cross_validation import (
+    GridSearchCV,
+    cross_val_score,
+    learning_curve,
+)
 from mlcourse_lib.models.selection.metrics import confusion_matrix
 from mlcourse_lib.models.selection.pipeline import Pipeline, make_pipeline
-from mlcourse_lib.models.selection.search import GridSearchCV
 from mlcourse_lib.models.selection.splits import (
     KFold,
     LeaveOneOut,

@@ -4,9 +4,10 @@ Every `fit` begins with `_start_fit` or `_training_data`, and every prediction w
 are the door at which settings and data are checked, so what follows them is only the algorithm.
 """
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,16 +17,14 @@ from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import Array, as_labels, as_matrix, as_targets, as_vector
 
 MOST_CLASSES = 1000
-Model = TypeVar("Model")
 
 
 @dataclass(eq=False)
 class Estimator:
     """The constructor only stores settings. `fit` learns values whose names end in `_`."""
 
-    if TYPE_CHECKING:
-
-        def fit(self, X: Any, y: Any) -> Self: ...
+    fit: ClassVar[Callable[..., Any]]
+    _task: ClassVar[Any] = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings. If deep, also those of the models inside this one, as `part__setting`."""
@@ -92,23 +91,17 @@ class Estimator:
         if not self.__sklearn_is_fitted__():
             raise not_fitted(self)
 
-    def _task(self) -> str | None:
-        return None
-
     def __sklearn_is_fitted__(self) -> bool:
-        # A fit that failed midway has learned only what the door told it.
-        return any(
-            name.endswith("_") for name in vars(self).keys() - {"n_features_in_", "classes_"}
-        )
+        from_the_door = {"n_features_in_", "classes_"}  # all that a fit learns if it fails midway
+        return any(name.endswith("_") for name in vars(self).keys() - from_the_door)
 
     def __sklearn_tags__(self) -> Any:
-        return describe(self._task(), transforms=hasattr(self, "transform"))
+        return describe(self._task, transforms=hasattr(self, "transform"))
 
 
 class Regressor(Estimator):
-    if TYPE_CHECKING:
-
-        def predict(self, X: ArrayLike) -> Array: ...
+    predict: Callable[..., Array]
+    _task = "regressor"
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """R^2 on (X, y)."""
@@ -119,14 +112,10 @@ class Regressor(Estimator):
         X = self._start_fit(X)
         return X, as_targets(y, len(X))
 
-    def _task(self) -> str:
-        return "regressor"
-
 
 class Classifier(Estimator):
-    if TYPE_CHECKING:
-
-        def predict_proba(self, X: ArrayLike) -> Array: ...
+    predict_proba: Callable[..., Array]
+    _task = "classifier"
 
     def predict(self, X: ArrayLike) -> Array:
         """The most probable class. A tie goes to the first in `classes_`."""
@@ -149,14 +138,9 @@ class Classifier(Estimator):
             )
         return X, labels
 
-    def _task(self) -> str:
-        return "classifier"
-
 
 class Transformer(Estimator):
-    if TYPE_CHECKING:
-
-        def transform(self, X: ArrayLike) -> Array: ...
+    transform: Callable[..., Array]
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
         return self.fit(X, y).transform(X)
@@ -179,18 +163,15 @@ def task_of(model: Any) -> str | None:
     """Whether a model, ours or scikit-learn's, is a "regressor", a "classifier" or neither."""
     if not is_model(model):
         raise ValueError(f"Expected a model such as Ridge(), with its brackets, not {model!r}.")
-    return (
-        model._task() if isinstance(model, Estimator) else model.__sklearn_tags__().estimator_type
-    )
+    return model._task if isinstance(model, Estimator) else model.__sklearn_tags__().estimator_type
 
 
-def clone(model: Model) -> Model:
+def clone(model: Any) -> Any:
     """An unfitted model with the same settings, sharing nothing with the original."""
-    value: Any = model
-    if isinstance(value, list | tuple):
-        return type(value)(clone(item) for item in value)  # type: ignore[return-value]
-    if not is_model(value):
-        return deepcopy(value)
-    if hasattr(value, "__sklearn_clone__"):
-        return value.__sklearn_clone__()
-    return type(value)(**{name: clone(v) for name, v in value.get_params(deep=False).items()})
+    if isinstance(model, list | tuple):
+        return type(model)(clone(item) for item in model)
+    if not is_model(model):
+        return deepcopy(model)
+    if hasattr(model, "__sklearn_clone__"):
+        return model.__sklearn_clone__()
+    return type(model)(**{name: clone(v) for name, v in model.get_params(deep=False).items()})

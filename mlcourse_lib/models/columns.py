@@ -1,7 +1,12 @@
 """The mean and the size of each column, which many models begin by taking out."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import Self
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcourse_lib.models.base import Transformer
 from mlcourse_lib.models.validation import Array
 
 
@@ -21,3 +26,26 @@ def column_scales(X: Array) -> Array:
     """The root mean square of each column, or 1 for a column of zeros."""
     scales = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
     return np.where(scales > 0, scales, 1.0)
+
+
+@dataclass(eq=False)
+class StandardScaler(Transformer):
+    """Maps each column to (x - mean) / std, with the mean and std of the data given to `fit`.
+
+    A constant column is only centred.
+
+    >>> StandardScaler().fit([[0], [4]]).transform([[2], [8]]).tolist()
+    [[0.0], [3.0]]
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        X = self._start_fit(X)
+        centred, self.mean_ = centre(X)
+        self.scale_ = column_scales(centred)
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        return (self._query(X) - self.mean_) / self.scale_
+
+    def inverse_transform(self, X: ArrayLike) -> Array:
+        return self._query(X) * self.scale_ + self.mean_

@@ -1,7 +1,5 @@
 """What the clustering estimators share."""
 
-from typing import TYPE_CHECKING, Any, Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,16 +12,10 @@ class Clusterer(Estimator):
     """`fit` learns `labels_`, which numbers each row's cluster from 0."""
 
     labels_: Array
-
-    if TYPE_CHECKING:
-
-        def fit(self, X: Any, y: Any = None) -> Self: ...
+    _task = "clusterer"
 
     def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
         return self.fit(X).labels_
-
-    def _task(self) -> str:
-        return "clusterer"
 
 
 def require_clusters(name: str, count: int, X: Array) -> None:

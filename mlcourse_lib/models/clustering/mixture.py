@@ -86,12 +86,6 @@ def expectation_maximisation(
         mixture, previous = m_step(X, responsibilities, floor), log_likelihood
 
 
-def variance_floor(X: Array, reg_covar: float) -> Array:
-    """reg_covar for each column, scaled down where it would swamp a column in small units."""
-    varies = (X[0] != X).any(axis=0)
-    return reg_covar * np.where(varies, np.minimum(X.var(axis=0), 1), 1)
-
-
 @dataclass(eq=False)
 class GaussianMixture(Clusterer):
     """EM with full covariances from `n_init` k-means starts, or once from `means_init` (K by d).
@@ -161,7 +155,8 @@ class GaussianMixture(Clusterer):
         return list(distinct.values())
 
     def _run(self, X: Array, labels: Array) -> tuple[Mixture, Array, list[float]]:
-        floor = variance_floor(X, self.reg_covar)
+        # The floor is scaled down where it would swamp a column in small units.
+        floor = self.reg_covar * np.where((X[0] != X).any(axis=0), np.minimum(X.var(axis=0), 1), 1)
         start = m_step(X, np.eye(self.n_components)[labels], floor)
         history: list[float] = []
         steps = expectation_maximisation(X, start, floor, self.tol)

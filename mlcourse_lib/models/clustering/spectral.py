@@ -10,11 +10,7 @@ from scipy.sparse import csr_array, eye_array, issparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
-from mlcourse_lib.models.clustering.base import (
-    Clusterer,
-    in_order_of_appearance,
-    require_clusters,
-)
+from mlcourse_lib.models.clustering.base import Clusterer, in_order_of_appearance, require_clusters
 from mlcourse_lib.models.clustering.kmeans import KMeans
 from mlcourse_lib.models.erm.kernel_ridge import rbf_kernel
 from mlcourse_lib.models.local.nearest import nearest
@@ -27,14 +23,6 @@ SELF_LINK = 1e-8  # gives a row with no links a degree to divide by, as a piece 
 ROUNDING = 1e-12
 
 Graph: TypeAlias = Array | csr_array
-
-
-def rbf_graph(X: Array, gamma: float) -> Array:
-    """W_ij = exp(-gamma |x_i - x_j|^2), n by n, with zeros on the diagonal."""
-    require_few_rows("affinity='rbf'", len(X), MAX_ROWS, "Use affinity='nearest_neighbors'.")
-    W = rbf_kernel(X, X, gamma)
-    np.fill_diagonal(W, 0)
-    return W
 
 
 def neighbour_graph(X: Array, n_neighbors: int) -> csr_array:
@@ -134,8 +122,11 @@ class SpectralClustering(Clusterer):
         return self
 
     def _graph(self, X: Array) -> Graph:
-        if self.affinity == "rbf":
-            gamma = 1 / (X.var(axis=0).mean() or 1) if self.gamma is None else self.gamma
-            return rbf_graph(X, gamma)
-        require_count("n_neighbors", self.n_neighbors, low=2, high=len(X))
-        return neighbour_graph(X, self.n_neighbors)
+        """W: links to neighbours, or exp(-gamma |x_i - x_j|^2). No row is linked to itself."""
+        if self.affinity == "nearest_neighbors":
+            require_count("n_neighbors", self.n_neighbors, low=2, high=len(X))
+            return neighbour_graph(X, self.n_neighbors)
+        require_few_rows("affinity='rbf'", len(X), MAX_ROWS, "Use affinity='nearest_neighbors'.")
+        W = rbf_kernel(X, X, self.gamma or 1 / (X.var(axis=0).mean() or 1))
+        np.fill_diagonal(W, 0)
+        return W

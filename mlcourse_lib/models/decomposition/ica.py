@@ -73,6 +73,7 @@ class FastICA(Projection):
         self.mean_, self.components_ = mean, W @ K[:k]
         # The rows of K are perpendicular, and so are those of W: each is undone by its transpose.
         self.mixing_ = (K[:k].T / np.vecdot(K[:k], K[:k])) @ W.T
+        self._patterns = self.mixing_.T
         return self
 
     def _rotation(self, Z: Array) -> tuple[Array, int]:
@@ -87,13 +88,6 @@ class FastICA(Projection):
             if turn < self.tol and turn <= last_turn:
                 return W, step
             last_turn = turn
-        warn_unconverged(
-            "FastICA",
-            self.max_iter,
-            "Sources that are nearly Gaussian cannot be told apart. "
-            "Lower n_components, or raise max_iter.",
-        )
+        advice = "Nearly Gaussian sources look alike. Lower n_components, or raise max_iter."
+        warn_unconverged("FastICA", self.max_iter, advice)
         return W, self.max_iter
-
-    def _patterns(self) -> Array:
-        return self.mixing_.T

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mlcourse_lib.models.base import Transformer
 from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.settings import require_count
-from mlcourse_lib.models.validation import Array, as_matrix
+from mlcourse_lib.models.validation import Array, as_matrix, as_numbers, warn_unconverged
 
 
 def principal_axes(X: Array) -> tuple[Array, Array]:
@@ -45,6 +45,7 @@ class Projection(Transformer):
 
     mean_: Array
     components_: Array
+    _patterns: Array  # what one unit of each coordinate adds to a row (k by d)
 
     def transform(self, X: ArrayLike) -> Array:
         """The coordinates Z (n by k) of the rows of X."""
@@ -59,11 +60,7 @@ class Projection(Transformer):
                 f"Z has {Z.shape[1]} columns, but the model has {len(self.components_)} "
                 "components. Pass what transform returned."
             )
-        return self.mean_ + Z @ self._patterns()
-
-    def _patterns(self) -> Array:
-        """What one unit of each coordinate adds to a row (k by d)."""
-        return self.components_
+        return self.mean_ + Z @ self._patterns
 
     def _centre(self, X: ArrayLike) -> tuple[Array, Array]:
         """Start a fit, and return the mean of X and X minus its mean."""
@@ -97,7 +94,38 @@ class PCA(Projection):
         require_count("n_components", k, high=min(X.shape))
         variances, axes = principal_axes(X)
         self.mean_, self.n_components_ = mean, k
-        self.components_ = orient(axes[:k])
+        self.components_ = self._patterns = orient(axes[:k])
         self.explained_variance_ = variances[:k] * len(X) / (len(X) - 1)
         self.explained_variance_ratio_ = variances[:k] / variances.sum()
         return self
+
+
+def power_iteration(
+    C: ArrayLike, start: ArrayLike, tol: float = 1e-8, max_iter: int = 10_000
+) -> Array:
+    """Repeat v <- Cv / |Cv| until Cv = (v'Cv) v, and return every v visited (steps by d).
+
+    For a covariance matrix C (d by d) the last row is the first principal direction, provided
+    that `start` (d,) is not perpendicular to it; a random start never is. Each step multiplies
+    the error by about (second eigenvalue) / (first eigenvalue).
+
+    >>> power_iteration([[2, 1], [1, 2]], start=[1, 0])[-1].round(3).tolist()
+    [0.707, 0.707]
+    """
+    C, v = as_matrix(C, "C"), as_numbers(start, "start")
+    if C.shape != 2 * v.shape or not v.any():
+        raise ValueError(
+            "C must be d by d, and start must hold d numbers that are not all zero. "
+            f"Their shapes are {C.shape} and {v.shape}."
+        )
+    path = [v / np.linalg.norm(v)]
+    for _ in range(max_iter):
+        v = path[-1]
+        stretched = C @ v
+        length = np.linalg.norm(stretched)
+        if np.linalg.norm(stretched - (v @ stretched) * v) <= tol * length:
+            return np.array(path)
+        path.append(stretched / length)
+    advice = "The two largest eigenvalues are close: raise max_iter."
+    warn_unconverged("Power iteration", max_iter, advice)
+    return np.array(path)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.erm.lasso import ADVICE
 from mlcourse_lib.models.erm.linear import LinearRegressor
+from mlcourse_lib.models.erm.newton import damped_solve
 from mlcourse_lib.models.validation import Array, warn_unconverged
 
 
@@ -40,6 +41,21 @@ def uncorrelate(X: Array) -> tuple[Array, Array, Array]:
     return (U * s)[:, varies], s[varies] ** 2 / len(X), axes[varies]
 
 
+def ridge_step(X: Array, y: Array, w: Array, group_of: Array, penalties: Array) -> Array:
+    """A step for all the groups in use at once. It only saves time, where groups are correlated.
+
+    |u| <= |u|^2 / (2 |w_g|) + |w_g| / 2, with equality at u = w_g. So the best fit under that ridge
+    penalty, which is one linear solve away, cannot raise the objective.
+    """
+    lengths, step = np.sqrt(np.bincount(group_of, w**2))[group_of], np.zeros(len(w))
+    used = np.flatnonzero(lengths)
+    if 0 < len(used) <= len(X):  # with more columns than rows, the solve costs more than it saves
+        X, lams = X[:, used], penalties[group_of[used]] / (2 * lengths[used])
+        pull = X.T @ (y - X @ w[used]) / len(X) - lams * w[used]
+        step[used] = damped_solve(X.T @ X / len(X) + np.diag(lams), pull)
+    return step
+
+
 @dataclass(eq=False)
 class GroupLasso(LinearRegressor):
     """Minimises mean (y - X w - b)^2 + lam sum_g sqrt(size of g) |w_g|, one group at a time.
@@ -64,28 +80,27 @@ class GroupLasso(LinearRegressor):
         penalties = self.lam * np.sqrt([len(group) for group in groups])
         # Turning a group's weights changes neither their length nor the problem.
         blocks, variances, axes = zip(*(uncorrelate(X[:, group]) for group in groups), strict=True)
-        v, residual, history = [np.zeros(len(axis)) for axis in axes], y.copy(), [y @ y / n]
+        Z, sizes = np.hstack(blocks), [len(axis) for axis in axes]
+        V, group_of = np.zeros(Z.shape[1]), np.repeat(range(len(sizes)), sizes)
+        v, history = np.split(V, np.cumsum(sizes)[:-1]), [y @ y / n]  # v[g] is group g's part of V
         for _ in range(self.max_iter):
-            moved = 0.0
+            V += ridge_step(Z, y, V, group_of, penalties)
+            residual, moved = y - Z @ V, 0.0
             for g, block in enumerate(blocks):
                 z = block.T @ residual / n + variances[g] * v[g]  # fit what the others leave
-                best = group_threshold(z, variances[g], penalties[g] / 2)
-                residual -= block @ (best - v[g])
-                moved += variances[g] @ (best - v[g]) ** 2
-                v[g] = best
+                change = group_threshold(z, variances[g], penalties[g] / 2) - v[g]
+                v[g] += change
+                residual -= block @ change
+                moved += variances[g] @ change**2
             history.append(residual @ residual / n + penalties @ np.sqrt([u @ u for u in v]))
             if moved <= 1e-18 * history[0]:
                 break
         else:
             warn_unconverged("Block coordinate descent", self.max_iter, ADVICE)
-        w = np.zeros(d)
+        w, self.history_ = np.zeros(d), np.array(history)
         for g, group in enumerate(groups):
             w[group] = v[g] @ axes[g]
-        self.coef_, self.intercept_, self.history_ = (
-            w,
-            float(y_mean - x_mean @ w),
-            np.array(history),
-        )
+        self.coef_, self.intercept_ = w, float(y_mean - x_mean @ w)
         return self
 
     def _columns_by_group(self) -> list[Array]:

@@ -49,11 +49,12 @@ def coordinate_descent(
     for sweep in range(max_iter + 1):
         residual, signs = y - X @ w, np.sign(w)
         history.append(residual @ residual / n + l1 * (signs @ w) + l2 * (w @ w))
-        # At the minimum each pull is l1/2 times the weight's sign, or at 0, no larger than l1/2.
+        # When to stop: each pull is l1/2 times its weight's sign, or at 0, no larger than l1/2.
         pull = X.T @ residual / n - l2 * w
         unsettled = np.abs(pull - l1 / 2 * signs) > l1 / 2 * (w == 0) + rounding
         if not unsettled.any() or sweep == max_iter:
             break
+        # The sweep: give each weight in turn its best value, with the others held still.
         for j in np.flatnonzero(unsettled | (w != 0)).tolist():  # the others would stay at 0
             x, old = X[:, j], w[j]
             z = x.dot(residual) / n + variances[j] * old  # fit what the other weights leave

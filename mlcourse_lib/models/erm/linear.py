@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Classifier, Regressor
 from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.regression.objective import add_ones
+from mlcourse_lib.models.regression.descent import add_ones
 from mlcourse_lib.models.validation import Array
 
 
@@ -36,20 +36,15 @@ class LinearClassifier(Classifier):
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         X, labels = super()._training_data(X, y)
-        require_boundary(self.classes_, len(X))
+        K, n = len(self.classes_), len(X)
+        if K == 1:
+            raise ValueError(
+                f"y holds only one class, {self.classes_.item()!r}, and a boundary needs two. "
+                "If you split sorted data, shuffle it first."
+            )
+        if max(100, n / 4) < K:
+            raise ValueError(f"y holds {K} classes in {n} rows. For a quantity, use a regressor.")
         return X, labels
-
-
-def require_boundary(classes: Array, n: int) -> None:
-    if len(classes) == 1:
-        raise ValueError(
-            f"y holds only one class, {classes.tolist()[0]!r}, and a boundary needs two. "
-            "If you split sorted data, shuffle it first."
-        )
-    if len(classes) > max(100, n / 4):
-        raise ValueError(
-            f"y holds {len(classes)} classes in {n} rows. If it is a quantity, use a regressor."
-        )
 
 
 def fold_in_intercept(X: Array, lam: float) -> tuple[Array, Array, Callable[[Array], tuple]]:

@@ -109,13 +109,14 @@ class LogisticRegression(LinearClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
-        X, lams, unfold = fold_in_intercept(X, self.lam)
+        X, lams, unfold = fold_in_intercept(X, self.lam)  # b becomes the weight of a column of ones
         K, d = len(self.classes_), X.shape[1]
         risk: LogisticRisk | SoftmaxRisk
         if K == 2:
-            risk, start = LogisticRisk(X, 2.0 * labels - 1, lams), np.zeros(d)
+            y = np.where(labels == 1, 1.0, -1.0)
+            risk, start = LogisticRisk(X, y, lams), np.zeros(d)
         else:
-            risk, start = SoftmaxRisk(X, labels == np.c_[:K], lams), np.zeros(K * d)
+            risk, start = SoftmaxRisk(X, labels == np.arange(K)[:, None], lams), np.zeros(K * d)
 
         if self.solver == "descent":
             path = descend(risk, start, self.max_iter or 10_000)

@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.erm.linear import LinearRegressor
-from mlcourse_lib.models.regression.objective import add_ones
+from mlcourse_lib.models.regression.descent import add_ones
 from mlcourse_lib.models.regression.qr import least_squares
 from mlcourse_lib.models.validation import Array, ConvergenceError
 
@@ -24,9 +25,7 @@ def pinball_weights(X: Array, y: Array, quantile: float, lams: Array) -> Array:
     n, d = X.shape
     result = scipy.optimize.linprog(
         np.append(-y, np.zeros(d)),  # the unknowns are a, and then the pulls
-        A_eq=scipy.sparse.hstack(
-            [scipy.sparse.csc_array(X.T), -scipy.sparse.eye_array(d, format="csc")]
-        ),
+        A_eq=sparse.hstack([sparse.csc_array(X.T), -sparse.eye_array(d, format="csc")]),
         b_eq=np.zeros(d),
         bounds=np.vstack([np.tile([quantile - 1, quantile], (n, 1)), np.outer(lams, [-n, n])]),
         method="highs-ds" if n < 5000 else "highs-ipm",

@@ -89,12 +89,15 @@ class LinearSVC(LinearClassifier):
             raise ValueError("lam must be a number above 0: the penalty is what widens the street.")
         Z, lams, unfold = fold_in_intercept(X, self.lam)
         K = len(self.classes_)
-        signs = np.where(labels == (np.c_[:K] if K > 2 else [[1]]), 1.0, -1.0)  # a row for each fit
+        # One fit for each class against the rest. Of two classes, the second is enough.
+        signs = np.array([np.where(labels == k, 1.0, -1.0) for k in (range(K) if K > 2 else [1])])
         fits = [minimise_hinge(y[:, None] * Z, lams, self.max_iter) for y in signs]
         w, alpha, history = map(np.array, zip(*fits, strict=True))
 
         self.coef_, self.intercept_ = unfold(w)
-        self.support_ = np.flatnonzero(np.any(alpha > 1e-5 * alpha.max(1, keepdims=True), axis=0))
+        positive = alpha > 1e-5 * alpha.max(axis=1, keepdims=True)  # alpha > 0, but for rounding
+        self.support_ = np.flatnonzero(positive.any(axis=0))
         self.support_vectors_, self.history_ = X[self.support_], list(history)
+        # A gradient of zero says that w = sum_i alpha_i y_i x_i / (2 n lam).
         self.dual_coef_ = (alpha * signs)[:, self.support_] / (2 * len(X) * self.lam)
         return self

@@ -10,7 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.models.base import Classifier, Estimator, Regressor, clone, r2_score, task_of
-from mlcourse_lib.models.local.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from mlcourse_lib.models.local.tree import (
+    DecisionTree,
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+)
 from mlcourse_lib.models.validation import Array, Seed
 
 
@@ -45,8 +49,8 @@ class Ensemble(Estimator):
     random_state: Seed
 
     def _bag(self, model: Any, X: Array, y: Array) -> Self:
-        fitted = bag(model, X, y, self.n_estimators, self.random_state)
-        self.estimators_, self.estimators_samples_ = fitted
+        members, samples = bag(model, X, y, self.n_estimators, self.random_state)
+        self.estimators_, self.estimators_samples_ = members, samples
         if self.oob_score:
             self._score_out_of_bag(X, y)
         return self
@@ -143,9 +147,10 @@ class RandomForest(Ensemble):
     oob_score: bool = False
     random_state: Seed = None
 
-    def _limits(self) -> dict[str, Any]:
-        names = "max_depth", "min_samples_split", "min_samples_leaf", "lam"
-        return {name: getattr(self, name) for name in names}
+    def _tree(self, kind: type[DecisionTree]) -> DecisionTree:
+        """A tree that may try only `max_features` features at each node."""
+        limits = self.max_depth, self.min_samples_split, self.min_samples_leaf
+        return kind(*limits, max_features=self.max_features, lam=self.lam)
 
     @property
     def feature_importances_(self) -> Array:
@@ -169,11 +174,12 @@ class RandomForestRegressor(RandomForest, Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
-        tree = DecisionTreeRegressor(max_features=self.max_features, **self._limits())
-        return self._bag(tree, X, y)
+        return self._bag(self._tree(DecisionTreeRegressor), X, y)
 
     def predict(self, X: ArrayLike) -> Array:
-        return self._average(X)[:, 0]
+        X = self._query(X)
+        total: Any = sum(tree.predict(X) for tree in self.estimators_)
+        return total / len(self.estimators_)
 
 
 @dataclass(eq=False)
@@ -184,8 +190,7 @@ class RandomForestClassifier(RandomForest, Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
-        tree = DecisionTreeClassifier(max_features=self.max_features, **self._limits())
-        return self._bag(tree, X, labels)
+        return self._bag(self._tree(DecisionTreeClassifier), X, labels)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         return self._average(X)

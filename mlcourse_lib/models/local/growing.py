@@ -31,14 +31,14 @@ def best_cut(X: Array, residuals: Array, min_leaf: int = 1) -> tuple[int, float]
         s_squared = sum(r[order[:-1]].cumsum(axis=0) ** 2 for r in residuals.T)  # over the classes
     n_left = np.arange(1.0, n)[:, None]
     n_right = n_left[::-1]
-    gain = s_squared / (n_left * n_right)  # s^2 / n_left + s^2 / n_right, divided by n
+    gain = s_squared * (1 / n_left + 1 / n_right)
     gain[x[:-1] == x[1:]] = -1  # no threshold parts equal values
     if min_leaf > 1:
         gain[: min_leaf - 1] = gain[-(min_leaf - 1) :] = -1
     best = gain.item(gain.argmax())
     if best < 0:
         return None
-    i, j = divmod(int((gain >= best * (1 - TIE)).argmax()), d)
+    i, j = divmod(int((gain >= best * (1 - TIE)).argmax()), d)  # the first cut that is as good
     below, above = x.item(i, j), x.item(i + 1, j)
     halfway = (below + above) / 2  # between adjacent floats, this can round up to `above`
     return j, halfway if halfway < above else below

@@ -62,12 +62,6 @@ def search_by_products(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
     return partial + np.vecdot(queries, queries)[:, None], rows
 
 
-def search_by_kd_tree(X: Array, queries: Array, k: int) -> tuple[Array, Array]:
-    """The same, by sorting the rows into boxes and skipping the boxes that are too far."""
-    distances, rows = KDTree(X, balanced_tree=False).query(queries, k)
-    return distances**2, rows
-
-
 def nearest(X: Array, queries: Array, k: int) -> Array:
     """The rows that `nearest_exactly` picks, in no special order: len(queries) by k."""
     require_count("n_neighbors", k, high=len(X))
@@ -76,8 +70,11 @@ def nearest(X: Array, queries: Array, k: int) -> Array:
     # Rounding errors grow with the distance from the origin, so put it amid the data.
     centre = X.mean(axis=0)
     centred = queries - centre
-    search = search_by_kd_tree if X.shape[1] <= KD_TREE_FEATURES else search_by_products
-    squared, rows = search(X - centre, centred, k + 1)
+    if X.shape[1] <= KD_TREE_FEATURES:  # sort the rows into boxes, and skip boxes that are too far
+        distances, rows = KDTree(X - centre, balanced_tree=False).query(centred, k + 1)
+        squared = distances**2
+    else:
+        squared, rows = search_by_products(X - centre, centred, k + 1)
     rounding = 1e-12 * (np.vecdot(centred, centred) + squared[:, k])
     close_calls = np.flatnonzero(squared[:, k] - squared[:, k - 1] <= rounding)
     if len(close_calls):

@@ -1,10 +1,11 @@
-"""k nearest neighbours: average the targets of the k training rows closest to the query."""
+"""Average the targets near the query: of the k closest rows, or of all with fading weights."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from mlcourse_lib.models.base import Classifier, Estimator, Regressor
 from mlcourse_lib.models.local.nearest import blocks, nearest
@@ -65,3 +66,38 @@ class KNeighborsClassifier(KNeighbors, Classifier):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         return self._mean_of_neighbours(X)
+
+
+def kernel_weights(X: Array, queries: Array, bandwidth: float) -> Array:
+    """Weights proportional to exp(-|q - x|^2 / (2 h^2)): queries by n, and each row sums to 1.
+
+    >>> kernel_weights(np.array([[0], [1]]), np.array([[0.5], [1000]]), bandwidth=1)
+    array([[0.5, 0.5],
+           [0. , 1. ]])
+    """
+    squared = cdist(queries, X, "sqeuclidean")
+    # The shift cancels in the ratio. Without it, far from the data every weight rounds to 0.
+    squared -= squared.min(axis=1, keepdims=True)
+    weights = np.exp(-squared / bandwidth / (2 * bandwidth))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@dataclass(eq=False)
+class NadarayaWatson(Regressor):
+    """A mean of y weighted by a Gaussian bump around the query, of standard deviation `bandwidth`.
+
+    >>> NadarayaWatson(bandwidth=1).fit([[0], [2]], [10, 20]).predict([[0], [1]]).round(2)
+    array([11.19, 15.  ])
+    """
+
+    bandwidth: float = 1.0
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._training_data(X, y)
+        self.X_, self.y_ = X.copy(), y.copy()
+        return self
+
+    def predict(self, X: ArrayLike) -> Array:
+        X = self._query(X)
+        parts = (X[rows] for rows in blocks(len(X), len(self.X_)))
+        return np.concatenate([kernel_weights(self.X_, q, self.bandwidth) @ self.y_ for q in parts])

@@ -1,7 +1,8 @@
-"""A grown tree, stored as one table with a row for each node."""
+"""A grown tree, as a table of nodes, and its pruning to the least mean loss + lam * leaves."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -60,3 +61,53 @@ class Tree:
         """Each of the d features' share of the loss that the splits remove."""
         gains = np.bincount(self.feature[self.splits], np.maximum(self.gain, 0), minlength=d)
         return gains / (gains.sum() or 1)
+
+
+class PruningPath(NamedTuple):
+    """From lams[i] up to the next, the best subtree has n_leaves[i] and mean loss losses[i]."""
+
+    lams: Array
+    losses: Array
+    n_leaves: Array
+
+
+def prune(tree: Tree, lam: float) -> Tree:
+    """The smallest best subtree. From the bottom up, a split stays if it costs less than a leaf."""
+    cost = tree.loss / tree.size[0] + lam * (1 + TIE)
+    is_split = np.zeros(len(cost), dtype=bool)
+    for node in tree.splits[::-1]:
+        children = cost[tree.left[node]] + cost[tree.left[node] + 1]
+        is_split[node] = children < cost[node]
+        cost[node] = min(children, cost[node])
+    kept = np.arange(len(cost)) == 0
+    for node in tree.splits:
+        kept[tree.left[node] : tree.left[node] + 2] = kept[node] and is_split[node]
+    feature = np.where(is_split, tree.feature, LEAF)
+    table = feature, tree.threshold, tree.value, tree.size, tree.loss, tree.depth
+    return Tree(*(column[kept] for column in table))
+
+
+def weakest_links(tree: Tree) -> list[tuple[float, int]]:
+    """Groups of splits that are pruned together, weakest first: (gain per split, splits).
+
+    A split goes when lam passes its gain. But it cannot go before the splits below it, so it joins
+    with those that are stronger than itself, and they go together at their mean gain.
+    """
+    groups: dict[int, list[tuple[float, int]]] = {}  # for the subtree under each split
+    for node, gain in zip(tree.splits[::-1], tree.gain[::-1] / tree.size[0], strict=True):
+        left, count = tree.left[node], 1
+        below = sorted(groups.pop(left, []) + groups.pop(left + 1, []))
+        while below and below[-1][0] >= gain / count:
+            strength, joining = below.pop()
+            gain, count = gain + strength * joining, count + joining
+        groups[node] = [*below, (max(gain / count, 0), count)]
+    return groups.get(0, [])
+
+
+def pruning_path(tree: Tree) -> PruningPath:
+    """Every lam at which the best subtree shrinks, from 0 until only the root is left."""
+    lams, counts = np.array([(0.0, 0), *weakest_links(tree)]).T
+    losses = tree.loss[tree.feature == LEAF].sum() / tree.size[0] + np.cumsum(lams * counts)
+    n_leaves = len(tree.splits) + 1 - counts.cumsum().astype(int)
+    last_of_equals = np.append(lams[1:] > lams[:-1] * (1 + TIE), True)
+    return PruningPath(lams[last_of_equals], losses[last_of_equals], n_leaves[last_of_equals])

@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from mlcourse_lib.models.base import Classifier, Estimator, Regressor, clone
 from mlcourse_lib.models.interop import not_fitted
 from mlcourse_lib.models.local.growing import grow_tree
-from mlcourse_lib.models.local.nodes import LEAF, Tree
-from mlcourse_lib.models.local.pruning import PruningPath, prune, pruning_path
+from mlcourse_lib.models.local.nodes import LEAF, PruningPath, Tree, prune, pruning_path
 from mlcourse_lib.models.settings import require_choice, require_count
 from mlcourse_lib.models.validation import Array, Seed
 
@@ -44,26 +43,16 @@ class DecisionTree(Estimator):
     lam: float = 0.0
     random_state: Seed = None
 
-    def _grow_and_prune(self, X: Array, y: Array) -> Self:
+    def _grow(self, X: Array, y: Array) -> Tree:
         d, rng = X.shape[1], np.random.default_rng(self.random_state)
         max_features = count_features(self.max_features, d)
+        depth = np.inf if self.max_depth is None else self.max_depth
+        limits = depth, self.min_samples_split, self.min_samples_leaf, max_features
         # In a forest, ties must not all fall to the first feature.
         order = np.arange(d) if self.random_state is None else rng.permutation(d)
-        two_classes = y.shape[1:] == (2,)  # then one column is enough, as the other mirrors it
-        tree = grow_tree(
-            X.take(order, axis=1),
-            y[:, 1] if two_classes else y,
-            max_depth=np.inf if self.max_depth is None else self.max_depth,
-            min_split=self.min_samples_split,
-            min_leaf=self.min_samples_leaf,
-            max_features=max_features,
-            rng=rng if max_features < d else None,
-        )
+        tree = grow_tree(X.take(order, axis=1), y, *limits, rng if max_features < d else None)
         tree.feature[tree.splits] = order[tree.feature[tree.splits]]
-        if two_classes:
-            tree.value, tree.loss = np.hstack([1 - tree.value, tree.value]), 2 * tree.loss
-        self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree
-        return self
+        return tree
 
     @property
     def feature_importances_(self) -> Array:
@@ -71,8 +60,7 @@ class DecisionTree(Estimator):
 
     def apply(self, X: ArrayLike) -> Array:
         """The number of the leaf that each row falls in."""
-        X = self._query(X)
-        return self.tree_.find_leaves(X)
+        return fitted_tree(self).find_leaves(self._query(X))
 
     def get_depth(self) -> int:
         return int(fitted_tree(self).depth[-1])
@@ -102,11 +90,12 @@ class DecisionTreeRegressor(DecisionTree, Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._training_data(X, y)
-        return self._grow_and_prune(X, y)
+        tree = self._grow(X, y)
+        self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree
+        return self
 
     def predict(self, X: ArrayLike) -> Array:
-        leaves = self.apply(X)
-        return self.tree_.value[leaves, 0]
+        return fitted_tree(self).value[self.apply(X), 0]
 
 
 class DecisionTreeClassifier(DecisionTree, Classifier):
@@ -120,12 +109,17 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
-        return self._grow_and_prune(X, np.eye(len(self.classes_))[labels])
+        if len(self.classes_) == 2:  # one 0-or-1 target is enough, as the other mirrors it
+            tree = self._grow(X, labels.astype(float))
+            tree.value, tree.loss = np.hstack([1 - tree.value, tree.value]), 2 * tree.loss
+        else:
+            tree = self._grow(X, np.eye(len(self.classes_))[labels])
+        self.tree_ = prune(tree, self.lam) if self.lam > 0 else tree
+        return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's share of the training rows in the leaf, in the order of `classes_`."""
-        leaves = self.apply(X)
-        return self.tree_.value[leaves]
+        return fitted_tree(self).value[self.apply(X)]
 
 
 def fitted_tree(model: Any) -> Tree:
@@ -143,12 +137,14 @@ def export_text(
     names = names if feature_names is None else list(feature_names)
     if len(names) != d:
         raise ValueError(f"The tree has {d} features, but there are {len(names)} names.")
-    lines, waiting = [], [(0, "always")]
+    lines, waiting, classes = [], [(0, "always")], getattr(model, "classes_", None)
     while waiting:
         node, condition = waiting.pop()
         line = "    " * (tree.depth[node] - 1) + condition
         if tree.feature[node] == LEAF:
-            lines.append(f"{line}: {_answer(model, tree.value[node])} (n = {tree.size[node]})")
+            mean = tree.value[node]
+            answer = f"{mean[0]:.6g}" if classes is None else classes[mean.argmax()]
+            lines.append(f"{line}: {answer} (n = {tree.size[node]})")
         elif tree.depth[node] >= max_depth:
             lines.append(f"{line}: ... (n = {tree.size[node]})")
         else:
@@ -156,9 +152,3 @@ def export_text(
             name, cut, left = names[tree.feature[node]], tree.threshold[node], tree.left[node]
             waiting += [(left + 1, f"{name} > {cut:.6g}"), (left, f"{name} <= {cut:.6g}")]
     return "\n".join(lines)
-
-
-def _answer(model: DecisionTree, value: Array) -> str:
-    if isinstance(model, Classifier):
-        return str(model.classes_[value.argmax()])
-    return f"{value[0]:.6g}"

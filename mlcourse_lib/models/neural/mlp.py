@@ -12,8 +12,7 @@ from mlcourse_lib.models.base import Classifier
 from mlcourse_lib.models.neural.activations import ReLU, Sigmoid, Tanh
 from mlcourse_lib.models.neural.layers import Dense, Dropout, Layer, Sequential
 from mlcourse_lib.models.neural.losses import softmax, softmax_cross_entropy
-from mlcourse_lib.models.neural.optimisers import Adam
-from mlcourse_lib.models.neural.training import network_output, train_epoch
+from mlcourse_lib.models.neural.training import Adam, network_output, train_epoch
 from mlcourse_lib.models.settings import check_settings, require_count
 from mlcourse_lib.models.validation import Array, Seed, warn_unconverged
 

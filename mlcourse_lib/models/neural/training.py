@@ -1,13 +1,78 @@
-"""Forward, loss, backward, step: the loop that trains every network."""
+"""Forward, loss, backward, step. An optimiser's `step` moves the parameters in place."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.neural.layers import Layer
+from mlcourse_lib.models.neural.layers import Layer, Parameter
 from mlcourse_lib.models.neural.losses import NetworkLoss
-from mlcourse_lib.models.neural.optimisers import SGD
 from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import Array, ConvergenceError, Seed, as_numbers
+
+
+class SGD:
+    """w <- w - eta g, where g is the gradient on one mini-batch.
+
+    >>> w = Parameter([1.0])
+    >>> w.grad[:] = 2
+    >>> SGD([w], eta=0.25).step()
+    >>> w.value
+    array([0.5], dtype=float32)
+    """
+
+    def __init__(self, parameters: list[Parameter], eta: float = 0.1) -> None:
+        check_settings(eta=eta)
+        self.parameters = parameters
+        self.eta = eta
+
+    def step(self) -> None:
+        for w in self.parameters:
+            w.value -= self.eta * w.grad
+
+
+class Momentum(SGD):
+    """v <- beta v + g, then w <- w - eta v. Gradients that agree add up, and zigzags cancel."""
+
+    def __init__(self, parameters: list[Parameter], eta: float = 0.01, beta: float = 0.9) -> None:
+        super().__init__(parameters, eta)
+        check_settings(beta=beta)
+        self.beta = beta
+        self.velocities = [np.zeros_like(w.value) for w in parameters]
+
+    def step(self) -> None:
+        for w, v in zip(self.parameters, self.velocities, strict=True):
+            v *= self.beta
+            v += w.grad
+            w.value -= self.eta * v
+
+
+class Adam(SGD):
+    """w <- w - eta g_bar / (sqrt(s) + 1e-8), where g_bar and s are running means of g and g^2.
+
+    Each weight moves by roughly eta at most, whatever the size of its gradient. Both means start
+    at 0, so at step t they are too small by a factor 1 - beta^t, which is divided out.
+    """
+
+    def __init__(
+        self,
+        parameters: list[Parameter],
+        eta: float = 0.001,
+        beta_1: float = 0.9,
+        beta_2: float = 0.999,
+    ) -> None:
+        super().__init__(parameters, eta)
+        check_settings(beta_1=beta_1, beta_2=beta_2)
+        self.beta_1, self.beta_2, self.t = beta_1, beta_2, 0
+        self.means = [np.zeros_like(w.value) for w in parameters]
+        self.squares = [np.zeros_like(w.value) for w in parameters]
+
+    def step(self) -> None:
+        self.t += 1
+        for w, g_bar, s in zip(self.parameters, self.means, self.squares, strict=True):
+            g_bar += (1 - self.beta_1) * (w.grad - g_bar)
+            s += (1 - self.beta_2) * (w.grad**2 - s)
+            g_hat = g_bar / (1 - self.beta_1**self.t)
+            s_hat = s / (1 - self.beta_2**self.t)
+            w.value -= self.eta * g_hat / (np.sqrt(s_hat) + 1e-8)
 
 
 def backpropagate(net: Layer, loss: NetworkLoss, X: Array, y: Array, lam: float = 0.0) -> float:
@@ -41,7 +106,8 @@ def train_epoch(
     array([[3.]], dtype=float32)
     """
     check_settings(batch_size=batch_size, lam=lam)
-    X, y = _single_precision(X), _targets(y)
+    as_numbers(y, "y")  # only a check, since class labels must stay integers
+    X, y = as_numbers(X, "X").astype(np.float32), np.asarray(y)
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} examples, but y has {len(y)}.")
     parameters = net.parameters()
@@ -63,15 +129,6 @@ def train_epoch(
 
 def network_output(net: Layer, X: ArrayLike, batch_size: int = 256) -> Array:
     """The output at prediction time, with dropout off. Batches keep the memory small."""
-    X = _single_precision(X)
+    X = as_numbers(X, "X").astype(np.float32)
     starts = range(0, len(X), batch_size)
     return np.concatenate([net.forward(X[start : start + batch_size]) for start in starts])
-
-
-def _single_precision(X: ArrayLike) -> Array:
-    return as_numbers(X, "X").astype(np.float32)
-
-
-def _targets(y: ArrayLike) -> Array:
-    as_numbers(y, "y")
-    return np.asarray(y)  # class labels stay integers

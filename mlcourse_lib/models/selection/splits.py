@@ -1,6 +1,6 @@
 """Ways to divide rows into a part to learn from and a part to be judged on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil
 from numbers import Integral
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcourse_lib.models.base import task_of
 from mlcourse_lib.models.settings import check_settings, require_count
 from mlcourse_lib.models.validation import Array, Seed, as_labels
 
@@ -70,12 +71,6 @@ def train_test_split(
     return [take_rows(array, rows) for array in arrays for rows in parts]
 
 
-def splits_from_folds(fold: Array) -> Iterator[Split]:
-    """Given each row's fold number, hold out each fold in turn."""
-    for k in range(fold.max() + 1):
-        yield np.flatnonzero(fold != k), np.flatnonzero(fold == k)
-
-
 @dataclass
 class KFold:
     """K blocks whose sizes differ by at most one. Each is held out once.
@@ -103,7 +98,7 @@ class KFold:
         dealt = np.arange(n) % self.n_splits
         fold = np.empty(n, dtype=int)
         fold[order[np.argsort(strata, kind="stable")]] = dealt[np.lexsort((dealt, np.sort(strata)))]
-        return splits_from_folds(fold)
+        return ((np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits
@@ -137,3 +132,18 @@ class LeaveOneOut:
 
     def get_n_splits(self, X: Any, y: Any = None, groups: Any = None) -> int:
         return len(X)
+
+
+Folds = int | KFold | LeaveOneOut | Iterable[Split]
+
+
+def make_splits(cv: Any, model: Any, X: Any, y: Any) -> list[Split]:
+    """`cv` is a number of folds (stratified for a classifier), a splitter, or ready-made splits."""
+    count_rows(X, y)
+    if isinstance(cv, int | float | np.number | str):
+        require_count("cv", cv, 2, len(X))
+        cv = (StratifiedKFold if task_of(model) == "classifier" else KFold)(int(cv))
+    splits = list(cv.split(X, y) if hasattr(cv, "split") else cv)
+    if not splits:
+        raise ValueError("cv holds no splits. A generator can be used only once: pass a list.")
+    return splits
