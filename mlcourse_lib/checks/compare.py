@@ -101,6 +101,8 @@ def form_fault(got: Any, expected: Any) -> str | None:
         return None
     if b.ndim == 0:
         return "The result should be one number, but it is an array. Is a sum or a mean missing?"
+    if a.ndim == 0 and b.size == 1:
+        return "The result should be an array with one entry. An axis of length 1 was lost."
     if a.ndim == 0:
         return "The result should be an array, but it is one number. Is an `axis=` missing?"
     if a.shape == b.shape[::-1]:
@@ -121,8 +123,12 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
     a, b = as_array(got), as_array(expected)
     if a is None or b is None or "U" in (a.dtype.kind, b.dtype.kind) or not b.any():
         return None
-    if np.asarray(got).dtype.kind in "iu" and same(a, np.trunc(b), tolerance):
+    if a.any() and np.asarray(got).dtype.kind in "iu" and same(a, np.trunc(b), tolerance):
         return "The fractions were cut off. An array of integers stays one: use `dtype=float`."
+    if a.size > 2 and same(np.sort(a, None), np.sort(b, None), tolerance):
+        return "The values are right, but in other places. Was something sorted?"
+    if a.size > 1 and (b > 0).any() and same(a, abs(b), tolerance):
+        return "The values have the right sizes, but the negative ones have lost their signs."
     return None
 
 

@@ -21,6 +21,7 @@ CHANGED_INPUT = (
 )
 # A stored wrong output only has to be recognised, so an author may round it.
 ROUGHLY = 1e-3
+IN_GENERAL = "It fails on other, ordinary inputs too. Compare each step with the statement."
 GUESS = "A guess, from this case alone:"
 
 
@@ -92,11 +93,9 @@ class Result:
 
     def _with_hint(self, diagnosis: str) -> str:
         """A hint is about what is special in its case. That is not why a wider fault shows here."""
-        if not self.hint:
-            return diagnosis
-        if self.slips and self.slips.is_wrong_in_general():
-            return f"{diagnosis} It fails on other inputs too, so this is only a guess: {self.hint}"
-        return f"{diagnosis} About this case: {self.hint}"
+        if self.slips and self.slips.fingerprint() is not None and self.slips.is_wrong_in_general():
+            return f"{diagnosis} {IN_GENERAL}"
+        return f"{diagnosis} About this case: {self.hint}" if self.hint else diagnosis
 
     def has_shape(self, *shape: int) -> "Result":
         """Demand an array of this shape. From here on, the result is a numpy array."""

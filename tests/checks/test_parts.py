@@ -96,7 +96,7 @@ def fingerprint(function):
         (lambda x: 5 * x.mean(), "same factor"),
         (np.max, "The result is not the expected one."),
         (lambda x: x.mean() * (len(x) > 1), "About this case: One value"),
-        (lambda x: np.ptp(x) / 2, "this is only a guess: One value"),
+        (lambda x: np.ptp(x) / 2, "ordinary inputs too"),
     ],
 )
 def test_a_diagnosis_needs_further_inputs_to_agree(answer, words):
