@@ -89,7 +89,9 @@ class Result:
                 seen = "The result has the right size but the wrong sign."
             elif np.count_nonzero(expected) > 1:
                 seen = SAME_FACTOR
-        return self._with_hint(f"{GUESS} {seen}" if seen else "The result is not the expected one.")
+        if seen and not self.hint:
+            return f"{GUESS} {seen}"
+        return self._with_hint("The result is not the expected one.")
 
     def _with_hint(self, diagnosis: str) -> str:
         """A hint is about what is special in its case. That is not why a wider fault shows here."""

@@ -119,6 +119,8 @@ slip("rescale", "tiny range", "(high - low)", "(high - low + 1e-8)")
 equivalent(
     "rescale", "a row broadcasts down the table either way", "keepdims=True -> keepdims=False"
 )
+slip("rescale", "The maximum is never", "X.max(axis=0)", "np.maximum(X.max(axis=0), 0)")
+slip("rescale", "The minimum is never", "X.min(axis=0)", "np.minimum(X.min(axis=0), 0)")
 
 
 @right("recall")
@@ -170,6 +172,13 @@ slip(
     "This also counts rows",
     "np.mean(predicted[y == label] == label)",
     "np.mean((y == label) == (predicted == label))",
+)
+slip("recall", "This assumes that the", "] == label", "] != 1 - label")
+slip(
+    "recall",
+    "This also counts rows",
+    "np.mean(predicted[y == label] == label)",
+    "np.sum((y == label) == (predicted == label)) / np.sum(y == label)",
 )
 
 

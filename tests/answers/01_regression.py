@@ -582,6 +582,7 @@ slip(
     "root[:, None] * X, root * y",
     "np.where(c, root, 1)[:, None] * X, np.where(c, root, 1) * y",
 )
+slip("weighted_least_squares", "The importances are cut", "np.sqrt(c)", "np.sqrt(c // 1)")
 
 
 @right("huber_gradient")
@@ -697,6 +698,12 @@ equivalent(
 )
 equivalent(
     "huber_gradient", "a sign is its own reciprocal", "delta * np.sign(r) -> delta / np.sign(r)"
+)
+slip(
+    "huber_gradient",
+    "This limits each row's",
+    "X.T @ pulls / len(y)",
+    "np.clip((X @ w - y)[:, None] * X, -delta, delta).mean(axis=0)",
 )
 
 
@@ -866,3 +873,5 @@ equivalent(
     "the length of g cancels",
     "X.T @ (X @ w - y) / len(y) -> X.T @ (X @ w - y) * len(y)",
 )
+slip("best_step", "not zero", "g.any()", "g @ g > 1e-8")
+slip("best_step", "every entry", "g.any()", "g.all()")

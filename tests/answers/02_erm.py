@@ -88,6 +88,13 @@ equivalent(
     "m > 0 -> m > 1",
     "m < -30 -> m <= -30",
 )
+slip(
+    "log_loss",
+    "This adds max(s, 0)",
+    "np.mean(np.logaddexp(0, -margins))",
+    "np.mean(np.maximum(scores, 0) - scores * y + np.logaddexp(0, -scores))",
+)
+slip("log_loss", "clip nothing", "-margins", "-margins.clip(-1e4, 1e4)")
 
 
 @right("newton_step")
@@ -353,6 +360,18 @@ equivalent(
     "(short := (1 - label * (row @ w + b))) > 0 -> (short := (1 - label * (row @ w + b))) >= 0",
     "y * (X @ w + b) < 1 -> y * (X @ w + b) <= 1",
 )
+slip(
+    "squared_hinge",
+    "Only examples on the",
+    "slopes =",
+    "shortfall = shortfall * (shortfall > 1)\n    slopes =",
+)
+slip(
+    "squared_hinge",
+    "The shortfall is capped",
+    "slopes =",
+    "shortfall = shortfall.clip(0, 1)\n    slopes =",
+)
 
 
 @right("cheapest_threshold")
@@ -568,6 +587,7 @@ slip(
     "[powers, *(np.maximum(0, x[:, None] - k) ** np.arange(1, degree + 1) for k in knots)]",
 )
 equivalent("spline_basis", "the piece is 0 at its knot", "v > k -> v >= k")
+slip("spline_basis", "in no order", "- knots", "- np.sort(knots)")
 
 
 @right("ridge")
@@ -1043,6 +1063,7 @@ equivalent(
     "residuals < 0 -> residuals <= 0",
     "y > a -> y >= a",
 )
+slip("pinball_risks", "The quantiles were sorted.", "(taus -", "(np.sort(taus) -")
 
 
 @right("clearance")
@@ -1058,8 +1079,15 @@ def clearance_by_side(X, y, w, b):
 
 slip("clearance", "least margin", " / np.linalg.norm(w)", "")
 slip("clearance", "squared length", "np.linalg.norm(w)", "(w @ w)")
-slip("clearance", "wrong side", "y * (X", "abs(X")
+slip("clearance", "must count as negative", "y * (X", "abs(X")
 slip("clearance", "intercept", "norm(w)", "norm([*w, b])")
+slip(
+    "clearance", "This is the distance", "np.min(y * (X @ w + b))", "min(y * (X @ w + b), key=abs)"
+)
+slip("clearance", "The labels have no", "y * (", "(")
+slip("clearance", "This is the greatest", "np.min", "np.max")
+slip("clearance", "`b` is part of", "y * (X @ w + b)", "y * (X @ w) + b")
+slip("clearance", "`b` is part of", "X @ w + b", "X @ w")
 
 
 @right("smooth")
@@ -1082,6 +1110,7 @@ slip("smooth", "multiplied by n", "n * lam", "lam")
 slip("smooth", "multiplied by n", "n * lam", "seen.sum() * lam")
 slip("smooth", "first differences", "2, axis", "1, axis")
 slip("smooth", "spreads", "np.nan_to_num(y)", "seen * y")
+slip("smooth", "not a gap", "~np.isnan(y)", "np.nan_to_num(y) != 0")
 
 
 @right("largest_useful_lam")
@@ -1132,4 +1161,18 @@ def nearest_by_projection(X, y, start):
 slip("nearest_fit", "not used", "start + ", "", " - X @ start", "")
 slip("nearest_fit", "no longer fits", " - X @ start", "")
 slip("nearest_fit", "Add it", "start + ", "")
+slip(
+    "nearest_fit",
+    "This treats the rows",
+    "np.linalg.solve(X @ X.T, y - X @ start)",
+    "((y - X @ start) / np.sum(X**2, axis=1))",
+)
+slip("nearest_fit", "exactly", "X @ X.T", "X @ X.T + 1e-3 * np.eye(len(y))")
 equivalent("distance_to_centre", "G is symmetric", "axis=1 -> axis=0")
+slip(
+    "distance_to_centre",
+    "Only one side of",
+    "np.diag(G) - 2 * G.mean(axis=1) + G.mean()",
+    "np.diag(G) - G.mean(axis=1)",
+)
+slip("distance_to_centre", "The centre's squared length is", "+ G.mean()", "- G.mean()")

@@ -191,6 +191,8 @@ slip(
     "np.arange(len(y)), held)",
     "np.arange(len(y)), np.concatenate(folds[: len(fold_errors) + 1]))",
 )
+slip("cv_error", "A boolean mask gives", "y[held]", "y[np.sort(held)]")
+slip("cv_error", "A boolean mask gives", "X[held]", "X[np.sort(held)]")
 
 
 @right("group_folds")
@@ -632,6 +634,12 @@ slip(
     "(complete[held][:, [np.argmax(abs(np.corrcoef(complete[held].T, y[held])[-1, :-1]))]])",
 )
 slip("honest_predictions", "The column is chosen before", "complete[train].T", "X[train].T")
+slip(
+    "honest_predictions",
+    "from `train` alone",
+    "complete[train].T, y[train]",
+    "np.delete(complete, held, 0).T, np.delete(y, held)",
+)
 
 
 @right("nested_cv")
@@ -853,6 +861,9 @@ def copies_that_touch(X):
     return np.r_[0, np.cumsum((X[1:] != X[:-1]).any(axis=1))]
 
 
+slip("copy_groups", "Round nothing", "tuple(row)", "tuple(row.round(6))")
+
+
 @right("paired_by_group")
 def paired_by_counts(losses_a, losses_b, groups):
     which = np.unique(groups, return_inverse=True)[1]
@@ -873,3 +884,4 @@ slip("paired_by_group", "counts rows", "each.", "gaps.", "len(each)", "len(gaps)
 slip("paired_by_group", "ddof=1", "ddof=1", "")
 slip("paired_by_group", "count once", "each.mean()", "gaps.mean()")
 slip("paired_by_group", "not their sum", "group].mean()", "group].sum()")
+slip("paired_by_group", "negative labels", "np.unique(groups)", "np.unique(groups[groups >= 0])")

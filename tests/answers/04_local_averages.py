@@ -195,6 +195,7 @@ equivalent(
     "1 / row[nearest] -> 2 / row[nearest]",
     "1 / near -> 2 / near",
 )
+slip("weighted_knn", "first point", "row.min() == 0", "nearest[row[nearest] == 0].any()")
 
 
 @right("local_linear")
@@ -555,6 +556,7 @@ slip("tree_predict", "Each node has its", 'node["threshold"]', 'tree["threshold"
 slip("tree_predict", "This returns each leaf's", 'append(node["value"])', 'append(node["n"])')
 slip("tree_predict", "Only the first row", "in X:", "in X[:1]:")
 slip("tree_predict", "Only the last row's", "in X:", "in X[-1:]:")
+slip("tree_predict", "of integers", "np.array(values)", "np.array(values, dtype=X.dtype)")
 
 
 @right("predict_with_gaps")
@@ -660,6 +662,16 @@ slip(
     'x[tree["feature"]]',
     'np.nan_to_num(x[tree["feature"]])',
 )
+slip(
+    "predict_with_gaps",
+    "A child's share is",
+    'if "value" in tree',
+    'tree = {"all": tree["n"], **tree}\n    if "value" in tree',
+    '(tree["left"], tree["right"])',
+    '[{**tree[side], "all": tree["all"]} for side in ("left", "right")]',
+    '/ tree["n"]',
+    '/ tree["all"]',
+)
 
 
 @right("majority_error")
@@ -740,6 +752,12 @@ slip(
     "chances[excess > 0].sum() + chances[excess == 0].sum() / 2",
     "np.mean(errors)",
 )
+slip(
+    "majority_error",
+    "This gives everyone the",
+    "in errors:",
+    "in np.full(len(errors), errors.mean()):",
+)
 
 
 @right("oob_average")
@@ -809,6 +827,12 @@ equivalent(
     "oob_average",
     "the 0 / 0 is replaced by `fallback`",
     "np.maximum(votes, 1) -> np.maximum(votes, 0)",
+)
+slip(
+    "oob_average",
+    "This is the median",
+    "(predictions * unseen).sum(axis=0) / np.maximum(votes, 1)",
+    "np.nanmedian(np.where(unseen, predictions, np.nan), axis=0)",
 )
 
 
@@ -927,6 +951,7 @@ slip(
     "X[o], X)) - predict(X)) for o in orders])",
 )
 slip("group_importance", "This shuffles `X` itself,", "X.copy()", "X")
+slip("group_importance", "may be negative", "return", "return abs(", "(X) - y))", "(X) - y)))")
 
 
 @right("box_distance")
@@ -947,6 +972,15 @@ slip(
 )
 slip("box_distance", "squared", "high))", "high)) ** 2")
 slip("box_distance", "single wall", "high))", "high), np.inf)")
+slip("box_distance", "A query below the", "query, low, high))", "query, None, high))")
+slip("box_distance", "A query above the", "query, low, high))", "query, low, None))")
+slip(
+    "box_distance",
+    "This is the distance to the box's",
+    "np.clip(query, low, high)",
+    "(low + high) / 2",
+)
+slip("box_distance", "This adds the gaps.", "high))", "high), 1)")
 
 
 @right("typing_distance")
@@ -997,6 +1031,13 @@ slip(
 slip("oob_rise", "grown on", "counts == 0", "counts > 0")
 slip("oob_rise", "every row", "rise[unseen]", "rise")
 slip("oob_rise", "saw every row", " if unseen.any()", "")
+slip(
+    "oob_rise",
+    "This averages over the",
+    "np.mean([rise[unseen].mean() for rise, unseen in trees if unseen.any()])",
+    "np.ma.array(after - before, mask=counts > 0).mean(axis=0).mean()",
+)
+slip("oob_rise", "Each tree's rises are", "rise[unseen].mean()", "(rise * unseen).mean()")
 
 
 @right("boost_quantile")
@@ -1027,4 +1068,18 @@ equivalent(
     "len(a) + 1 -> len(a) + 2",
     "len(b) + 1 -> len(b) + 2",
 )
+slip("typing_distance", "more than 1", "else replace(x, y)", "else min(1, replace(x, y))")
 equivalent("boost_quantile", "the sign is 0 there", "y < f -> y <= f")
+slip(
+    "boost_quantile",
+    "You fit the loss,",
+    "fit(tau * (y > f) - (1 - tau) * (y < f))",
+    "fit((tau - (y < f)) * abs(y - f))",
+)
+slip(
+    "boost_quantile",
+    "You fit the loss,",
+    "fit(tau * (y > f) - (1 - tau) * (y < f))",
+    "fit((tau - (y < f)) * (y - f))",
+)
+slip("boost_quantile", "`eta` has no effect.", "eta * fit", "fit")

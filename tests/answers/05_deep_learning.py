@@ -112,6 +112,7 @@ slip("log_softmax", "The logarithm is the", "np.log(", "np.log10(")
 slip("log_softmax", "This divides by the", "lowered - np", "lowered / np")
 slip("log_softmax", "This averages the exponentials.", "np.sum", "np.mean")
 slip("log_softmax", "Each column is shifted", "Z, axis=1", "Z, axis=0")
+slip("log_softmax", "largest score", "np.max(", "np.mean(")
 
 
 @right("smoothed_loss")
@@ -472,6 +473,7 @@ equivalent(
     "G[:, :, None, :, None] * np.ones((k, 1, k, 1)) -> G[:, :, None, "
     ":, None] / np.ones((k, 1, k, 1))",
 )
+slip("average_pool_backward", "This takes the images", "return G", "return G[:, :, : G.shape[1]]")
 
 
 @right("layer_norm")
@@ -639,6 +641,7 @@ slip("residual_backward", "This multiplies by the", "(A > 0)", "A")
 slip("residual_backward", "The gradient passes through the", "A > 0", "A == 0")
 slip("residual_backward", "dX is only the", "G + dZ @ W1.T", "G")
 slip("residual_backward", "Return them in the", "X.T @ dZ, A.T @ G", "A.T @ G, X.T @ dZ")
+slip("residual_backward", "The test on the", "(A > 0)", "(A > 0) * (G @ W2.T > 0)")
 
 
 @right("rmsprop_step")
@@ -803,3 +806,6 @@ def train_from_positive_weights(gradients, X, y, rng):
 slip("train_network", "at most 200 times", "range(200)", "range(201)")
 slip("train_network", "at most 64 rows", "len(X), 64", "len(X), 65")
 equivalent("train_network", "any weights that read the digits within the budget are right")
+slip(
+    "train_network", "rows are sorted", "rng.choice(len(X), 64)", "(5 * t + np.arange(5)) % len(y)"
+)

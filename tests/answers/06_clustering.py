@@ -145,6 +145,7 @@ slip(
     "X[labels == k][-1] / np.sum(labels == k)",
 )
 slip("update", "stays where it was", "centres.copy()", "np.zeros_like(centres)")
+slip("update", "A cluster with a", "np.unique(labels)", "np.flatnonzero(np.bincount(labels) > 1)")
 
 
 @right("k_medians")
@@ -231,6 +232,14 @@ equivalent(
     "k_medians",
     "a common factor does not change which is least",
     "np.abs(X[:, None] - centres).sum(axis=2) -> np.abs(X[:, None] - centres).mean(axis=2)",
+)
+slip(
+    "k_medians",
+    "where it last was",
+    "centres = centres.copy()",
+    "start, centres = centres, centres.copy()",
+    "for k in",
+    "centres = start.copy()\n        for k in",
 )
 
 
@@ -331,6 +340,12 @@ equivalent(
 equivalent(
     "farthest_first", "the places not yet filled hold row 0, which is chosen", "rows[:k] -> rows[:]"
 )
+slip(
+    "farthest_first",
+    "Only the latest choices",
+    "np.minimum(gaps,",
+    "np.minimum(np.square(X - X[chosen[-2:][0]]).sum(axis=1),",
+)
 
 
 @right("silhouette")
@@ -414,6 +429,12 @@ slip(
     "b = np.inf\n    for i, own",
     "b = np.delete(totals / sizes, own).min()",
     "b = min(b, *np.delete(totals / sizes, own))",
+)
+slip(
+    "silhouette",
+    "The next cluster is",
+    "np.delete(totals / sizes, own).min()",
+    "(totals / sizes)[labels[np.where(labels == own, np.inf, D[i]).argmin()]]",
 )
 
 
@@ -638,6 +659,12 @@ equivalent(
     "k + 1 -> k + 2",
     "k + 1 -> k + 0",
 )
+slip(
+    "average_linkage",
+    "This uses the median",
+    "D[labels == a][:, labels == b].mean()",
+    "np.median(D[labels == a][:, labels == b])",
+)
 
 
 @right("normalised_laplacian")
@@ -714,6 +741,18 @@ equivalent(
     "normalised_laplacian",
     "only zeros are divided by it",
     "np.where(degrees > 0, degrees, 1) -> np.where(degrees > 0, degrees, 2)",
+)
+slip(
+    "normalised_laplacian",
+    "Degrees below 1 are",
+    "np.where(degrees > 0, degrees, 1)",
+    "np.maximum(degrees, 1)",
+)
+slip(
+    "normalised_laplacian",
+    "Degrees below 1 are",
+    "(np.diag(degrees) - W) / np.outer(roots, roots)",
+    "np.eye(len(W)) - W / np.outer(roots.clip(1), roots.clip(1))",
 )
 
 
@@ -831,7 +870,7 @@ slip("dither", "This chooses by the", "(errors * errors).sum(axis=1)", "abs(erro
 slip("dither", "This chooses by the", "(errors * errors)", "errors")
 slip(
     "dither",
-    "Column 0 never gets",
+    "Column 0 gets no",
     "errors[k]",
     "errors[k] * np.array([[1, 1, 1], [j != 1, 1, 1]])[..., None]",
 )
@@ -849,6 +888,9 @@ equivalent(
 )
 equivalent(
     "dither", "those pixels are already painted", "[0, 0, 7] -> [1, 0, 7]", "[0, 0, 7] -> [0, 1, 7]"
+)
+slip(
+    "dither", "Column 0 never gets", "errors[k]", "errors[k] * (j + np.arange(-1, 2) > 0)[:, None]"
 )
 
 
@@ -873,6 +915,11 @@ slip(
 )
 slip("merge", "only added", " + moved", "")
 slip("merge", "not just one", "n_a * np.sum", "np.sum", "n_b * np.sum", "np.sum")
+slip("merge", "The squared distance between", "np.sum", "np.mean")
+slip("merge", "One of the two", "inertia_a + inertia_b", "inertia_a")
+slip("merge", "One of the two", "inertia_a + inertia_b", "inertia_b")
+slip("merge", "One of the two", "inertia_a + inertia_b +", "")
+slip("merge", "The distances to the", ") ** 2)", ") ** 2) ** 0.5")
 
 
 @right("move_cost")
@@ -924,3 +971,5 @@ slip(
     "R.sum(axis=0))",
     "R.sum(axis=0)))",
 )
+slip("round_variances", "This divides by 2", "X.shape[1]", "2")
+slip("round_variances", "This measures from means", "- means", "- R.T @ X / R.sum(axis=0)[:, None]")

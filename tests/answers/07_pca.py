@@ -212,6 +212,7 @@ equivalent(
     "the sign cancels in the ratio",
     "np.cumsum(-np.sort(-variances)) -> np.cumsum(np.sort(-variances))",
 )
+slip("choose_k", "Each counts", "np.sort(variances)", "np.unique(variances)")
 
 
 @right("rebuild")
@@ -327,6 +328,7 @@ equivalent(
     "(X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]] -> (X_new - "
     "X_train.mean(0)) @ vectors[:, np.argsort(-values)[:k]]",
 )
+slip("new_scores", "The components come from", "np.cov(X_train.T)", "X_train.T @ X_train")
 
 
 @right("whitener")
@@ -399,9 +401,17 @@ slip("whitener", "`*` multiplies entry by", "@ vectors.T", "* vectors.T")
 slip("whitener", "The eigenvalues and their", "(variances +", "(variances[::-1] +")
 slip(
     "whitener",
-    "`eps` is added to",
+    "entry of the diagonal matrix",
     "(vectors / np.sqrt(variances + eps)) @ vectors.T",
     "vectors @ (1 / np.sqrt(np.diag(variances) + eps)) @ vectors.T",
+)
+slip(
+    "whitener",
+    "`eps` is added to every entry of C.",
+    "eigh(C)",
+    "eigh(C + eps)",
+    "variances + eps",
+    "variances",
 )
 
 
@@ -550,6 +560,7 @@ equivalent(
     "-vectors[:, top] @ np.diag(np.sqrt(values[top].clip(0))) -> vectors[:, top] "
     "@ np.diag(np.sqrt(values[top].clip(0)))",
 )
+slip("draw_map", "by value", "[:, ::-1]", "[:, np.argsort(-abs(values))]")
 
 
 @right("suspects")
@@ -726,7 +737,6 @@ slip(
     "angles[np.argmax(np.abs(kurtosis - 3))]",
     "np.abs(kurtosis - 3).max()",
 )
-slip("least_gaussian", "This averages the squares,", "**4", "**2")
 slip(
     "least_gaussian",
     "This raises the mean",

@@ -119,6 +119,13 @@ slip(
     "max(0.0, total + level - slack - value)",
     "total + max(0, level - slack - value)",
 )
+slip(
+    "evidence_of_drop",
+    "first value counts",
+    "max(0.0, total + level - slack - value)",
+    "max(0.0, total + level - slack - value) * bool(totals)",
+)
+slip("evidence_of_drop", "integers", "np.array(totals)", "np.array(totals, dtype=y.dtype)")
 
 
 @right("is_closed")
@@ -143,6 +150,15 @@ slip("is_closed", "part of itself", "a < b", "a <= b")
 slip("is_closed", "counts are equal", " and m == n", "")
 slip("is_closed", "dictionary order", "map(set, sets)", "sets")
 slip("is_closed", "Drop the smaller", "a < b", "a > b")
+slip(
+    "is_closed",
+    "anywhere in the list",
+    "for a, m in pairs",
+    "for i, (a, m) in enumerate(pairs)",
+    "b, n in pairs",
+    "b, n in pairs[i:]",
+)
+slip("is_closed", "This looks for the", "map(set, sets)", "sets", "a < b", "a == b[: len(a)] != b")
 
 
 @right("taste_gradient")
@@ -198,6 +214,13 @@ slip(
     "softmax(np.log(prior) + evidence, axis=1)",
     "prior * np.exp(evidence) / (np.exp(evidence) @ prior)[:, None]",
 )
+slip("diagnose", "The prior is added", "np.log(prior)", "prior")
+slip(
+    "diagnose",
+    "its own largest",
+    "softmax(np.log(prior) + evidence, axis=1)",
+    "(E := np.exp((L := np.log(prior) + evidence) - L.max())) / E.sum(axis=1)[:, None]",
+)
 
 
 @right("learn_one")
@@ -216,6 +239,15 @@ slip("learn_one", "forgotten", "old @ mu + ", "")
 slip("learn_one", "its square", "sigma**2", "sigma")
 slip("learn_one", "is a number", "np.outer(x, x)", "x.T @ x")
 slip("learn_one", "the Hessian", "), new", "), np.linalg.inv(new)")
+slip("learn_one", "S is inverted entry", "np.linalg.inv(S)", "1 / S")
+slip("learn_one", "S is inverted entry", "np.linalg.inv(S)", "np.diag(1 / np.diag(S))")
+slip(
+    "learn_one",
+    "The new row is",
+    "new @ (old @ mu + x * y / sigma**2)",
+    "mu + new @ x * y / sigma**2",
+)
+slip("learn_one", "S stands where its", "np.linalg.inv(S)", "S")
 
 
 @right("fixed_share")
@@ -250,6 +282,10 @@ slip("fixed_share", "before the pot", " / p.sum()", "")
 slip("fixed_share", "before the pot", " / p.sum()", "", "alpha / K", "alpha / K; p /= p.sum()")
 slip("fixed_share", "alpha / K", "alpha / K", "alpha")
 slip("fixed_share", "lower a weight", "-eta", "eta")
+slip("fixed_share", "Row t is updated", "in losses:", "in np.roll(losses, -1, axis=0):")
+slip("fixed_share", "The pot is dealt", "(1 - alpha) *", "")
+slip("fixed_share", "Each expert's share goes", "alpha / K", "alpha * (1 - p / p.sum()) / (K - 1)")
+slip("fixed_share", "`alpha` has no effect.", "(1 - alpha) *", "", "+ alpha / K", "")
 
 
 @right("settled")
@@ -297,9 +333,43 @@ slip("replay", "both of its bugs", "r if done else ", "", "Q[after].max()", "Q[a
 slip("replay", "its reward", "r if done", "0 if done")
 slip("replay", "its reward", "r if done", "Q[s, a] if done")
 slip("replay", "changed one of its arguments", "Q = Q.copy()", "pass")
+slip(
+    "replay",
+    "The look ahead reads",
+    "Q = Q.copy()",
+    "old, Q = Q, Q.copy()",
+    "Q[after]",
+    "old[after]",
+)
+slip(
+    "replay",
+    "This stops at the",
+    "in moves:",
+    "in moves[: [*(move[4] for move in moves), True].index(True) + 1]:",
+)
+slip("replay", "The best next value", "Q[after].max()", "max(0, *Q[after])")
 
 equivalent("loo_log_density", "the table is symmetric", "axis=1 -> axis=0")
 equivalent(
     "local_scores", "the default axis", "np.argsort(distances, axis=1) -> np.argsort(distances)"
 )
+slip(
+    "local_scores",
+    "This is the mean",
+    "radius / radius[nearest].mean(axis=1)",
+    "(radius[:, None] / radius[nearest]).mean(axis=1)",
+)
+slip(
+    "local_scores",
+    "The radius is the",
+    "distances[np.arange(len(X)), nearest[:, -1]]",
+    "np.sort(distances)[:, 1 : k + 1].mean(axis=1)",
+)
 equivalent("settled", "W is symmetric", "axis=1 -> axis=0")
+slip(
+    "settled",
+    "This divides each column",
+    "np.diag(W.sum(axis=1)) - W",
+    "np.eye(len(W)) - W / W.sum(axis=1)",
+)
+slip("settled", "This divides by the", "W.sum(axis=1)", "(W > 0).sum(axis=1)")

@@ -46,6 +46,7 @@ slip("one_hot", "frequency", "sorted(", "list(")
 slip("one_hot", "exactly", ">= least", "> least")
 slip("one_hot", "Learn the columns", "train.value", "new.value")
 slip("one_hot", "never seen", "~new.isin(common)", "new.isin(counts.index[counts < least])")
+slip("one_hot", "A gap belongs", "~new.isin(common)", "~new.isin(common) & new.notna()")
 
 
 @right("record_so_far")
@@ -65,6 +66,14 @@ slip("record_so_far", "every day", " & (day < today)", "")
 slip("record_so_far", "own day", "day < today", "day <= today")
 slip("record_so_far", "not sorted", "day < today", "np.arange(len(day)) < len(shares)")
 slip("record_so_far", "pooled", "(carrier == airline) & ", "")
+slip("record_so_far", "A clean record gets", "len(known)", "known.any()")
+slip("record_so_far", "Only the day before", "day < today", "day == today - 1")
+slip(
+    "record_so_far",
+    "Only rows above the",
+    "(day < today)",
+    "(day < today) & (np.arange(len(day)) < len(shares))",
+)
 
 
 @right("fit_and_predict")
@@ -151,6 +160,7 @@ def recall_that_gives_up(y, p, least):
 slip("best_recall", "equals the threshold", "p[y] >= t", "p[y] > t")
 slip("best_recall", "Return the recall", "np.mean(p[y] >= t)", "y[p >= t].mean()")
 slip("best_recall", "exactly equal", ">= least", "> least")
+slip("best_recall", "warn of everyone", "for t in p", "for t in p[p > p.min()]")
 
 
 @right("true_chance")
@@ -219,6 +229,12 @@ slip(
     "np.sort(abs(residuals) / scales)[k - 1]",
     "np.quantile(abs(residuals) / scales, percent / 100)",
 )
+slip(
+    "half_widths",
+    "needs no rounding up",
+    "int(np.ceil(percent * (len(residuals) + 1) / 100))",
+    "percent * (len(residuals) + 1) // 100 + 1",
+)
 
 equivalent(
     "minutes_late",
@@ -227,6 +243,12 @@ equivalent(
     "actual // 100 -> actual // 99",
     "planned // 100 -> planned // 99",
 )
+slip(
+    "minutes_late",
+    "on the same day",
+    "(minutes(actual) - minutes(planned) + 60) % 1440 - 60",
+    "np.where((d := minutes(actual) - minutes(planned)) == -60, 1380, (d + 60) % 1440 - 60)",
+)
 equivalent(
     "fit_and_predict",
     "the intercept absorbs a shift",
@@ -234,4 +256,24 @@ equivalent(
     "table[numbers].fillna(filled.median()) + filled.mean()",
     "filled.mean() -> filled.sum()",
 )
+slip(
+    "fit_and_predict",
+    "The gaps in `new`",
+    ".predict(new)",
+    ".predict(new.fillna(new[numbers].median()))",
+)
+slip(
+    "fit_and_predict",
+    "The scaler is fitted",
+    'SimpleImputer(strategy="median"), StandardScaler()',
+    'StandardScaler(), SimpleImputer(strategy="median")',
+)
+slip("fit_and_predict", "Whole numbers are numbers", '"number"', '"float"')
 equivalent("auc", "ties are dealt with first", "a > b -> a >= b")
+slip(
+    "auc",
+    "Ties are broken by",
+    "positive, negative =",
+    'p = p.argsort(kind="stable").argsort()\n    positive, negative =',
+)
+slip("auc", "Round nothing", "positive, negative =", "p = p.round(6)\n    positive, negative =")
