@@ -13,6 +13,7 @@ from mlcourse_lib.demos.live.dials import dial
 from mlcourse_lib.publish.recording.film import record
 from mlcourse_lib.publish.site import write_assets
 from tests.browser.bare_canvas import disagreement
+from tests.demos.driving import button
 
 DEMOS = find_demos()
 QUICK = ("regression.step_size", "decomposition.rebuild_a_digit", "decomposition.power_steps")
@@ -67,14 +68,14 @@ def test_a_recording_gives_the_numbers_and_the_picture_of_the_live_demo(stage, n
     if live.controls and dial(live.controls[0]):
         work_a_control(stage, live)
     if live.player:
-        use(stage, stage.get_by_role("button", name="Step", exact=True).click)
-        live.buttons[[button.description for button in live.buttons].index("Step")].click()
+        for label in ("Reset", "Step"):
+            use(stage, stage.get_by_role("button", name=label, exact=True).click)
+            button(live, label).click()
 
     marks = [mark for _, group in json.loads(live.canvas.frame["marks"]) for mark in group]
-    shown = set(canvas.get_attribute("aria-description").split("; "))
-    assert shown >= set("; ".join(mark["text"] for mark in marks if "text" in mark).split("; ")) - {
-        ""
-    }
+    written = "; ".join(mark["text"] for mark in marks if "text" in mark)
+    shown = canvas.get_attribute("aria-description")
+    assert set(shown.split("; ")) | {""} >= set(written.split("; "))
     drawn = base64.b64decode(canvas.evaluate("canvas => canvas.toDataURL().split(',')[1]"))
     assert disagreement(*(Image.open(io.BytesIO(png)) for png in (drawn, live.picture()))) < 0.002
     if live.pointer_handlers:
