@@ -74,9 +74,10 @@ def stand_in(live: LiveFigure) -> Callable[[float], None]:
 
         return drag
     if live.controls:
-        trait, values = settings(live, live.controls[0])
-        turns = itertools.cycle(live.examples.get(live.controls[0], values))
-        return lambda _: setattr(live.controls[0], trait, next(turns))
+        control = live.controls[0]
+        trait, values = settings(live, control)
+        turns = itertools.cycle(live.examples.get(control, values))
+        return lambda _: setattr(control, trait, next(turns))
     return lambda _: live.buttons[0].click()
 
 

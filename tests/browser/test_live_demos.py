@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser import harness
 
 PROBE = """
-import time
+import os, time
 from ipywidgets import ColorPicker, Label
 from mlcourse_lib.demos import LiveFigure
 
@@ -23,6 +23,8 @@ live.control(ColorPicker(description="Colour"))
 def update():
     calls.append(1 / (slow.value + 1))
     time.sleep(0.2 * bool(slow.value))
+    while os.path.exists("hold"):
+        time.sleep(0.05)
     dots.set_offsets(points.xy)
     report.value = f"{points.xy.round().astype(int).tolist()} slow {slow.value} calls {len(calls)}"
 
@@ -158,6 +160,27 @@ def test_a_control_keeps_its_keys_from_jupyterlab(probe):
             control.press(key)
     expect(probe.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
     expect(probe.locator(".widget-colorpicker")).to_be_visible()
+
+
+def test_a_move_does_not_flash_busy_and_a_slow_one_is_not_taken_for_sleep(probe, student_lab):
+    indicator = probe.locator(".jp-Notebook-ExecutionIndicator:visible")
+    harness.wait_until_idle(probe)
+    indicator.evaluate(
+        """light => {
+          window.flashes = 0;
+          new MutationObserver(() => flashes++).observe(light, {attributeFilter: ['data-status']});
+        }"""
+    )
+    slider = probe.get_by_role("slider", name="Slow")
+    slider.press("ArrowRight")
+    expect(probe.locator(".report")).to_contain_text("slow 1")
+    assert probe.evaluate("flashes") == 0
+
+    (hold := student_lab.root / "hold").touch()
+    slider.press("ArrowRight")
+    expect(probe.locator(".live-status").first).to_contain_text("busy")
+    hold.unlink()
+    expect(probe.locator(".live-status").first).to_be_empty()
 
 
 def test_a_value_can_be_typed(notebook):

@@ -22,6 +22,7 @@ from mlcourse_lib.demos.live.night import night_shape
 from mlcourse_lib.demos.live.outputs import outputs
 from mlcourse_lib.demos.live.playback import Playback
 from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
+from mlcourse_lib.demos.live.quiet import hush_moves
 from mlcourse_lib.demos.live.reflow import LEAST_SCALE, NARROW_INCHES
 from mlcourse_lib.demos.live.scene import Scene
 from mlcourse_lib.plots.style import apply_settings
@@ -61,7 +62,9 @@ class LiveFigure(Controls):
         self.movable: dict[Axes, Points] = {}
         self.canvas = Canvas(alt=alt)
         self.canvas.still = f"live-still-{self.canvas.model_id}"
-        self.canvas.on_msg(lambda _canvas, batch, _buffers: self.receive(**batch))
+        self.canvas.on_msg(
+            lambda _canvas, batch, _buffers: self.receive(batch["events"], batch["batch"])
+        )
         self._scene = Scene(self.figure)
         self._update: Callable[[], None] = lambda: None
         self._responding = False
@@ -148,6 +151,7 @@ class LiveFigure(Controls):
     def widget(self) -> widgets.DOMWidget:
         """The controls and the canvas. From now on each change is sent to the browser."""
         if self._box is None:
+            hush_moves()
             self._scene.settle()
             others = [control for control in self.controls if not dial(control)]
             self._box = widgets.VBox([*others, self.canvas]) if others else self.canvas
