@@ -1,8 +1,11 @@
+import time
+
 import pytest
 from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.run.bench import Bench
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Work
 
 
@@ -48,3 +51,9 @@ def test_an_exercise_whose_check_was_deleted_does_not_count_as_passed(check):
 def test_a_file_that_cannot_be_checked(check, content, words):
     with pytest.raises(CourseError, match=words):
         check(content, "01")
+
+
+def test_a_judge_that_is_slow_to_start_costs_the_student_nothing(check, monkeypatch):
+    start = Bench.judge
+    monkeypatch.setattr(Bench, "judge", lambda bench: (time.sleep(4), start(bench))[1])
+    assert check(Work(), "01", "--seconds", "3").exit_code == 0

@@ -15,6 +15,7 @@ from mlcourse_lib.grading.run.watchdog import (
     CRASHED,
     OVERDUE,
     STARVED,
+    WAITING,
     Allowance,
     Task,
     Watchdog,
@@ -81,6 +82,7 @@ class Session:
             report.stopped = self._cause()
         if watchdog.cause:
             report.stopped = self._cause()
+        watchdog.task = WAITING
         return report
 
     def give_back(self, names: list[str]) -> None:

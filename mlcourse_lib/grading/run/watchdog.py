@@ -45,6 +45,10 @@ class Task:
     is_idle: Callable[[], bool] = bool
 
 
+# The kernel waits for the grader, which may be starting a judge. That is not the student's time.
+WAITING = Task("waiting", Limits.cell_seconds)
+
+
 class Watchdog:
     """A task is charged for computing and for sleeping, but not for waiting its turn on a core.
 
@@ -55,7 +59,7 @@ class Watchdog:
     def __init__(self, kernel: Process, limits: Limits, allowance: Allowance) -> None:
         self._kernel, self._limits, self._allowance = kernel, limits, allowance
         self.judge: Process | None = None
-        self.task = Task("", limits.cell_seconds)
+        self.task = WAITING
         self.cause: str | None = None
         self._cpu: dict[int, float] = {}
         self._charged: Counter[Hashable] = Counter()
@@ -103,6 +107,7 @@ class Watchdog:
         wants_a_core = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP} & set(states.values())
         # Only Linux tells a sleeping process from one that waits for a core.
         charged = min(computed, passed) if wants_a_core and sys.platform == "linux" else passed
+        charged *= task is not WAITING
         self._charged[task.name] += charged  # type: ignore[assignment]
         self._waited[task.name] += passed  # type: ignore[assignment]
         self._allowance.in_all -= charged
