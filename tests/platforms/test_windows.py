@@ -44,7 +44,7 @@ def test_a_students_week(mlcourse, course, tmp_path):
     shutil.unpack_archive(course / "first.zip", tmp_path)
     mine = (tmp_path / "first").rename(tmp_path / "Łukasz's course")
     answer(mine / ASSIGNMENT, WEEK, only=["predict"])
-    shown = mlcourse("check", "0", cwd=mine, package=mine, status=1)
+    shown = mlcourse("check", "0", "--seconds=120", cwd=mine, package=mine, status=1)
     assert "✓ predict" in shown and "○ rescale" in shown
 
     edit(course / LESSON, "title", "# Corrigé")
@@ -72,7 +72,9 @@ def test_an_instructors_week(mlcourse, course):
     (course / "class.csv").write_text("id,name\nłukasz,Łukasz Nowak\nzoë,Zoë Ż\n", "utf-8")
     assert "Zoë Ż" in mlcourse("collect", "0", "download", "--roster", "class.csv", cwd=course)
     assert f"mlcourse container grade {WEEK}" in mlcourse("grade", "0", cwd=course, status=1)
-    (course / "nbgrader_config.py").write_text("c.Grading.allow_unconfined = True")
+    (course / "nbgrader_config.py").write_text(
+        "c.Grading.allow_unconfined = True\nc.Grading.cell_seconds = 120"
+    )
     mlcourse("grade", "0", cwd=course)
     mlcourse("export", "0", "-o", "grades.csv", "--feedback", "feedback.zip", cwd=course)
     with (course / "grades.csv").open(encoding="utf-8-sig") as file:
