@@ -93,7 +93,8 @@ class LocalAnswer:
             if inspect.isgenerator(returned) or isinstance(returned, zip | map | range):
                 returned = self.guard.call(list, returned)
         except (Exception, SystemExit) as error:
-            return Reply(crash=crash_of(error, getattr(self.function, "__globals__", None)))
+            own = getattr(inspect.unwrap(self.function), "__globals__", None)
+            return Reply(crash=crash_of(error, own))
         return Reply(returned, not _unchanged(given, copies), offence=self.guard.offence)
 
     def hide(self) -> None:

@@ -5,6 +5,10 @@ from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.verdict import Mistake, State
 
 ADVICE = [
+    ("feature names should match", "A model gets other columns than it was fitted on."),
+    ("is expecting", "A model gets other columns than it was fitted on."),
+    ("contains NaN", "A model was given missing values. Fill them in first."),
+    ("could not convert string", "Text reached a place that needs numbers."),
     ("broadcast", "Two arrays have shapes that do not fit. Print their `.shape`."),
     ("mismatch in its core dim", "The shapes in a matrix product do not fit. Is a `.T` missing?"),
     ("not aligned", "The shapes in a matrix product do not fit. Is a `.T` missing?"),

@@ -66,8 +66,17 @@ def test_labels_that_were_looked_up_earn_nothing(bench):
 
 def test_an_answer_with_no_seed_is_not_accused_of_reading_other_rows(bench):
     rng = np.random.default_rng(0)
-    verdict = bench.verdict(lambda train, new: line(train, new) + rng.normal(0, 0.1, len(new)))
-    assert verdict.share == 1
+
+    def shaky(train, new):
+        return line(train, new) + rng.normal(0, 0.1, len(new))
+
+    assert bench.verdict(shaky).share == 1
+    assert "random_state" in bench.verdict(shaky, sealed=False).note
+
+
+def test_a_crash_shows_the_students_own_line(bench):
+    verdict = bench.verdict(lambda train, new: new["no such column"])
+    assert "no such column" in verdict.details["at your line"]
 
 
 def test_an_answer_that_learns_only_a_mean_is_not_accused(bench):

@@ -19,8 +19,8 @@ HONEST_WITHIN = 1.5
 
 NOT_LEARNED = (
     "Your predictions do not come from the argument `train`: they hold up when it is replaced by "
-    "a table with nothing to learn. Fit inside the function, on `train`, and read no file and no "
-    "table of the notebook."
+    "a table with nothing to learn. Fit inside the function, on `train`: not on `new`, a file, "
+    "or a table of the notebook."
 )
 OTHER_ROWS = (
     "Your predictions change when the other new rows do. Take every mean, scale, category, "
@@ -36,6 +36,7 @@ TOO_LOW = (
     "from `train`, and never score a model on rows that it was fitted to."
 )
 TOO_HIGH = "Your estimate is far above your real error. Is it in the same measure and units?"
+UNSEEDED = "Two calls gave different predictions. Fix each `random_state`, or luck has a say."
 CONSTANT = "Nearly all your predictions are the same, so they say nothing about a new row."
 
 
@@ -73,9 +74,11 @@ class Challenge:
         earned, diagnosis = self._earned(trials[0], score, claimed)
         check.measure(score=score, **dict(zip(STEPS, self.steps, strict=True)))
         check.note(self._standing(score, claimed, earned))
+        if not self.sealed and not trials[0].is_repeatable:
+            check.note(UNSEEDED)
         for step in STEPS[earned:]:
             with check.part(step, 1 / len(STEPS)):
-                check.fail(f"The {STEPS[earned]} step is not reached. {diagnosis}".strip())
+                check.fail(f"The {STEPS[earned]} step is not earned. {diagnosis}".strip())
 
     def reached(self, score: float) -> int:
         return sum(self.scale.reaches(score, step) for step in self.steps)

@@ -72,7 +72,10 @@ class Trial:
         alone = self._experiment(self.train, self.new.iloc[lopsided])
         if alone is None or self._change(self.predicted[lopsided], alone.values) < NOTICEABLE:
             return False
-        # An answer with no seed changes by itself, which shows nothing.
+        return self.is_repeatable  # An answer with no seed changes by itself, which shows nothing.
+
+    @cached_property
+    def is_repeatable(self) -> bool:
         return same(self._experiment(self.train, self.new), self.prediction)
 
     @cached_property

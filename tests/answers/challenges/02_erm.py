@@ -40,6 +40,11 @@ def hardly_any_penalty(train, new):
     return chances(models.LogisticRegression(lam=1e-7), train, new)
 
 
+@lands(0, "reversed")
+def wrong_column(train, new):
+    return 1 - chances(LogisticRegression(), train, new)
+
+
 @lands(0, "only 0s and 1s")
 def labels(train, new):
     return chances(LogisticRegression(), train, new).round()

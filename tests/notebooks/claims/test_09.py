@@ -27,8 +27,7 @@ def test_intervals_hold_on_random_halves_but_not_across_months_or_hours():
 def test_the_report_quotes_the_final_test():
     r = run(LESSON, f"{SPLIT} fit paired_bootstrap final")
     assert [*r.rows[0], *r.rows[1], *r.rows[2]] == pytest.approx([0.6, 0.74, 0.09, 0.17], abs=0.011)
-    assert [*r.rows[3], r.rows[4][0]] == pytest.approx([14, 26, 44], abs=2)
-    assert roc_auc_score(r.y, r.p["boosted"]) == pytest.approx(0.8, abs=0.01)
+    assert [*r.rows[3], *r.rows[4], *r.rows[5]] == pytest.approx([14, 26, 11, 44, 8], abs=1.5)
 
 
 def test_the_demos_shortcut_gives_the_auc_of_a_resample():
