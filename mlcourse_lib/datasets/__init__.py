@@ -19,6 +19,7 @@ from .tables import (
     load_spam,
     load_tumours,
 )
+from .text import load_novel
 from .words import WordVectors, load_word_vectors
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "load_mnist",
     "load_motorcycle",
     "load_nile",
+    "load_novel",
     "load_penguins",
     "load_photo",
     "load_spam",

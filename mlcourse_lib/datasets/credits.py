@@ -84,6 +84,11 @@ CREDITS = {
         "Debian's pocketsphinx-testdata",
         "BSD-2-Clause, Carnegie Mellon University and Alpha Cephei (see voices-licence.txt)",
     ),
+    "novel": Credit(
+        "Jane Austen (1813), Pride and Prejudice, from Project Gutenberg's text",
+        "J. Silge's R package janeaustenr 1.0.0",
+        "public domain; the package is MIT",
+    ),
     "word_vectors": Credit(
         "Explosion, trained on OSCAR, Wikipedia, OpenSubtitles and WMT News Crawl; "
         "the words were chosen with R. Speer's wordfreq (data CC BY-SA 4.0)",

@@ -81,11 +81,20 @@ from mlcourse_lib.models.local.tree import (
     export_text,
 )
 from mlcourse_lib.models.neural.activations import ReLU, Sigmoid, Tanh
+from mlcourse_lib.models.neural.attention import (
+    SelfAttention,
+    attention_backward,
+    attention_weights,
+    join_heads,
+    split_heads,
+)
 from mlcourse_lib.models.neural.convolution import Conv2D, Flatten, MaxPool2D, image_patches
 from mlcourse_lib.models.neural.gradient_check import gradient_error, numerical_gradient
+from mlcourse_lib.models.neural.language import Alphabet, generate, next_token_loss, windows
 from mlcourse_lib.models.neural.layers import Dense, Dropout, Layer, Parameter, Sequential
 from mlcourse_lib.models.neural.losses import softmax, softmax_cross_entropy, squared_distance_loss
 from mlcourse_lib.models.neural.mlp import MLPClassifier, dense_network
+from mlcourse_lib.models.neural.stored import stored_language_model
 from mlcourse_lib.models.neural.training import (
     SGD,
     Adam,
@@ -93,6 +102,15 @@ from mlcourse_lib.models.neural.training import (
     backpropagate,
     network_output,
     train_epoch,
+)
+from mlcourse_lib.models.neural.transformer import (
+    EachPosition,
+    Embedding,
+    LanguageModel,
+    Positions,
+    Residual,
+    RMSNorm,
+    transformer_block,
 )
 from mlcourse_lib.models.regression.descent import (
     add_ones,

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 
 COUNTS_FROM = {
-    0: "degree max_depth order",
-    1: "batch_size epochs max_iter min_samples_leaf n_estimators n_in n_init n_neighbors "
-    "n_out n_repeats",
+    0: "degree length max_depth n_blocks order",
+    1: "batch_size context epochs max_iter min_samples_leaf n_estimators n_heads n_in n_init "
+    "n_neighbors n_out n_repeats n_tokens width",
     2: "branching_factor min_samples_split n_knots",
 }
 NUMBERS = {
     "of at least 0": ("coef0 gain lam reg_covar tol", lambda x: x >= 0),
-    "above 0": ("bandwidth distance_threshold eta gamma learning_rate threshold", lambda x: x > 0),
+    "above 0": (
+        "bandwidth distance_threshold eta gamma learning_rate temperature threshold",
+        lambda x: x > 0,
+    ),
     "from 0 to 1": ("beta l1_ratio", lambda x: 0 <= x <= 1),
     "above 0 and below 1": ("beta_1 beta_2 level quantile test_size", lambda x: 0 < x < 1),
     "of at least 0 and below 1": ("dropout p", lambda x: 0 <= x < 1),

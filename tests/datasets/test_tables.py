@@ -31,9 +31,11 @@ def test_a_table_is_clean_fresh_and_as_documented(loader, n, d):
 
 
 def test_every_file_has_a_loader_and_a_credit_in_the_manual():
-    names = {path.stem for path in FILES.iterdir() if path.suffix != ".txt"}
+    names = {path.stem for path in FILES.iterdir() if "licence" not in path.name}
     assert names == set(datasets.CREDITS)
-    assert len(DOCUMENTED) == len(names - {"departures", "photo", "voices", "word_vectors"})
+    assert len(DOCUMENTED) == len(
+        names - {"novel", "departures", "photo", "voices", "word_vectors"}
+    )
     for name, credit in datasets.CREDITS.items():
         assert f"load_{name}" in datasets.__all__
         assert f"| {name} | {' | '.join(credit)} |" in PAGE, "Run tools/write_credits.py."

@@ -1,0 +1,205 @@
+"""Made-up answers to assignment 10."""
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from mlcourse_lib.grading.standard.answers import right, slip, wrong
+
+
+@right("perplexity")
+def perplexity_by_loop(Z, y):
+    chances = [softmax(Z[place])[token] for place, token in np.ndenumerate(y) if token >= 0]
+    return np.prod(chances) ** (-1 / len(chances))
+
+
+@right("perplexity")
+def perplexity_by_one_hot(Z, y):
+    one_hot = y[..., None] == np.arange(Z.shape[2])
+    return np.exp(np.mean((logsumexp(Z, axis=2, keepdims=True) - Z)[one_hot]))
+
+
+@wrong("perplexity", "Each sentence counts")
+def perplexity_by_sentence(Z, y):
+    surprise = logsumexp(Z, axis=2) - np.take_along_axis(Z, y[..., None], axis=2)[..., 0]
+    return np.exp(np.mean(np.mean(surprise, axis=1, where=y >= 0)))
+
+
+REAL = "Z[y != -1], y[y != -1]"
+slip("perplexity", "padding is scored", REAL, "Z[y > -2], y[y > -2]")
+slip("perplexity", "Token 0", REAL, "Z[y > 0], y[y > 0]")
+slip("perplexity", "its exponential", "np.exp(np.mean(surprise))", "np.mean(surprise)")
+slip("perplexity", "only the real", "np.mean(surprise)", "surprise.sum() / y.size")
+slip("perplexity", "Stay in logs", "logsumexp(scores, axis=1)", "np.log(np.exp(scores).sum(1))")
+
+
+@right("tied_gradient")
+def tied_by_one_hot(E, W, tokens, G):
+    X = np.eye(len(E))[tokens]
+    return X.T @ G @ E @ W.T + G.T @ X @ E @ W
+
+
+@right("tied_gradient")
+def tied_by_loop(E, W, tokens, G):
+    total = np.zeros(E.shape)
+    for t, token in enumerate(tokens):
+        total += np.outer(G[t], E[token] @ W)
+        total[token] += W @ (G[t] @ E)
+    return total
+
+
+LOOK_UP = "np.add.at(gradient, tokens, G @ E @ W.T)"
+slip("tied_gradient", "also used to look up", LOOK_UP, "pass")
+slip("tied_gradient", "also used at the output", "G.T @ E[tokens] @ W", "np.zeros(E.shape)")
+slip("tied_gradient", "repeats", LOOK_UP, "gradient[tokens] += G @ E @ W.T")
+slip("tied_gradient", "its transpose", "E @ W.T)", "E @ W)")
+slip("tied_gradient", "its transpose", "G.T @ E[tokens] @ W", "G.T @ E[tokens] @ W.T")
+
+
+@right("as_attention")
+def attention_by_whole_square(queries, points, h):
+    Q = np.array([[*q, 1, q @ q] for q in queries])
+    K = np.array([[*(2 * x), -x @ x, -1] for x in points])
+    return Q, K * len(K.T) ** 0.5 / (2 * h * h)
+
+
+@right("as_attention")
+def attention_by_scaling_first(queries, points, h):
+    root = np.sqrt(len(points.T) + 1)
+    Q, K = queries / h, points / h
+    return root * np.c_[Q, np.full(len(Q), -0.5)], np.c_[K, np.diag(K @ K.T)]
+
+
+@wrong("as_attention", "lengths are left out")
+def attention_by_dot_product(queries, points, h):
+    return queries * np.sqrt(points.shape[1]) / h**2, points
+
+
+@wrong("as_attention", "at most d + 2")
+def attention_by_table(queries, points, h):
+    scores = -np.sum((queries[:, None] - points) ** 2, axis=2) / (2 * h**2)
+    return scores * np.sqrt(len(points)), np.eye(len(points))
+
+
+slip("as_attention", "Make up for that", " * np.sqrt(K.shape[1])", "")
+slip("as_attention", "extra columns", "K.shape[1]", "points.shape[1]")
+slip("as_attention", "not with 1 / h", "h**2", "h")
+slip("as_attention", "no effect", " / h**2", "")
+slip("as_attention", "sign", "-np.sum", "np.sum")
+slip("as_attention", "two arrays", "h**2, K", "h**2")
+
+
+@right("local_attention")
+def local_by_loop(Q, K, V, window):
+    rows = []
+    for t, q in enumerate(Q):
+        seen = np.arange(t + 1)[-window:]
+        rows.append(softmax(K[seen] @ q / np.sqrt(len(q))) @ V[seen])
+    return np.array(rows)
+
+
+@right("local_attention")
+def local_by_triangles(Q, K, V, window):
+    allowed = np.tri(len(Q)) - np.tri(len(Q), k=-window)
+    weights = allowed * np.exp(Q @ K.T / len(Q.T) ** 0.5)
+    return weights @ V / weights.sum(axis=1, keepdims=True)
+
+
+BUGS = {
+    "see the future": ("(back < 0) | ", ""),
+    "one position too many": (">= window", "> window"),
+    "which axis": ("axis=1", "axis=0"),
+    "numbers in a key": ("K.shape[1]", "len(K)"),
+}
+for words, change in BUGS.items():
+    slip("local_attention", words, *change)
+slip("local_attention", "All four", *(text for change in BUGS.values() for text in change))
+slip("local_attention", "score of 0", "-np.inf", "0")
+
+
+@right("rotate")
+def rotate_by_complex_numbers(X, speeds):
+    turns = np.exp(1j * np.outer(range(len(X)), speeds))
+    return (X.view(complex) * turns).view(float)
+
+
+@right("rotate")
+def rotate_by_matrices(X, speeds):
+    from scipy.linalg import block_diag
+
+    def turn(angle):
+        return [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+
+    return np.array([block_diag(*map(turn, t * speeds)) @ x for t, x in enumerate(X)])
+
+
+slip("rotate", "clockwise", "np.outer(", "-np.outer(")
+slip("rotate", "count from 0", "np.arange(len(X))", "np.arange(len(X)) + 1")
+slip("rotate", "already turned", "= a * np.sin", "= turned[:, ::2] * np.sin")
+slip("rotate", "own columns", "return turned", "return np.c_[turned[:, ::2], turned[:, 1::2]]")
+
+
+@right("look_back")
+def look_by_least_squares(T, back):
+    theta = np.linspace(0, 2 * np.pi, T, endpoint=False)
+    P = np.c_[np.cos(theta), np.sin(theta)]
+    return np.linalg.pinv(P) @ np.roll(P, back, axis=0) * 1e9
+
+
+@right("look_back")
+def look_by_powers(T, back):
+    cos, sin = np.cos(2 * np.pi / T), np.sin(2 * np.pi / T)
+    return np.linalg.matrix_power([[cos, -sin], [sin, cos]], back) * 8 / (1 - cos)
+
+
+slip("look_back", "not sharply enough", "T**2 * turn", "turn")
+slip("look_back", "grow with T", "T**2 * turn", "1000 * turn")
+slip("look_back", "point forwards", "T**2 * turn", "T**2 * turn.T")
+slip("look_back", "one step", "2 * np.pi * back / T", "back / T")
+
+
+@right("merge")
+def merge_by_softmax(out_1, log_1, out_2, log_2):
+    logs = np.array([log_1, log_2])
+    return np.einsum("pm,pmd->md", softmax(logs, axis=0), [out_1, out_2]), logsumexp(logs, axis=0)
+
+
+@right("merge")
+def merge_by_largest(out_1, log_1, out_2, log_2):
+    top = np.maximum(log_1, log_2)
+    first, second = np.exp(log_1 - top), np.exp(log_2 - top)
+    total = first + second
+    return ((first * out_1.T + second * out_2.T) / total).T, top + np.log(total)
+
+
+SHARE = "np.exp(log_1 - log)[:, None]"
+slip("merge", "count equally", SHARE, "0.5")
+slip("merge", "multiplies the totals", "out_2, log\n", "out_2, log_1 + log_2\n")
+slip("merge", "other's share", "log_1 - log", "log_2 - log")
+slip("merge", "not the total itself", "out_2, log\n", "out_2, np.exp(log)\n")
+slip("merge", "Subtract first", SHARE, "(np.exp(log_1) / np.exp(log))[:, None]")
+
+
+@right("nucleus")
+def nucleus_by_loop(p, mass):
+    kept = np.zeros(len(p))
+    for _ in p:
+        if kept.sum() < mass:
+            best = np.argmax(p - kept)
+            kept[best] = p[best]
+    return kept / kept.sum()
+
+
+@right("nucleus")
+def nucleus_by_search(p, mass):
+    order = sorted(range(len(p)), key=lambda token: -p[token])
+    count = np.searchsorted(np.cumsum(p[order]), mass) + 1
+    kept = p * np.isin(range(len(p)), order[:count])
+    return kept / kept.sum()
+
+
+slip("nucleus", "Keep it", " - p[order]", "")
+slip("nucleus", "add up to 1", "kept / kept.sum()", "kept")
+slip("nucleus", "is sorted", "kept / kept.sum()", "kept[order] / kept.sum()")
+slip("nucleus", "least likely", "-p,", "p,")
+slip("nucleus", "exactly", ">= mass", "> mass")
+slip("nucleus", "lower number", '-p, kind="stable")', 'p, kind="stable")[::-1]')

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from mlcourse_lib.demos import attention
+from tests.demos.driving import button
+
+
+def last_number(ax):
+    return float(ax.get_title().split()[-1])
+
+
+def test_the_best_kernel_lies_along_the_stripes():
+    live = attention.learned_distance()
+    angle, stretch = live.controls
+    stretch.value = 1
+    round_kernel, errors = last_number(live.axes[1]), {}
+    stretch.value = 8
+    for angle.value in range(0, 180, 10):
+        errors[angle.value] = last_number(live.axes[1])
+    assert min(errors, key=errors.get) == 120
+    assert errors[120] == pytest.approx(round_kernel / 5, rel=0.15)
+    assert errors[30] > 3 * round_kernel
+
+
+def test_long_keys_pick_one_winner_unless_divided_by_the_root():
+    live = attention.score_scale()
+    d_k, divide, seed = live.controls
+    d_k.value, largest = 1024, {False: [], True: []}
+    for divide.value in largest:
+        for seed.value in range(20):
+            largest[divide.value].append(last_number(live.axes))
+    assert np.median(largest[False]) > 0.95 and np.median(largest[True]) < 0.4
+
+
+def test_two_heads_look_a_fixed_distance_back_in_any_text():
+    live = attention.heads()
+    text, _, head = live.controls
+    for text.value in [
+        *live.examples[text][:2],
+        "The QUICK brown fox, £5 & $6, jumps over the dog",
+    ]:
+        for head.index, back in [(0, 2), (1, 1)]:
+            A = live.axes[0].images[0].get_array()
+            assert np.diagonal(A, -back).mean() > 0.8 and not np.triu(A, 1).any()
+
+
+def test_temperature_changes_the_contrast_and_not_the_order():
+    live = attention.writing()
+    prompt, temperature, _ = live.controls
+
+    def chances():
+        return np.array([bar.get_height() for bar in live.axes[1].patches])
+
+    temperature.value = 1.0
+    p = chances()
+    temperature.value = 2.0
+    np.testing.assert_allclose(chances(), np.sqrt(p) / np.sqrt(p).sum())
+    temperature.value, prompt.value = 1.0, "Elizab"
+    assert p.max() < 0.3 and chances().max() > 0.95
+    for _ in range(3):
+        button(live, "Step").click()
+    assert live.axes[0].texts[0].get_text() == "elizabeth▌"
