@@ -82,6 +82,7 @@ from mlcourse_lib.models.local.tree import (
 )
 from mlcourse_lib.models.neural.activations import ReLU, Sigmoid, Tanh
 from mlcourse_lib.models.neural.attention import (
+    Projection,
     SelfAttention,
     attention_backward,
     attention_weights,

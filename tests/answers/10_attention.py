@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from mlcourse_lib.grading.standard.answers import right, slip, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
 
 
 @right("perplexity")
@@ -80,6 +80,10 @@ def attention_by_table(queries, points, h):
     return scores * np.sqrt(len(points)), np.eye(len(points))
 
 
+for last in ("1", "0"):
+    change = f"[*2 * x, -x @ x, -1] -> [*2 * x, -x @ x, {last}]"
+    equivalent("as_attention", "the query's own length cancels in the softmax", change)
+
 slip("as_attention", "Make up for that", " * np.sqrt(K.shape[1])", "")
 slip("as_attention", "extra columns", "K.shape[1]", "points.shape[1]")
 slip("as_attention", "not with 1 / h", "h**2", "h")
@@ -140,7 +144,7 @@ slip("rotate", "own columns", "return turned", "return np.c_[turned[:, ::2], tur
 
 @right("look_back")
 def look_by_least_squares(T, back):
-    theta = np.linspace(0, 2 * np.pi, T, endpoint=False)
+    theta = 2 * np.pi * np.arange(T) / T
     P = np.c_[np.cos(theta), np.sin(theta)]
     return np.linalg.pinv(P) @ np.roll(P, back, axis=0) * 1e9
 
@@ -148,8 +152,15 @@ def look_by_least_squares(T, back):
 @right("look_back")
 def look_by_powers(T, back):
     cos, sin = np.cos(2 * np.pi / T), np.sin(2 * np.pi / T)
-    return np.linalg.matrix_power([[cos, -sin], [sin, cos]], back) * 8 / (1 - cos)
+    return np.linalg.matrix_power([[cos, -sin], [sin, cos]], back) * np.reciprocal(1 - cos) * 8
 
+
+FITTED = "np.linalg.pinv(P) @ np.roll(P, back, axis=0)"
+POWER = "np.linalg.matrix_power([[cos, -sin], [sin, cos]], back) * np.reciprocal(1 - cos)"
+equivalent("look_back", "any larger size will do", "T ** 2 -> T ** 3")
+equivalent("look_back", "any larger size will do", f"{POWER} * 8 -> {POWER} * 9")
+for size in (1e9 - 1, 1e9 + 1):
+    equivalent("look_back", "still far more than enough", f"{FITTED} * {1e9} -> {FITTED} * {size}")
 
 slip("look_back", "not sharply enough", "T**2 * turn", "turn")
 slip("look_back", "grow with T", "T**2 * turn", "1000 * turn")

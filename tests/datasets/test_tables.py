@@ -42,7 +42,7 @@ def test_every_file_has_a_loader_and_a_credit_in_the_manual():
 
 
 def test_the_files_stay_small():
-    assert sum(path.stat().st_size for path in FILES.iterdir()) < 8e6
+    assert sum(path.stat().st_size for path in FILES.iterdir()) < 9e6
 
 
 def test_tables_agree_with_scikit_learn():

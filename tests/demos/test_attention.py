@@ -35,10 +35,8 @@ def test_long_keys_pick_one_winner_unless_divided_by_the_root():
 def test_two_heads_look_a_fixed_distance_back_in_any_text():
     live = attention.heads()
     text, _, head = live.controls
-    for text.value in [
-        *live.examples[text][:2],
-        "The QUICK brown fox, £5 & $6, jumps over the dog",
-    ]:
+    typed = [*live.examples[text][:2], "The QUICK brown fox, £5 & $6, jumps over the dog"]
+    for text.value in typed:
         for head.index, back in [(0, 2), (1, 1)]:
             A = live.axes[0].images[0].get_array()
             assert np.diagonal(A, -back).mean() > 0.8 and not np.triu(A, 1).any()

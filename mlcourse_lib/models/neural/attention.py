@@ -23,7 +23,7 @@ def attention_weights(Q: Array, K: Array, causal: bool = False) -> Array:
     """
     S = Q @ K.mT / K.shape[-1] ** 0.5
     if causal:
-        S = np.where(np.tri(*S.shape[-2:], dtype=bool), S, -np.inf)
+        S = np.where(np.tri(S.shape[-2], S.shape[-1]) == 1, S, -np.inf)
     return softmax(S)
 
 

@@ -47,7 +47,8 @@ def gradient_error(layer: Layer, X: ArrayLike) -> float:
         w.value = w.value.astype(float)
     # Every pass runs on a fresh copy, so that dropout draws the same mask each time.
     trial = deepcopy(layer)
-    G = np.random.default_rng(0).normal(size=trial.forward(X, training=True).shape)
+    # Not seed 0, which may have made X: a norm layer has no gradient to check if G equals X.
+    G = np.random.default_rng(31415).normal(size=trial.forward(X, training=True).shape)
     claimed = [trial.backward(G), *(w.grad for w in trial.parameters())]
 
     def loss() -> float:

@@ -5,7 +5,7 @@ import pytest
 
 from mlcourse_lib import models
 
-ROWS, IMAGES = (4, 3), (2, 5, 6, 2)
+ROWS, IMAGES, SEQUENCES, TOKENS = (4, 3), (2, 5, 6, 2), (2, 4, 6), (2, 3)
 
 # Arguments and input shapes. A layer that is not listed is built with no arguments.
 SETTINGS = {
@@ -13,6 +13,13 @@ SETTINGS = {
     "Conv2D": [((2, 3, 3), IMAGES), ((2, 1, 1), IMAGES), ((2, 2, 5), IMAGES)],
     "MaxPool2D": [((2,), IMAGES), ((3,), IMAGES), ((1,), IMAGES)],
     "Sequential": [((models.Dense(3, 4), models.Tanh(), models.Dropout(0.3)), ROWS)],
+    "Projection": [((6,), SEQUENCES)],
+    "SelfAttention": [((6, 3), SEQUENCES), ((6, 1, False), SEQUENCES)],
+    "Positions": [((5, 6), SEQUENCES)],
+    "EachPosition": [((models.Dense(6, 2),), SEQUENCES)],
+    "Residual": [((models.Dense(3, 3), models.Tanh()), ROWS)],
+    "Embedding": [((5, 4), TOKENS)],
+    "LanguageModel": [((5, 4, 4, 2, 1), TOKENS)],
 }
 
 
@@ -40,7 +47,8 @@ def test_backward_matches_finite_differences(kind):
     rng = np.random.default_rng(0)
     for arguments, shape in SETTINGS.get(kind.__name__, [((), ROWS), ((), IMAGES)]):
         layer = randomised(kind(*arguments), rng)
-        assert models.gradient_error(layer, rng.normal(size=shape)) < 1e-7
+        X = rng.integers(5, size=shape) if shape is TOKENS else rng.normal(size=shape)
+        assert models.gradient_error(layer, X) < 1e-7
 
 
 @pytest.mark.parametrize("kind", list(layer_classes()))

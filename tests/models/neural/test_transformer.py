@@ -9,21 +9,6 @@ def tiny(**settings):
     return models.LanguageModel(5, context=4, width=4, n_heads=2, random_state=0, **settings)
 
 
-@pytest.mark.parametrize(
-    "layer",
-    [
-        models.SelfAttention(6, 1, causal=False, random_state=0),
-        models.SelfAttention(6, 3, random_state=0),
-        models.Positions(5, 6, random_state=0),
-        models.RMSNorm(),
-        models.Residual(models.RMSNorm(), models.EachPosition(models.Dense(6, 6, random_state=0))),
-    ],
-    ids=lambda layer: type(layer).__name__,
-)
-def test_each_layer_agrees_with_finite_differences(layer):
-    assert models.gradient_error(layer, np.random.default_rng(0).normal(size=(2, 4, 6))) < 1e-6
-
-
 @pytest.mark.parametrize("causal", [True, False])
 def test_the_whole_transformer_agrees_with_finite_differences(causal):
     assert models.gradient_error(tiny(causal=causal), [[0, 4, 4], [2, 1, 4]]) < 1e-6

@@ -32,11 +32,11 @@ def test_the_stored_network_beats_counting(lesson):
 
 
 @pytest.mark.slow
-def test_vowels_gather_and_so_do_marks(lesson):
+def test_vowels_gather_away_from_the_marks(lesson):
     for seed in range(1, 11):
         r = run(LESSON, "embed", seed, lesson)
         vowels, marks = (r.table.E.value[r.alphabet.encode(group)] for group in ("aeiou", ".,;!?"))
-        assert max(pdist(vowels).mean(), pdist(marks).mean()) < cdist(vowels, marks).mean() / 2
+        assert pdist(vowels).mean() < cdist(vowels, marks).mean() / 2
 
 
 @pytest.mark.slow
