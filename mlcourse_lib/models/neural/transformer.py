@@ -32,7 +32,7 @@ class Embedding(Layer):
     def backward(self, G: Array) -> Array:
         one_hot = np.equal.outer(self.tokens, np.arange(len(self.E.value)))
         self.E.grad = np.tensordot(one_hot, G, axes=([0, 1], [0, 1]))
-        return np.zeros(self.tokens.shape)  # a token cannot be nudged
+        return np.zeros(self.tokens.shape, G.dtype)  # a token cannot be nudged
 
 
 class Positions(Layer):
