@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 YEAR_FIRST = re.compile(r"(?<![\d:])(\d{4})([./-])(\d\d?)\2(\d\d?)(?:T|\b)")
 YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b")
@@ -19,7 +20,7 @@ LOOSE_CLOCKS = (
     re.compile(r"(?<=\d{4}-\d\d-\d\d )(\d\d)(\d\d)\b|(?<=\d{4} )(\d\d)(\d\d)$"),
 )
 OFFSET = re.compile(r" ?(?:(?:UTC|GMT|Z) ?)?([+-])(\d\d?):?(\d\d)?$| ?(?:UTC|GMT|Z)$", re.I)
-ZONE_NAME = re.compile(r" \(?([A-Z]{2,5})\)?$")
+ZONE_NAME = re.compile(r" \(?([A-Z]{2,5}|[A-Z]\w+/[\w/-]+)\)?$")
 COMMON_DATES = ("%Y-%m-%d", "%A, %d %B %Y", "%b %d, %Y")
 EXAMPLE = 'Write it in the form "2027-02-01 23:59"'
 
@@ -44,7 +45,7 @@ def read_time(
     """
     try:
         moment = _read(" ".join(text.split()), zone, day_first, is_due)
-    except (ValueError, OverflowError) as error:
+    except (ValueError, OverflowError, ZoneInfoNotFoundError, OSError) as error:
         fault = error if isinstance(error, UnclearTime) else "is not a date and time"
         raise UnclearTime(f"'{text[:80]}' {fault}. {EXAMPLE}.") from None
     return moment.replace(second=59) if is_due and not moment.second else moment
@@ -81,6 +82,8 @@ def _read(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) 
     if offset:
         shift = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return moment.replace(tzinfo=timezone(-shift if offset[1] == "-" else shift))
+    if named and "/" in named[1]:
+        return moment.replace(tzinfo=ZoneInfo(named[1])).astimezone(UTC)
     if named and named[1] != moment.replace(tzinfo=zone).tzname():
         raise UnclearTime(f"names {named[1]}, which is not the course's clock on that day")
     return moment

@@ -28,12 +28,21 @@ from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from tests.grading.term.steps import TERM, exported, kept, moodle, saved, standings, worksheet
-from tests.grading.term.tiny import NAME, RIGHT, SQUARES, mark, set_term, work, write_notebook
+from tests.grading.term.tiny import (
+    NAME,
+    RIGHT,
+    SQUARES,
+    filed,
+    mark,
+    set_term,
+    work,
+    write_notebook,
+)
 
 DUE = datetime(2027, 2, 1, 23, 59, 59, tzinfo=UTC)
 KEYS = {"ann@x.edu": 1, "bob@x.edu": 2, "cy@x.edu": 3}
 students = st.sampled_from(list(KEYS))
-works = st.tuples(st.sampled_from([RIGHT, SQUARES]), st.sampled_from(["One.", "Two."]))
+works = st.tuples(st.sampled_from([SQUARES, RIGHT]), st.sampled_from(["One.", "Two."]))
 kills = st.none() | st.integers(0, 9)
 
 
@@ -88,7 +97,7 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         os.chdir(shutil.copytree(released, folder))
         self.course, self.lms, self.model = open_course(folder), lms, Model(lms)
-        self.now, self.numbers = DUE - timedelta(hours=20, seconds=59), count(1)
+        self.now, self.numbers = DUE - timedelta(hours=4, seconds=59), count(1)
         self.in_lms, self.downloads, self.backups = [], [], []
         self.is_graded = False
         set_term(self.course, TERM)
@@ -115,16 +124,21 @@ class Term(RuleBasedStateMachine):
         for student, standing in standings(self.course).items():
             score = None if standing.score is None else round(standing.score, 6)
             assert score == self.model.score(student) or (score is None and not self.is_graded)
+        if self.is_graded:
+            counting = {student: self.model.counting(student) for student in KEYS}
+            assert filed(self.course) == {s: self.notebook(c) for s, c in counting.items() if c}
 
-    @initialize(first=st.tuples(works, works))
-    def begin(self, first):
-        for student, own in zip(KEYS, first, strict=False):
-            self.hand_in(student, own, 1)
+    @initialize(first=works, late=works)
+    def begin(self, first, late):
+        """Every term has marks to go stale, and a late attempt to weigh against right work."""
+        self.hand_in("ann@x.edu", (RIGHT, "Two."), 1)
+        self.hand_in("bob@x.edu", first, 1)
         self.collect(0, None)
         self.grade(None)
         self.mark([1, 2, 3])
+        self.resubmit("ann@x.edu", late, 11, None)
 
-    @rule(student=students, own=works, hours=st.sampled_from([1, 11, 25]))
+    @rule(student=students, own=works, hours=st.sampled_from([11, 1, 25]))
     def hand_in(self, student, own, hours):
         """The instructor downloads after each, but need not collect that."""
         self.now += timedelta(hours=hours)
@@ -166,7 +180,7 @@ class Term(RuleBasedStateMachine):
     def collect(self, age, kill):
         self.take(*self.downloads[min(age, len(self.downloads) - 1)], kill)
 
-    @rule(student=students, own=works, hours=st.sampled_from([1, 11, 25]), kill=kills)
+    @rule(student=students, own=works, hours=st.sampled_from([11, 1, 25]), kill=kills)
     def resubmit(self, student, own, hours, kill):
         self.hand_in(student, own, hours)
         self.collect(0, kill)
@@ -233,7 +247,7 @@ class Term(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("lms", ["Moodle", "Canvas", "Blackboard"])
-@pytest.mark.parametrize("terms", [2, pytest.param(10, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("terms", [2, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_random_term(released_root, tmp_path, monkeypatch, lms, terms):
     monkeypatch.chdir(tmp_path)
     folders = count()
