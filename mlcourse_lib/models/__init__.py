@@ -66,7 +66,6 @@ from mlcourse_lib.models.local.bagging import (
     bag,
 )
 from mlcourse_lib.models.local.boosting import GradientBoostingClassifier, GradientBoostingRegressor
-from mlcourse_lib.models.local.growing import best_cut, grow_tree
 from mlcourse_lib.models.local.importance import oob_permutation_importance, permutation_importance
 from mlcourse_lib.models.local.neighbours import (
     KNeighborsClassifier,
@@ -78,7 +77,9 @@ from mlcourse_lib.models.local.nodes import prune
 from mlcourse_lib.models.local.tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    best_cut,
     export_text,
+    grow_tree,
 )
 from mlcourse_lib.models.neural.activations import ReLU, Sigmoid, Tanh
 from mlcourse_lib.models.neural.attention import (

@@ -113,6 +113,14 @@ class Regressor(Estimator):
         return X, as_targets(y, len(X))
 
 
+class LinearRegressor(Regressor):
+    coef_: Array
+    intercept_: float
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self._query(X) @ self.coef_ + self.intercept_
+
+
 class Classifier(Estimator):
     predict_proba: Callable[..., Array]
     _task = "classifier"

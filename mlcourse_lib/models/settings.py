@@ -8,7 +8,7 @@ import numpy as np
 COUNTS_FROM = {
     0: "degree length max_depth n_blocks order",
     1: "batch_size context epochs max_iter min_samples_leaf n_estimators n_heads n_in n_init "
-    "n_neighbors n_out n_repeats n_tokens width",
+    "n_neighbors n_out n_repeats n_tokens size width",
     2: "branching_factor min_samples_split n_knots",
 }
 NUMBERS = {

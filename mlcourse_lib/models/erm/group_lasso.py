@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcourse_lib.models.base import LinearRegressor
 from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.erm.lasso import ADVICE
-from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.erm.newton import damped_solve
 from mlcourse_lib.models.validation import Array, warn_unconverged
 

@@ -38,9 +38,9 @@ def polynomial_kernel(
 
 
 def solve_positive(A: Array, y: Array) -> Array:
-    """A^-1 y by Cholesky's method, which is quick, and needs positive eigenvalues."""
+    """A^-1 y for a symmetric A with positive eigenvalues, by Cholesky's method. Spoils A."""
     try:
-        return cho_solve(cho_factor(A, lower=True), y)
+        return cho_solve(cho_factor(A.T, lower=True, overwrite_a=True), y, check_finite=False)
     except np.linalg.LinAlgError:
         raise ValueError(
             "The Gram matrix has a negative eigenvalue, so this kernel is not a dot product of any "

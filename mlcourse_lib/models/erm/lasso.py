@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcourse_lib.models.base import LinearRegressor
 from mlcourse_lib.models.columns import centre
-from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.erm.newton import damped_solve
 from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import (

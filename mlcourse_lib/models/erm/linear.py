@@ -1,22 +1,14 @@
-"""What the linear models share: all predict from the score X w + b."""
+"""What the linear classifiers share: both predict from the score X w + b."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Classifier, Regressor
+from mlcourse_lib.models.base import Classifier
 from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.regression.descent import add_ones
 from mlcourse_lib.models.validation import Array
-
-
-class LinearRegressor(Regressor):
-    coef_: Array
-    intercept_: float
-
-    def predict(self, X: ArrayLike) -> Array:
-        return self._query(X) @ self.coef_ + self.intercept_
 
 
 class LinearClassifier(Classifier):

@@ -8,8 +8,8 @@ import scipy
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from mlcourse_lib.models.base import LinearRegressor
 from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.regression.descent import add_ones
 from mlcourse_lib.models.regression.qr import least_squares
 from mlcourse_lib.models.validation import Array, ConvergenceError

@@ -6,10 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.base import Regressor
+from mlcourse_lib.models.base import LinearRegressor, Regressor
 from mlcourse_lib.models.columns import centre
 from mlcourse_lib.models.erm.features import SplineTransformer
-from mlcourse_lib.models.erm.linear import LinearRegressor
 from mlcourse_lib.models.regression.qr import least_squares
 from mlcourse_lib.models.validation import Array
 

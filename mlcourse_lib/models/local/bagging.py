@@ -55,6 +55,11 @@ class Ensemble(Estimator):
             self._score_out_of_bag(X, y)
         return self
 
+    def _average(self, X: ArrayLike) -> Array:
+        X = self._query(X)
+        total: Any = sum(self._opinion(member, X) for member in self.estimators_)
+        return total / len(self.estimators_)
+
     def _opinion(self, member: Any, X: Array) -> Array:
         """A member's predictions as one column, or its class probabilities, or else its votes."""
         if not isinstance(self, Classifier):
@@ -63,11 +68,6 @@ class Ensemble(Estimator):
         if hasattr(member, "predict_proba"):
             return member.predict_proba(X) @ indicators[member.classes_]  # it may lack a class
         return indicators[member.predict(X)]
-
-    def _average(self, X: ArrayLike) -> Array:
-        X = self._query(X)
-        total: Any = sum(self._opinion(member, X) for member in self.estimators_)
-        return total / len(self.estimators_)
 
     def _score_out_of_bag(self, X: Array, y: Array) -> None:
         """Predict each training row with only the members whose sample left it out."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mlcourse_lib.models.neural.layers import Layer, Parameter, random_weights
-from mlcourse_lib.models.settings import require_count
+from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import Array, Seed
 
 
@@ -34,8 +34,7 @@ class Conv2D(Layer):
     def __init__(
         self, n_in: int, n_out: int, size: int = 3, gain: float = 2.0, random_state: Seed = None
     ) -> None:
-        for name, count in {"n_in": n_in, "n_out": n_out, "size": size}.items():
-            require_count(name, count)
+        check_settings(n_in=n_in, n_out=n_out, size=size)
         self.W = Parameter(random_weights((size, size, n_in, n_out), gain, random_state))
         self.b = Parameter(np.zeros(n_out))
 
@@ -72,7 +71,7 @@ class MaxPool2D(Layer):
     """
 
     def __init__(self, size: int = 2) -> None:
-        require_count("size", size)
+        check_settings(size=size)
         self.size = size
 
     def forward(self, X: Array, training: bool = False) -> Array:

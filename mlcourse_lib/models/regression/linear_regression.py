@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from mlcourse_lib.models.base import Regressor
+from mlcourse_lib.models.base import LinearRegressor
 from mlcourse_lib.models.columns import centre, column_scales
 from mlcourse_lib.models.regression.qr import solve_triangle, triangularise
 from mlcourse_lib.models.settings import check_settings
@@ -73,7 +73,7 @@ def _p_text(p: float) -> str:
 
 
 @dataclass(eq=False)
-class LinearRegression(Regressor):
+class LinearRegression(LinearRegressor):
     """Minimises the mean of (x'w + b - y)^2. Learns `coef_` (w), `intercept_` (b) and `rank_`.
 
     >>> model = LinearRegression().fit([[0], [1], [2]], [1, 3, 5])
@@ -98,9 +98,6 @@ class LinearRegression(Regressor):
         errors = centred @ self.coef_ - target
         self._n, self._rss, self._tss = len(y), float(errors @ errors), float(target @ target)
         return self
-
-    def predict(self, X: ArrayLike) -> Array:
-        return self._query(X) @ self.coef_ + self.intercept_
 
     def summary(self, names: Sequence[str] | None = None) -> RegressionSummary:
         """Weights, standard errors, t and p (the intercept first), with R^2 and the F test."""

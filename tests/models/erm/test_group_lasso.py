@@ -3,7 +3,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import linear_model
 
-from mlcourse_lib.models import ConvergenceWarning, GroupLasso, Lasso, StandardScaler
+from mlcourse_lib.models import (
+    ConvergenceWarning,
+    GroupLasso,
+    Lasso,
+    SplineTransformer,
+    StandardScaler,
+)
 from tests.models.erm.problems import messy, real, wide
 
 
@@ -43,6 +49,15 @@ def test_the_optimality_conditions_hold_on_messy_data(seed):
 def test_groups_must_name_each_column(groups):
     with pytest.raises(ValueError, match="each of the 3 columns"):
         GroupLasso(groups=groups).fit(np.eye(3), [1, 2, 3])
+
+
+@pytest.mark.parametrize("lam", [0.01, 0.1, 1])
+def test_correlated_groups_take_few_sweeps_and_none_raises_the_objective(lam):
+    X, y = real("diabetes")
+    bumps = SplineTransformer(n_knots=3, degree=2).fit_transform(X)
+    history = GroupLasso(lam, groups=np.repeat(range(10), 4)).fit(bumps, y).history_
+    assert len(history) < 100
+    assert np.all(np.diff(history) <= 1e-12 * history[0])
 
 
 def test_an_unfinished_fit_warns():
