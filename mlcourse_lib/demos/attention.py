@@ -29,7 +29,6 @@ def learned_distance() -> LiveFigure:
     plane.add_patch(outline)
     (cross,) = plane.plot([], [], "X", color=plots.MODEL, markersize=10)
     plane.set(xlim=(-2.1, 2.1), ylim=(-2.1, 2.1), aspect="equal", xlabel="x₁", ylabel="x₂")
-    live.figure.colorbar(dots, ax=plane, label="value")
     fit.axline((0, 0), slope=1, color=plots.MUTED, linewidth=1)
     (predictions,) = fit.plot([], [], ".", color=plots.MODEL)
     fit.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), xlabel="value", ylabel="predicted from the others")
