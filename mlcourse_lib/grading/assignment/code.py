@@ -4,8 +4,8 @@ import ast
 import re
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -15,14 +15,20 @@ DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *= *lambda\b)", re.M
 MAGIC = re.compile(r"^[%!].*", re.M)
 DEFINING = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 LONGEST_TO_PARSE = 200_000
+T = TypeVar("T")
 _parser = threading.RLock()
 
 
-@contextmanager
-def parsing() -> Iterator[None]:
-    """Quietly, and in one thread at a time: `ast` and the warning filters are not safe in two."""
-    with _parser, warnings.catch_warnings(action="ignore"):
-        yield
+def parsed(source: str, read: Callable[[str], list[T]]) -> list[T]:
+    """What `read` finds in a cell, or nothing at all if the cell is not Python."""
+    if len(source) > LONGEST_TO_PARSE:
+        return []
+    try:
+        # Neither `ast` nor the warning filters are safe in two threads at once.
+        with _parser, warnings.catch_warnings(action="ignore"):
+            return read(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
 
 
 def functions_in(source: str) -> set[str]:
@@ -31,14 +37,7 @@ def functions_in(source: str) -> set[str]:
 
 
 def statements_in(source: str) -> list[ast.stmt]:
-    """None at all, if the cell is not Python."""
-    if len(source) > LONGEST_TO_PARSE:
-        return []
-    try:
-        with parsing():
-            return ast.parse(MAGIC.sub("", source)).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    return parsed(source, lambda text: ast.parse(MAGIC.sub("", text)).body)
 
 
 def parse_cell(source: str) -> tuple[str, list[ast.stmt]]:

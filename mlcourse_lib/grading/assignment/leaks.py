@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-import nbformat
-
 from mlcourse_lib.grading.assignment.model import Assignment, Notebook, flags_of
 from mlcourse_lib.grading.assignment.secrets import MARKERS, secret_lines, where
 from mlcourse_lib.grading.assignment.source import SHARED_FOLDER, TEST_TEMPLATES
@@ -57,7 +55,7 @@ def _text(path: str, content: bytes) -> str:
 
 def _secret_lines(notebook: Notebook) -> set[str]:
     cells = [slot.cell | {"source": slot.solution} for slot in notebook.slots]
-    return set().union(*secret_lines(nbformat.from_dict({"cells": cells})).values())
+    return set().union(*secret_lines({"cells": cells}).values())
 
 
 def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name: str) -> str | None:

@@ -107,6 +107,10 @@ class Notebook:
     released: Node
     slots: list[Slot]
 
+    @property
+    def has_points(self) -> bool:
+        return any(slot.points is not None for slot in self.slots)
+
     @classmethod
     def of(cls, assignment: str, name: str, source: Node, node: Node, released: Node) -> "Notebook":
         slots = []

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import Any
 
-from nbformat import NotebookNode
+from mlcourse_lib.grading.assignment.model import Node, flags_of
 
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 REGION = re.compile(rf"^.*BEGIN ({'|'.join(REGIONS)}).*\n((?:.*\n)*?).*END \1.*\n?", re.MULTILINE)
@@ -22,17 +21,16 @@ def without_secrets(source: str) -> str:
     return REGION.sub("", source)
 
 
-def secret_lines(notebook: NotebookNode) -> dict[str, set[str]]:
+def secret_lines(notebook: Node) -> dict[str, set[str]]:
     """The telling lines of each kind of secret, less those that the notebook also shows openly."""
     found: dict[str, set[str]] = {kind: set() for kind in REGIONS}
     public = ""
-    for cell in notebook.cells:
-        regions = REGION.findall(cell.source)
-        is_answer = cell.metadata.get("nbgrader", {}).get("solution")
-        if is_answer and "BEGIN SOLUTION" not in cell.source:
-            regions.append(("MARK SCHEME" if regions else "SOLUTION", cell.source))
+    for cell in notebook["cells"]:
+        regions = REGION.findall(cell["source"])
+        if flags_of(cell).get("solution") and "BEGIN SOLUTION" not in cell["source"]:
+            regions.append(("MARK SCHEME" if regions else "SOLUTION", cell["source"]))
         else:
-            public += without_secrets(cell.source)
+            public += without_secrets(cell["source"])
         for kind, text in regions:
             found[kind] |= {line.strip() for line in text.splitlines()}
     return {
@@ -41,13 +39,13 @@ def secret_lines(notebook: NotebookNode) -> dict[str, set[str]]:
     }
 
 
-def leaks(source: NotebookNode, text: str) -> list[str]:
+def leaks(source: Node, text: str) -> list[str]:
     """The secret lines of `source` that `text` contains."""
     return sorted(line for lines in secret_lines(source).values() for line in lines if line in text)
 
 
-def where(number: int, cell: dict[str, Any]) -> str:
-    return f"cell {number} ({cell['metadata'].get('nbgrader', {}).get('grade_id', cell.get('id'))})"
+def where(number: int, cell: Node) -> str:
+    return f"cell {number} ({flags_of(cell).get('grade_id', cell.get('id'))})"
 
 
 def _resembles_marker(line: str) -> bool:
@@ -66,11 +64,11 @@ def _resembles_marker(line: str) -> bool:
     return bool(LOOSE_MARKER.fullmatch(letters)) or (similarity >= 0.85 and not bare)
 
 
-def marker_faults(source: NotebookNode) -> Iterator[str]:
+def marker_faults(source: Node) -> Iterator[str]:
     """nbgrader passes over a mistyped marker, or an END with no BEGIN, and releases the lines."""
-    for number, cell in enumerate(source.cells, start=1):
+    for number, cell in enumerate(source["cells"], start=1):
         opened: set[str] = set()
-        for line in cell.source.splitlines():
+        for line in cell["source"].splitlines():
             marker = next((marker for marker in MARKERS if marker in line), "")
             edge, _, region = marker.partition(" ")
             if not marker and _resembles_marker(line):

@@ -114,7 +114,7 @@ def _run(
     cells = list(map(_cells_to_run, rebuilt.notebooks, named))
     # A notebook without points runs only for the files that it may write for a later one.
     for notebook, own in reversed(list(zip(rebuilt.notebooks, cells, strict=True))):
-        if any(slot.points is not None for slot in notebook.slots):
+        if notebook.has_points:
             break
         own.clear()
     job = Job(
@@ -145,7 +145,7 @@ def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
 def _score(
     graded: Graded, notebook: Notebook, pieces: dict[str, Piece], results: dict[str, CellResult]
 ) -> None:
-    own = [piece for piece in pieces.values() if not piece.slot or piece.is_answered]
+    own = [piece for piece in pieces.values() if piece.is_own]
     # A written answer could be in any text that the student added, so a person should look.
     has_loose_prose = any(not piece.slot and not piece.is_code for piece in own)
 

@@ -7,11 +7,11 @@ import ast
 import builtins
 import re
 import symtable
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from mlcourse_lib.grading.assignment.code import DEFINING, LONGEST_TO_PARSE, parse_cell, parsing
+from mlcourse_lib.grading.assignment.code import DEFINING, parse_cell, parsed
 from mlcourse_lib.grading.run.job import Cell, Role
 
 # Ways to reach later code other than through a name.
@@ -31,13 +31,7 @@ class Statement:
 
 @lru_cache(512)
 def statements_of(source: str) -> list[Statement]:
-    if len(source) > LONGEST_TO_PARSE:
-        return []
-    try:
-        with parsing():
-            return [_statement(node) for node in parse_cell(source)[1]]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    return parsed(source, lambda text: [_statement(node) for node in parse_cell(text)[1]])
 
 
 def _statement(node: ast.stmt) -> Statement:
@@ -69,11 +63,18 @@ class Names:
         run = [cell for cell in self._cells if not cell.exercise]
         return [(cell, statement) for cell in run for statement in statements_of(cell.source)]
 
-    def needs(self, test: Cell) -> set[str]:
-        own = [] if test.exercise else statements_of(test.source)
-        return self._followed(
-            [test.exercise] if test.exercise else (n for s in own for n in s.uses)
-        )
+    def needs(self, *cells: Cell) -> set[str]:
+        """The names that these cells use, and those behind them."""
+        found = {cell.exercise for cell in cells if cell.exercise}
+        own = [s for cell in cells if not cell.exercise for s in statements_of(cell.source)]
+        found |= {name for statement in own for name in statement.uses}
+        count = 0
+        while count < len(found):
+            count = len(found)
+            for _, statement in self._statements:
+                if statement.binds & found:
+                    found |= statement.uses
+        return found
 
     def behind(self, test: Cell) -> list[Statement]:
         """The statements that bind what it needs, and its own."""
@@ -103,9 +104,8 @@ class Names:
             return False
         if not statements_of(cell.source):
             return False
-        needs = self._followed(test.exercise or "" for test in tests)
-        marked = [c for c in self._cells if c.points is not None and c.role is not Role.TEST]
-        needs |= self._followed(n for c in marked for s in statements_of(c.source) for n in s.uses)
+        marked = [c for c in self._cells if c.points is not None or c.role is Role.TEST]
+        needs = self.needs(*marked)
         return not any(
             s.is_definition or FAR_REACHING.search(s.text) or self._may_change(s, needs)
             for s in statements_of(cell.source)[number : number + 1]
@@ -120,12 +120,3 @@ class Names:
         return not statement.is_definition and bool(
             data & statement.uses or (root and root[1] in needs)
         )
-
-    def _followed(self, names: Iterable[str]) -> set[str]:
-        found, count = set(names), 0
-        while count < len(found):
-            count = len(found)
-            for _, statement in self._statements:
-                if statement.binds & found:
-                    found |= statement.uses
-        return found

@@ -5,6 +5,7 @@ they left it. A test that fails where it may not be the answer's fault is tried 
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from mlcourse_lib.checks import State
 from mlcourse_lib.checks.unfinished import why_unfinished
 from mlcourse_lib.grading.assignment.code import functions_in
+from mlcourse_lib.grading.files import read_folder
 from mlcourse_lib.grading.limits import MB
 from mlcourse_lib.grading.run.bench import Bench
 from mlcourse_lib.grading.run.job import Cell, CellResult, Role
@@ -72,10 +74,13 @@ class NotebookRun:
         judged, files, is_tainted = [c for c in self._cells if c.exercise], None, False
         with closing(self._shell(self._cells, [], may_see_hidden=True)) as session:
             if keep_files and session.kernel.scratch:
-                files, is_tainted = session.kernel.scratch.read(), session.is_tainted
+                # The watchdog has kept the folder within its limit.
+                files = read_folder(session.kernel.scratch.path, [], sys.maxsize)
+                is_tainted = session.is_tainted
             if judged and not session.is_tainted:
                 self._results |= self._judge(session, judged)
-        self._results |= self._judge_all([t for t in judged if t not in self._results], self._cells)
+        waiting = [test for test in judged if test not in self._results]
+        self._results |= self._judge_all(waiting, self._cells, [])
         for test in self._cells:
             if test.role is Role.TEST:
                 self._review(test)
@@ -150,13 +155,13 @@ class NotebookRun:
         return session.run_cell(cell, request, Outputs(self._limits, self._picture_room), is_idle)
 
     def _judge_all(
-        self, tests: list[Cell], cells: list[Cell], give_back: list[str] | None = None
+        self, tests: list[Cell], cells: list[Cell], give_back: list[str]
     ) -> dict[Cell, CellResult]:
         """A kernel that has met a hidden case is never asked about a visible one."""
         results: dict[Cell, CellResult] = {}
         while waiting := [test for test in tests if test not in results]:
-            with closing(self._shell(cells, give_back or [], may_see_hidden=False)) as session:
-                session.give_back(give_back or [])
+            with closing(self._shell(cells, give_back, may_see_hidden=False)) as session:
+                session.give_back(give_back)
                 results |= self._judge(session, waiting)
         return results
 
@@ -172,7 +177,8 @@ class NotebookRun:
         result, later = self._results[test], self._cells[self._cells.index(test) :]
         if any(cell.is_late and test.exercise in functions_in(cell.source) for cell in later):
             result.notes.append(BELOW.format(test.exercise))
-        for chance in self._chances(test):
+        chances = self._chances(test)
+        while _rank(result)[0] < 1 and (chance := next(chances, None)):
             other = self._attempt(test, chance)
             if _rank(other) > _rank(result) or (chance.wins_ties and _rank(other) == _rank(result)):
                 result = self._results[test] = other
@@ -187,13 +193,9 @@ class NotebookRun:
             result.missing = self._bench.not_installed(result.packages)
 
     def _chances(self, test: Cell) -> Iterator[_Chance]:
-        """Other shells in which to try a test, for as long as it has not passed."""
-
-        def has_failed() -> bool:
-            return _rank(self._results[test])[0] < 1
-
-        if not has_failed():
-            return
+        """Other shells in which to try a test that has failed."""
+        verdict = self._results[test].verdict
+        assert verdict
         name, above = test.exercise or test.id, self._cells[: self._cells.index(test)]
         others = [cell for cell in self._cells if cell is not test]
         displaced, below = self._names.displaced(test), self._names.below(test)
@@ -201,23 +203,19 @@ class NotebookRun:
             f"The name {listed(displaced)} had been reused for a value. Its earlier meaning was "
             f"given back to grade `{name}`."
         )
-        verdict = self._results[test].verdict
-        assert verdict
         # Another answer may have left the shell in ruins, or the system may have ended it.
         is_in_doubt = any(
             sign in verdict.diagnosis for sign in (CRASHED, FILES, "MemoryError", "of memory")
         )
-        chances = []
         if is_in_doubt or (test.exercise and below):
-            chances.append(_Chance(above, [], wins_ties=True))
+            yield _Chance(above, [], wins_ties=True)
         if displaced:
-            chances.append(_Chance(above, displaced, reused, name in displaced))
+            yield _Chance(above, displaced, reused, name in displaced)
         if test.exercise and displaced and below:
-            chances.append(_Chance(others, displaced, reused))
+            yield _Chance(others, displaced, reused)
         if not test.exercise and any(cell.is_late for cell in below):
             late = [cell for cell in others[len(above) :] if cell.is_late]
-            chances.append(_Chance(above + late, [], BELOW.format(name)))
-        yield from (chance for chance in chances if has_failed())
+            yield _Chance(above + late, [], BELOW.format(name))
 
     def _attempt(self, test: Cell, chance: _Chance) -> CellResult:
         if test.exercise:

@@ -9,7 +9,7 @@ from mlcourse_lib.grading.run.job import Output
 
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 COST_OF_AN_OUTPUT = 20
-WITHHELD, SAVED = "mlcourse_withheld", "mlcourse_saved"
+WITHHELD = "mlcourse_withheld"
 
 
 def for_student(cell: dict[str, Any]) -> list[Output]:
@@ -32,7 +32,7 @@ def saved_pictures(pictures: list[dict[str, str]], outputs: "Outputs") -> list[O
     count = len(outputs.kept)
     for picture in pictures:
         outputs.add({"output_type": "display_data", "data": picture})
-    return [o | {"metadata": {SAVED: True}} for o in outputs.kept[count:] if "data" in o]
+    return [output for output in outputs.kept[count:] if "data" in output]
 
 
 def stream(message: str, name: str = "stdout") -> Output:

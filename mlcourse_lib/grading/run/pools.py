@@ -50,7 +50,4 @@ def cluster_pool(address: str) -> Iterator[Pool]:
         except TimeoutError:
             raise CourseError(f"The Dask scheduler at {address} has no workers.") from None
         executor = client.get_executor(pure=False)
-        yield Pool(
-            executor.submit,
-            lambda: max(1, sum(client.nthreads().values())),
-        )
+        yield Pool(executor.submit, lambda: max(1, sum(client.nthreads().values())))

@@ -44,10 +44,6 @@ class Scratch:
         with suppress(RecursionError):
             shutil.rmtree(self.path, ignore_errors=True)
 
-    def read(self) -> dict[str, bytes]:
-        paths = [path for path in self.path.rglob("*") if path.is_file() and not path.is_symlink()]
-        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in paths}
-
     def _size(self, pids: Iterable[int]) -> int:
         sizes = {}
 

@@ -13,6 +13,7 @@ from mlcourse_lib.checks.calling import LocalAnswer
 from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.checks.runner import Exercise, declared_in
 from mlcourse_lib.checks.slips import Slips
+from mlcourse_lib.grading.assignment.model import Kind, flags_of, kind_of
 from mlcourse_lib.grading.assignment.secrets import without_secrets
 
 # It has no single right answer, and so a standard of its own.
@@ -50,27 +51,16 @@ class SourceExercise:
             return self.visible.run(self.unwatched(self.namespace(answer))).known_slips
 
 
-def role(cell: NotebookNode) -> str:
-    """One of: test, answer, written, payoff, code, text."""
-    flags = cell.metadata.get("nbgrader", {})
-    if cell.cell_type != "code":
-        return "written" if flags.get("grade") and flags.get("solution") else "text"
-    if flags.get("solution"):
-        return "answer"
-    if flags.get("grade"):
-        return "test"
-    return "payoff" if "payoff" in cell.metadata.get("tags", []) else "code"
-
-
 def read_exercises(notebook: NotebookNode) -> list[SourceExercise]:
     """Each exercise is given the shared cells but no other answer: it must stand on its own."""
     exercises, preamble, solution = [], [], ""
     for cell in notebook.cells:
-        if role(cell) == "code":
-            preamble.append(cell.source)
-        elif role(cell) == "answer":
+        kind = kind_of(cell)
+        if kind is Kind.ANSWER and flags_of(cell).get("solution"):
             solution = cell.source
-        elif role(cell) == "test" and (name := EXERCISE_NAME.search(cell.source)):
+        elif kind in (Kind.ANSWER, Kind.GIVEN):
+            preamble.append(cell.source)
+        elif kind is Kind.TEST and (name := EXERCISE_NAME.search(cell.source)):
             if name[1] == CHALLENGE:
                 continue
             full, visible = declared_in(cell.source), declared_in(without_secrets(cell.source))

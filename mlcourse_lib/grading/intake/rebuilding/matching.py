@@ -15,7 +15,7 @@ COLAB_SETUP = "colab_setup"
 POINTER = "# The answer is in another exercise's cell."
 
 
-@dataclass
+@dataclass(eq=False)
 class Piece:
     """A cell of the rebuilt notebook: one of the assignment's, or one that the student added."""
 
@@ -36,6 +36,11 @@ class Piece:
             slot and slot.is_students and plain(self.source) not in ("", plain(slot.released))
         )
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the student wrote it."""
+        return not self.slot or self.is_answered
+
 
 def identify(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
     """Each cell's slot, by its id or else by its content. Several cells may claim one slot."""
@@ -50,12 +55,12 @@ def identify(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
 def _by_id(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
     grade_ids, cell_ids = {s.id: s for s in slots}, {s.cell.get("id"): s for s in slots}
     named = [grade_ids.get(cell.grade_id) or cell_ids.get(cell.cell_id) for cell in cells]
-    return [
-        None
-        if slot and slot.kind is Kind.TEXT and cell.is_code and statements_in(cell.source)
-        else slot
-        for slot, cell in zip(named, cells, strict=True)
-    ]
+    return [s if s and _may_be(s, cell) else None for s, cell in zip(named, cells, strict=True)]
+
+
+def _may_be(slot: Slot, cell: HandedCell) -> bool:
+    """Code that runs is never the instructor's prose, though its first comment is a heading."""
+    return not (slot.kind is Kind.TEXT and cell.is_code and statements_in(cell.source))
 
 
 def _by_content(slots: list[Slot], cell: HandedCell, taken: set[Slot | None]) -> Slot | None:
@@ -67,9 +72,22 @@ def _by_content(slots: list[Slot], cell: HandedCell, taken: set[Slot | None]) ->
         if slot.kind is not Kind.WRITTEN
         and source
         and (slot.exercise in checked or source.startswith(plain(slot.released) or "\0"))
+        and _may_be(slot, cell)
+        and not (slot in taken and _only_repeats(slot, source))
     ]
     # Of two cells with one text, each gets its own slot.
     return min(alike, key=lambda s: (plain(s.released) != source, s in taken), default=None)
+
+
+def _only_repeats(slot: Slot, source: str) -> bool:
+    """A student's own cell may well begin with the very import that a shared cell holds."""
+    if slot.kind is Kind.GIVEN:
+        return source != plain(slot.released)
+    return slot.kind is Kind.ANSWER and not flags_of(slot.cell).get("solution")
+
+
+def _is_untouched(slot: Slot, cell: HandedCell) -> bool:
+    return cell.is_as_released or plain(cell.source) == plain(slot.released)
 
 
 class Matching:
@@ -109,13 +127,12 @@ class Matching:
             if plain(cell.source) not in {"", *stubs}:
                 self.pieces.append(Piece(cell.source, cell.is_code))
             return
-        is_edited = not cell.is_as_released and plain(cell.source) != plain(slot.released)
+        is_edited = not _is_untouched(slot, cell)
         if not is_chosen:
             self.repairs["Found more than once"].append(slot.id)
         if slot.is_students:
             if is_chosen:
-                source = cell.source if is_edited else slot.cell["source"]
-                self.pieces.append(Piece(source, slot.kind is Kind.ANSWER, slot))
+                self.pieces.append(Piece.of(slot, cell.source if is_edited else None))
             elif is_edited:
                 self.pieces.append(Piece(cell.source, cell.is_code))
             return
@@ -134,9 +151,8 @@ class Matching:
             own = next((piece for piece in self.pieces if piece.slot is slot), None)
             if not (slot.functions and flags_of(slot.cell)) or (own and own.is_answered):
                 continue
-            written = [p for p in self.pieces if not p.slot or p.is_answered]
-            defining = [p for p in written if p.is_code]
-            defining = [p for p in defining if slot.functions <= functions_in(p.source)]
+            written = [p for p in self.pieces if p.is_code and p.is_own]
+            defining = [p for p in written if slot.functions <= functions_in(p.source)]
             if not defining:
                 continue
             self.repairs[ELSEWHERE if own else BY_CONTENT].append(slot.id)
@@ -151,16 +167,12 @@ class Matching:
 
 def best_copy(slot: Slot, cells: list[HandedCell]) -> HandedCell:
     """Of an answer's copies the last real one counts, as it did when the notebook ran."""
-
-    def is_untouched(cell: HandedCell) -> bool:
-        return cell.is_as_released or plain(cell.source) == plain(slot.released)
-
     if not slot.is_students:
-        return max(cells, key=is_untouched)
+        return max(cells, key=lambda cell: _is_untouched(slot, cell))
     return max(
         reversed(cells),
         key=lambda cell: (
-            bool(cell.source.strip()) and not is_untouched(cell),
+            bool(cell.source.strip()) and not _is_untouched(slot, cell),
             cell.is_code == (slot.kind is Kind.ANSWER),
             slot.functions <= functions_in(cell.source),
         ),

@@ -37,7 +37,7 @@ def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Pie
     for blank in list(pieces):
         if not blank.slot or blank.slot.kind is not Kind.WRITTEN or blank.is_answered:
             continue
-        start = end = next(i for i, piece in enumerate(pieces) if piece is blank)
+        start = end = pieces.index(blank)
         while start > 0 and pieces[start - 1].slot is None:
             start -= 1
         while end + 1 < len(pieces) and pieces[end + 1].slot is None:
@@ -45,7 +45,7 @@ def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Pie
         prose = [piece for piece in pieces[start : end + 1] if _is_prose(piece)]
         if prose:
             blank.source = "\n\n".join(piece.source for piece in prose)
-            pieces = [piece for piece in pieces if not any(piece is taken for taken in prose)]
+            pieces = [piece for piece in pieces if piece not in prose]
             matching.repairs[ELSEWHERE].append(blank.slot.id)
     return pieces
 

@@ -51,24 +51,23 @@ def rebuild(assignment: Assignment, files: dict[str, bytes]) -> Rebuilt:
         matching = Matching(notebook.slots, cells)
         if _holds(notebook, matching, cells):
             usable[notebook][name] = matching
-        elif any(slot.points is not None for slot in notebook.slots):
+        elif notebook.has_points:
             foreign.append(f"{name} does not hold the exercises of {assignment.name}.")
 
     faults = damaged + foreign
     beside = {name: content for name, content in files.items() if name not in names}
     rebuilt = Rebuilt({}, beside | assignment.files, list(faults))
     for notebook, matchings in usable.items():
-        is_graded = any(slot.points is not None for slot in notebook.slots)
         # A blank copy, or none, beside a damaged notebook must not turn the damage into a 0.
         is_blank = not any(matching.answers for matching in matchings.values())
-        if faults and is_graded and is_blank and (damaged or not matchings):
+        if faults and notebook.has_points and is_blank and (damaged or not matchings):
             raise Ungradable(faults[0])
         if matchings:
             prefix = f"In {notebook.name}.ipynb: " if len(usable) > 1 else ""
             rebuilt.notebooks[notebook] = _best(notebook, matchings, prefix, rebuilt.repairs)
         else:
             rebuilt.notebooks[notebook] = [Piece.of(slot) for slot in notebook.slots]
-            rebuilt.repairs += [f"{notebook.name}.ipynb was not handed in."] * is_graded
+            rebuilt.repairs += [f"{notebook.name}.ipynb was not handed in."] * notebook.has_points
     if not any(usable.values()):
         raise Ungradable(f"{names[0]} does not hold the exercises of {assignment.name}.")
     _take_own_copies(assignment, beside, rebuilt)

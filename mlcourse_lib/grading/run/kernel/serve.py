@@ -6,6 +6,7 @@ import numbers
 import os
 import sys
 import tracemalloc
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any, NoReturn
@@ -69,15 +70,15 @@ class Kernel:
         self,
         source: str,
         role: str = "given",
-        skip: list[int] | None = None,
+        skip: Sequence[int] = (),
         only_definitions: bool = False,
-        passed: list[str] | None = None,
-        remember: list[str] | None = None,
+        passed: Sequence[str] = (),
+        remember: Sequence[str] = (),
     ) -> None:
         """Of a student's cell every statement runs, whatever became of the one before it."""
-        shell, channel, value, skip = self.shell, self._channel, None, skip or []
+        shell, channel, value = self.shell, self._channel, None
         statements: list[ast.stmt] = []
-        for exercise in passed or []:
+        for exercise in passed:
             record(Verdict(exercise, State.PASSED))
         channel.open()
         shell.error = None
@@ -105,7 +106,7 @@ class Kernel:
                 shell.user_ns.clear()
                 channel.send(out_of_memory=True)
                 os._exit(1)
-            for name in remember or []:
+            for name in remember:
                 if callable(tool := shell.user_ns.get(name)) or isinstance(tool, ModuleType):
                     self._tools[name] = tool
             if shell.error and role != "student":
