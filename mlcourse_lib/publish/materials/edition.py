@@ -23,6 +23,7 @@ PROJECT = "pyproject.toml"
 FOLDERS = ("course", "exercises", "docs")
 FILES = ("README.md", PROJECT, "environment.yml")
 CODE_SUFFIXES = {".py", ".typed", ".js", ".css", ".j2", ".json", ".md", ".txt", ".html"}
+DATA = ("datasets", "models/neural/stored.npz")
 MOST_MB = 2000
 
 
@@ -71,7 +72,7 @@ def package_files(package: Path = layout.PACKAGE) -> dict[str, bytes]:
     return {
         path.as_posix(): (package / path).read_bytes()
         for path in layout.visible_files(package)
-        if (path.suffix in CODE_SUFFIXES or path.parts[0] == "datasets")
+        if (path.suffix in CODE_SUFFIXES or any(map(path.is_relative_to, DATA)))
         and path.parts[0] != "materials"
     }
 
