@@ -121,6 +121,7 @@ equivalent(
 )
 slip("rescale", "The maximum is never", "X.max(axis=0)", "np.maximum(X.max(axis=0), 0)")
 slip("rescale", "The minimum is never", "X.min(axis=0)", "np.minimum(X.min(axis=0), 0)")
+slip("rescale", "the range of the whole table", "(high - low)", "np.ptp(X)")
 
 
 @right("recall")

@@ -705,6 +705,12 @@ slip(
     "X.T @ pulls / len(y)",
     "np.clip((X @ w - y)[:, None] * X, -delta, delta).mean(axis=0)",
 )
+slip(
+    "huber_gradient",
+    "the constant term of H",
+    "T @ pulls",
+    "T @ (pulls - (abs(pulls) == delta) * delta**2 / 2)",
+)
 
 
 @right("momentum_path")

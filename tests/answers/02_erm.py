@@ -702,6 +702,14 @@ slip(
     "w, y.mean() - X.mean(axis=0) @ w",
     "y.mean() - X.mean(axis=0) @ w, w",
 )
+slip(
+    "ridge",
+    "one mean for the whole table",
+    "X - X.mean(axis=0)",
+    "X - X.mean()",
+    "(y - y.mean()))",
+    "y)",
+)
 equivalent(
     "ridge",
     "centred columns ignore a constant in y",
@@ -1064,6 +1072,12 @@ equivalent(
     "y > a -> y >= a",
 )
 slip("pinball_risks", "The quantiles were sorted.", "(taus -", "(np.sort(taus) -")
+slip(
+    "pinball_risks",
+    "gets a negative loss",
+    "residuals * (taus - (residuals < 0))",
+    "np.maximum(taus * residuals, (1 - taus) * residuals)",
+)
 
 
 @right("clearance")
@@ -1111,6 +1125,13 @@ slip("smooth", "multiplied by n", "n * lam", "seen.sum() * lam")
 slip("smooth", "first differences", "2, axis", "1, axis")
 slip("smooth", "spreads", "np.nan_to_num(y)", "seen * y")
 slip("smooth", "not a gap", "~np.isnan(y)", "np.nan_to_num(y) != 0")
+slip("smooth", "The penalty's weight is squared", "n * lam", "(n * lam) ** 2")
+slip(
+    "smooth",
+    "The gaps are filled with the mean",
+    "np.nan_to_num(y)",
+    "np.nan_to_num(y, nan=np.nanmean(y))",
+)
 
 
 @right("largest_useful_lam")
@@ -1127,6 +1148,12 @@ slip("largest_useful_lam", "intercept", "(y - y.mean())", "y")
 slip("largest_useful_lam", "factor of 2", "2 * ", "")
 slip("largest_useful_lam", "negative", "np.abs", "")
 slip("largest_useful_lam", "n times", " / len(y)", "")
+slip(
+    "largest_useful_lam",
+    "the length of the whole gradient",
+    "np.abs(X.T @ (y - y.mean())).max()",
+    "np.linalg.norm(X.T @ (y - y.mean()))",
+)
 
 
 @right("distance_to_centre")
@@ -1168,6 +1195,7 @@ slip(
     "((y - X @ start) / np.sum(X**2, axis=1))",
 )
 slip("nearest_fit", "exactly", "X @ X.T", "X @ X.T + 1e-3 * np.eye(len(y))")
+slip("nearest_fit", "goes the wrong way", "y - X @ start", "X @ start - y")
 equivalent("distance_to_centre", "G is symmetric", "axis=1 -> axis=0")
 slip(
     "distance_to_centre",
@@ -1176,3 +1204,4 @@ slip(
     "np.diag(G) - G.mean(axis=1)",
 )
 slip("distance_to_centre", "The centre's squared length is", "+ G.mean()", "- G.mean()")
+slip("distance_to_centre", "divided by n only once", "+ G.mean()", "+ G.sum() / len(G)")

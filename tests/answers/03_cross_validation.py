@@ -100,6 +100,7 @@ slip(
     "order[stop - size : stop]",
     "np.sort(order[stop - size : stop])",
 )
+slip("make_folds", "backwards", "[order[stop", "[order[::-1][stop")
 equivalent("make_folds", "the extra edge is never used", "k + 1 -> k + 2")
 
 
@@ -640,6 +641,12 @@ slip(
     "complete[train].T, y[train]",
     "np.delete(complete, held, 0).T, np.delete(y, held)",
 )
+slip(
+    "honest_predictions",
+    "held-out gaps become 0",
+    "(column[held])",
+    "(np.where(np.isnan(X), 0, X)[held][:, [np.argmax(np.abs(correlations))]])",
+)
 
 
 @right("nested_cv")
@@ -862,6 +869,13 @@ def copies_that_touch(X):
 
 
 slip("copy_groups", "Round nothing", "tuple(row)", "tuple(row.round(6))")
+slip("copy_groups", "forgets which column", "tuple(row)", "frozenset(row)")
+slip(
+    "copy_groups",
+    "one number for each different row",
+    "np.array([numbers.setdefault(tuple(row), len(numbers)) for row in X])",
+    "np.unique(X, axis=0, return_index=True)[1]",
+)
 
 
 @right("paired_by_group")

@@ -196,6 +196,7 @@ equivalent(
     "1 / near -> 2 / near",
 )
 slip("weighted_knn", "first point", "row.min() == 0", "nearest[row[nearest] == 0].any()")
+slip("weighted_knn", "counts places from 0", "np.argsort(row)", "np.argpartition(row, k)")
 
 
 @right("local_linear")
@@ -834,6 +835,12 @@ slip(
     "(predictions * unseen).sum(axis=0) / np.maximum(votes, 1)",
     "np.nanmedian(np.where(unseen, predictions, np.nan), axis=0)",
 )
+slip(
+    "oob_average",
+    "anywhere in a tree's sample",
+    "np.bincount(rows, minlength=len(rows)) == 0",
+    "rows != np.arange(len(rows))",
+)
 
 
 @right("group_importance")
@@ -1038,6 +1045,8 @@ slip(
     "np.ma.array(after - before, mask=counts > 0).mean(axis=0).mean()",
 )
 slip("oob_rise", "Each tree's rises are", "rise[unseen].mean()", "(rise * unseen).mean()")
+slip("oob_rise", "drawn twice or more", "counts == 0", "counts != 1")
+slip("oob_rise", "a negative rise", "after - before", "abs(after - before)")
 
 
 @right("boost_quantile")
@@ -1069,6 +1078,8 @@ equivalent(
     "len(b) + 1 -> len(b) + 2",
 )
 slip("typing_distance", "more than 1", "else replace(x, y)", "else min(1, replace(x, y))")
+slip("typing_distance", "Deleting the first letters", "[above[0] + 1]", "[0]")
+slip("typing_distance", "inserted at the front", "list(range(len(b) + 1))", "[0] * (len(b) + 1)")
 equivalent("boost_quantile", "the sign is 0 there", "y < f -> y <= f")
 slip(
     "boost_quantile",
@@ -1083,3 +1094,5 @@ slip(
     "fit((tau - (y < f)) * (y - f))",
 )
 slip("boost_quantile", "`eta` has no effect.", "eta * fit", "fit")
+slip("boost_quantile", "replaces the predictions", "f = f + eta", "f = eta")
+slip("boost_quantile", "pushed further up", "- (1 - tau)", "+ (1 - tau)")

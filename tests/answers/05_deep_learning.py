@@ -247,6 +247,7 @@ slip(
     "X * gate, gate + X * gate * (1 - gate)",
     "gate + X * gate * (1 - gate), X * gate",
 )
+slip("silu", "a plus where it needs a minus", "(1 - gate)", "(1 + gate)")
 
 
 @right("channel_dropout")
@@ -578,6 +579,7 @@ slip(
 slip("layer_norm", "A is right. dX is", "spread) / s", "spread) / s**2")
 slip("layer_norm", "A is right. dX is", "spread) / s", "spread) * s")
 slip("layer_norm", "A is not centred.", "(X - X.mean(axis=1, keepdims=True))", "X")
+slip("layer_norm", "adds up g times a", "(G * A).mean", "(G * A).sum")
 
 
 @right("residual_backward")

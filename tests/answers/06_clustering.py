@@ -346,6 +346,7 @@ slip(
     "np.minimum(gaps,",
     "np.minimum(np.square(X - X[chosen[-2:][0]]).sum(axis=1),",
 )
+slip("farthest_first", "rows 0, 1, 2 in turn", "X[chosen[-1]]", "X[len(chosen) - 1]")
 
 
 @right("silhouette")
@@ -892,6 +893,16 @@ equivalent(
 slip(
     "dither", "Column 0 never gets", "errors[k]", "errors[k] * (j + np.arange(-1, 2) > 0)[:, None]"
 )
+slip(
+    "dither",
+    "wipes out the earlier shares",
+    "    chosen = np.zeros",
+    "    start = work.copy()\n    chosen = np.zeros",
+    "work[i : i + 2, j : j + 3] += shares * errors[k]",
+    "at = np.s_[i : i + 2, j : j + 3]\n        work[at] = np.where(shares, new, work[at])",
+    "        work[at]",
+    "        new = start[at] + shares * errors[k]\n        work[at]",
+)
 
 
 @right("merge")
@@ -920,6 +931,18 @@ slip("merge", "One of the two", "inertia_a + inertia_b", "inertia_a")
 slip("merge", "One of the two", "inertia_a + inertia_b", "inertia_b")
 slip("merge", "One of the two", "inertia_a + inertia_b +", "")
 slip("merge", "The distances to the", ") ** 2)", ") ** 2) ** 0.5")
+slip(
+    "merge",
+    "between the two centres is not squared",
+    "+ moved",
+    "+ n_a * n_b / (n_a + n_b) * np.linalg.norm(centre_a - centre_b)",
+)
+slip(
+    "merge",
+    "rounds the sizes' factor down",
+    "+ moved",
+    "+ n_a * n_b // (n_a + n_b) * np.sum((centre_a - centre_b) ** 2)",
+)
 
 
 @right("move_cost")
@@ -947,6 +970,15 @@ slip(
     "n_from / (n_from - 1)",
     "(n_from - 1) / n_from",
 )
+slip("move_cost", "lowers its inertia", "joining - leaving", "joining + leaving")
+slip(
+    "move_cost",
+    "not squared",
+    "np.sum((x - centre_to) ** 2)",
+    "np.linalg.norm(x - centre_to)",
+    "np.sum((x - centre_from) ** 2)",
+    "np.linalg.norm(x - centre_from)",
+)
 
 
 @right("round_variances")
@@ -973,3 +1005,10 @@ slip(
 )
 slip("round_variances", "This divides by 2", "X.shape[1]", "2")
 slip("round_variances", "This measures from means", "- means", "- R.T @ X / R.sum(axis=0)[:, None]")
+slip(
+    "round_variances",
+    "multiplies by the total responsibility",
+    "(X.shape[1] * R.sum(axis=0))",
+    "X.shape[1] * R.sum(axis=0)",
+)
+slip("round_variances", "the mean of all rows", "- means)", "- X.mean(axis=0))")

@@ -413,6 +413,12 @@ slip(
     "variances + eps",
     "variances",
 )
+slip(
+    "whitener",
+    "the columns of the SVD's first factor",
+    "variances, vectors = np.linalg.eigh(C)",
+    "U, variances, _ = np.linalg.svd(C)\n    vectors = U.T",
+)
 
 
 @right("gram_components")
@@ -620,6 +626,7 @@ slip("suspects", "This returns every row.", "[:m]", "")
 slip("suspects", "This measures the reconstruction's", "X - reconstruct(X)", "reconstruct(X)")
 slip("suspects", "This takes each row's", "np.sum(", "np.max(")
 slip("suspects", "These are the rows'", "np.argsort(-errors)", "np.argsort(np.argsort(-errors))")
+slip("suspects", "difference of squares", "(X - reconstruct(X)) ** 2", "X**2 - reconstruct(X) ** 2")
 equivalent(
     "suspects",
     "a common factor keeps the order",

@@ -54,6 +54,16 @@ slip(
     "np.fill_diagonal(exponents, -np.inf)",
     "exponents[exponents == 0] = -np.inf",
 )
+slip("loo_log_density", "h is under the root", "h * np.sqrt(2 * np.pi)", "np.sqrt(2 * np.pi * h)")
+slip("loo_log_density", "has lost its half", "-0.5 * ", "-")
+slip(
+    "loo_log_density",
+    "divided by h only once",
+    "((x[:, None] - x) / h) ** 2",
+    "(x[:, None] - x) ** 2 / h",
+)
+slip("loo_log_density", "The root of 2π is missing", " * np.sqrt(2 * np.pi)", "")
+slip("loo_log_density", "sure to remove", "-np.inf", "-1000")
 
 
 @right("local_scores")
@@ -159,6 +169,7 @@ slip(
     "b, n in pairs[i:]",
 )
 slip("is_closed", "This looks for the", "map(set, sets)", "sets", "a < b", "a == b[: len(a)] != b")
+slip("is_closed", "Sharing an item", "a < b", "len(a) < len(b) and a & b")
 
 
 @right("taste_gradient")
@@ -182,6 +193,10 @@ slip("taste_gradient", "is missing", " + 2 * lam * U", "")
 slip("taste_gradient", "factor of 2", "2 * lam", "lam")
 slip("taste_gradient", "reversed", "U @ V.T - R", "R - U @ V.T")
 slip("taste_gradient", "spreads", "np.where(seen, U @ V.T - R, 0)", "seen * (U @ V.T - R)")
+slip("taste_gradient", "The penalty is divided too", "2 * lam * U", "2 * lam * U / seen.sum()")
+slip("taste_gradient", "Only positive ratings are counted", "seen.sum()", "(R > 0).sum()")
+slip("taste_gradient", "The errors are summed", " / seen.sum()", "")
+slip("taste_gradient", "Each error is squared", "2 * errors", "errors")
 
 
 @right("diagnose")
@@ -221,6 +236,12 @@ slip(
     "softmax(np.log(prior) + evidence, axis=1)",
     "(E := np.exp((L := np.log(prior) + evidence) - L.max())) / E.sum(axis=1)[:, None]",
 )
+slip(
+    "diagnose",
+    "subtract from 1 before you take the log",
+    "np.log(1 - chances)",
+    "(1 - np.log(chances))",
+)
 
 
 @right("learn_one")
@@ -248,6 +269,14 @@ slip(
     "mu + new @ x * y / sigma**2",
 )
 slip("learn_one", "S stands where its", "np.linalg.inv(S)", "S")
+slip("learn_one", "`mu` is not weighted", "old @ mu", "mu")
+slip("learn_one", "the new row is not weighted", "x * y / sigma**2", "x * y")
+slip(
+    "learn_one",
+    "`*` stands for a matrix product",
+    "sigma**2), new",
+    "sigma**2), S - np.outer(new @ x / sigma**2, x) * S",
+)
 
 
 @right("fixed_share")
@@ -286,6 +315,7 @@ slip("fixed_share", "Row t is updated", "in losses:", "in np.roll(losses, -1, ax
 slip("fixed_share", "The pot is dealt", "(1 - alpha) *", "")
 slip("fixed_share", "Each expert's share goes", "alpha / K", "alpha * (1 - p / p.sum()) / (K - 1)")
 slip("fixed_share", "`alpha` has no effect.", "(1 - alpha) *", "", "+ alpha / K", "")
+slip("fixed_share", "A stored row is changed afterwards", "p = p * np.exp", "p *= np.exp")
 
 
 @right("settled")
@@ -348,6 +378,9 @@ slip(
     "in moves[: [*(move[4] for move in moves), True].index(True) + 1]:",
 )
 slip("replay", "The best next value", "Q[after].max()", "max(0, *Q[after])")
+slip("replay", "the best action's number", ".max()", ".argmax()")
+slip("replay", "not discounted", "gamma * ", "")
+slip("replay", "a share of the gap", "(target - Q[s, a])", "target")
 
 equivalent("loo_log_density", "the table is symmetric", "axis=1 -> axis=0")
 equivalent(
@@ -373,3 +406,9 @@ slip(
     "np.eye(len(W)) - W / W.sum(axis=1)",
 )
 slip("settled", "This divides by the", "W.sum(axis=1)", "(W > 0).sum(axis=1)")
+slip(
+    "settled",
+    "still holds its neighbours",
+    "A[known], b[known] = np.eye(len(W))[known], values",
+    "A[known, known], b[known] = 1, values",
+)

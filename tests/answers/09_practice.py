@@ -47,6 +47,13 @@ slip("one_hot", "exactly", ">= least", "> least")
 slip("one_hot", "Learn the columns", "train.value", "new.value")
 slip("one_hot", "never seen", "~new.isin(common)", "new.isin(counts.index[counts < least])")
 slip("one_hot", "A gap belongs", "~new.isin(common)", "~new.isin(common) & new.notna()")
+slip("one_hot", "A rare training value", "~new.isin(common)", "~new.isin(train.dropna())")
+slip(
+    "one_hot",
+    "counted along with",
+    "train.value_counts()",
+    "pd.concat([train, new]).value_counts()",
+)
 
 
 @right("record_so_far")
@@ -161,6 +168,14 @@ slip("best_recall", "equals the threshold", "p[y] >= t", "p[y] > t")
 slip("best_recall", "Return the recall", "np.mean(p[y] >= t)", "y[p >= t].mean()")
 slip("best_recall", "exactly equal", ">= least", "> least")
 slip("best_recall", "warn of everyone", "for t in p", "for t in p[p > p.min()]")
+slip("best_recall", "divides by all the rows", "np.mean(p[y] >= t)", "np.mean(y & (p >= t))")
+slip(
+    "best_recall",
+    "grid of thresholds",
+    "for t in p if",
+    "for t in np.linspace(0, p.max(), 1001) if",
+)
+slip("best_recall", "or rounding", "    recalls =", "    p = p.round(4)\n    recalls =")
 
 
 @right("true_chance")
@@ -178,6 +193,7 @@ def chance_by_log_odds(p, kept):
 slip("true_chance", "odds that were scaled", "p / (p + (1 - p) / kept)", "p * kept")
 slip("true_chance", "wrong way", "/ kept", "* kept")
 slip("true_chance", "back into", "p + (1", "(1")
+slip("true_chance", "The divisor is not the whole population", "(1 - p) / kept", "1 / kept")
 
 
 @right("resampled_gaps")
@@ -204,6 +220,9 @@ slip(
     "[(loss_a - loss_b)[np.isin(day, draw)].mean() for draw in draws]",
 )
 slip("resampled_gaps", "varies", "counts[draws].sum(axis=1)", "len(day)")
+slip(
+    "resampled_gaps", "divides by the number of days", "counts[draws].sum(axis=1)", "draws.shape[1]"
+)
 
 
 @right("half_widths")
@@ -235,6 +254,13 @@ slip(
     "int(np.ceil(percent * (len(residuals) + 1) / 100))",
     "percent * (len(residuals) + 1) // 100 + 1",
 )
+slip(
+    "half_widths",
+    "sorted before they are scaled",
+    "np.sort(abs(residuals) / scales)",
+    "(np.sort(abs(residuals)) / scales)",
+)
+slip("half_widths", "never to the nearest", "np.ceil", "np.round")
 
 equivalent(
     "minutes_late",
@@ -249,6 +275,7 @@ slip(
     "(minutes(actual) - minutes(planned) + 60) % 1440 - 60",
     "np.where((d := minutes(actual) - minutes(planned)) == -60, 1380, (d + 60) % 1440 - 60)",
 )
+slip("minutes_late", "The hours keep a fraction", "//", "/")
 equivalent(
     "fit_and_predict",
     "the intercept absorbs a shift",
@@ -277,3 +304,9 @@ slip(
     'p = p.argsort(kind="stable").argsort()\n    positive, negative =',
 )
 slip("auc", "Round nothing", "positive, negative =", "p = p.round(6)\n    positive, negative =")
+slip(
+    "auc",
+    "divides by all n² pairs",
+    "np.mean(positive > negative) + np.mean(positive == negative) / 2",
+    "np.sum((positive > negative) + (positive == negative) / 2) / len(y) ** 2",
+)

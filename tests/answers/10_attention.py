@@ -30,6 +30,14 @@ slip("perplexity", "Token 0", REAL, "Z[y > 0], y[y > 0]")
 slip("perplexity", "its exponential", "np.exp(np.mean(surprise))", "np.mean(surprise)")
 slip("perplexity", "only the real", "np.mean(surprise)", "surprise.sum() / y.size")
 slip("perplexity", "Stay in logs", "logsumexp(scores, axis=1)", "np.log(np.exp(scores).sum(1))")
+slip("perplexity", "The bases differ", "np.exp(np.mean(surprise))", "2 ** np.mean(surprise)")
+slip("perplexity", "the whole table", "scores, axis=1", "scores")
+slip(
+    "perplexity",
+    "the mean of the tokens' perplexities",
+    "np.exp(np.mean(surprise))",
+    "np.mean(np.exp(surprise))",
+)
 
 
 @right("tied_gradient")
@@ -53,6 +61,14 @@ slip("tied_gradient", "also used at the output", "G.T @ E[tokens] @ W", "np.zero
 slip("tied_gradient", "repeats", LOOK_UP, "gradient[tokens] += G @ E @ W.T")
 slip("tied_gradient", "its transpose", "E @ W.T)", "E @ W)")
 slip("tied_gradient", "its transpose", "G.T @ E[tokens] @ W", "G.T @ E[tokens] @ W.T")
+slip("tied_gradient", "the output has lost W", "E[tokens] @ W", "E[tokens]")
+slip("tied_gradient", "the look-up has lost W", "E @ W.T", "E")
+slip(
+    "tied_gradient",
+    "overwrites",
+    "np.add.at(gradient, tokens, G @ E @ W.T)",
+    "gradient[tokens] = G @ E @ W.T",
+)
 
 
 @right("as_attention")
@@ -90,6 +106,9 @@ slip("as_attention", "not with 1 / h", "h**2", "h")
 slip("as_attention", "no effect", " / h**2", "")
 slip("as_attention", "sign", "-np.sum", "np.sum")
 slip("as_attention", "two arrays", "h**2, K", "h**2")
+slip("as_attention", "off by one factor", "Q * np.sqrt", "Q / np.sqrt")
+slip("as_attention", "its square", "np.sum(points**2, axis=1)", "np.linalg.norm(points, axis=1)")
+slip("as_attention", "compare each term", "[queries, ", "[2 * queries, ")
 
 
 @right("local_attention")
@@ -118,6 +137,8 @@ for words, change in BUGS.items():
     slip("local_attention", words, *change)
 slip("local_attention", "All four", *(text for change in BUGS.values() for text in change))
 slip("local_attention", "score of 0", "-np.inf", "0")
+slip("local_attention", "the values' width", "K.shape[1]", "V.shape[1]")
+slip("local_attention", "Nothing is masked", "(back < 0) | (back", "(back < 0) & (back")
 
 
 @right("rotate")
@@ -140,6 +161,8 @@ slip("rotate", "clockwise", "np.outer(", "-np.outer(")
 slip("rotate", "count from 0", "np.arange(len(X))", "np.arange(len(X)) + 1")
 slip("rotate", "already turned", "= a * np.sin", "= turned[:, ::2] * np.sin")
 slip("rotate", "own columns", "return turned", "return np.c_[turned[:, ::2], turned[:, 1::2]]")
+slip("rotate", "the cosine term has the wrong sign", "+ b * np.cos", "- b * np.cos")
+slip("rotate", "the sine term has the wrong sign", "- b * np.sin", "+ b * np.sin")
 
 
 @right("look_back")
@@ -188,6 +211,8 @@ slip("merge", "multiplies the totals", "out_2, log\n", "out_2, log_1 + log_2\n")
 slip("merge", "other's share", "log_1 - log", "log_2 - log")
 slip("merge", "not the total itself", "out_2, log\n", "out_2, np.exp(log)\n")
 slip("merge", "Subtract first", SHARE, "(np.exp(log_1) / np.exp(log))[:, None]")
+slip("merge", "still shifted", "out_2, log\n", "out_2, log - np.maximum(log_1, log_2)\n")
+slip("merge", "only the larger piece's", "out_2, log\n", "out_2, np.maximum(log_1, log_2)\n")
 
 
 @right("nucleus")
@@ -214,3 +239,4 @@ slip("nucleus", "is sorted", "kept / kept.sum()", "kept[order] / kept.sum()")
 slip("nucleus", "least likely", "-p,", "p,")
 slip("nucleus", "exactly", ">= mass", "> mass")
 slip("nucleus", "lower number", '-p, kind="stable")', 'p, kind="stable")[::-1]')
+slip("nucleus", "divides by `mass`", "kept.sum()", "mass")
