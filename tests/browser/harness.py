@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +63,12 @@ class Server:
 
 
 @contextmanager
-def serve(root: Path, *command: str) -> Iterator[Server]:
+def serve(
+    root: Path,
+    *command: str,
+    program: Sequence[str] = (sys.executable, "-m", "mlcourse_lib"),
+    variables: Mapping[str, str] = os.environ,
+) -> Iterator[Server]:
     """Run `mlcourse lab` or `mlcourse present NAME` in `root`, with none of the user's settings."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -78,9 +83,9 @@ def serve(root: Path, *command: str) -> Iterator[Server]:
         log = Path(home) / "server.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                [sys.executable, "-m", "mlcourse_lib", *command, *options],
+                [*program, *command, *options],
                 cwd=root,
-                env=os.environ | {name: str(Path(home) / name) for name in folders},
+                env={**variables, **{name: str(Path(home) / name) for name in folders}},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -14,7 +14,7 @@ from tests.cli import mlcourse
 from tests.course import ROOT
 from tests.grading.classroom import NAME, WRONG_COST, Classroom, Work
 from tests.platforms import engine
-from tests.platforms.environments import cached, need, run
+from tests.platforms.environments import cached, need, requirements, run
 from tests.publish.courses import WEEK, answer, small_course
 
 pytestmark = pytest.mark.slow
@@ -24,6 +24,7 @@ CONFINEMENT_TESTS = [
     "tests/grading/judge/test_forging.py",
     "-k=not dask",
 ]
+TEST_TOOLS = [f"{name}=={version(name)}" for name in ("pytest", "hypothesis")]
 
 
 @pytest.fixture(scope="module")
@@ -54,32 +55,29 @@ def test_the_container_grades_the_mounted_course(docker, tmp_path):
     assert (tmp_path / "grades.csv").read_text(encoding="utf-8").count("awaiting marks") == 2
 
 
-def test_the_confinement_and_forging_tests_pass_there(docker, tmp_path):
-    def test_tools(folder, *packages):
-        run("uv", "pip", "install", "--target", folder, *packages, cwd=folder)
-
-    tools = cached(test_tools, *(f"{name}=={version(name)}" for name in ("pytest", "hypothesis")))
+def pass_the_confinement_and_forging_tests(image, python, tmp_path, volumes):
+    """`volumes` holds what the image lacks to run them."""
     copy = tmp_path / "checkout"
     for name in ("tests", "solutions", "exercises", "course"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "nbgrader_config.py", copy)
-    done = docker.image.run(
-        *(
-            "python",
-            "-m",
-            "pytest",
-            "-q",
-            "-rs",
-            "--import-mode=importlib",
-            "--tb=short",
-            *CONFINEMENT_TESTS,
-        ),
+    options = ["-q", "-rs", "--import-mode=importlib", "--tb=short"]
+    done = image.run(
+        *(python, "-m", "pytest", *options, *CONFINEMENT_TESTS),
         upper=tmp_path / "files",
-        volumes={copy: "/course", tools: "/tools"},
+        volumes={copy: "/course", **volumes},
         workdir="/course",
-        variables={"PYTHONPATH": "/tools", "CI": "true"},
+        variables={"PYTHONPATH": ":".join(volumes.values()), "CI": "true"},
     )
     assert " passed" in done.stdout and "skipped" not in done.stdout, done.stdout
+
+
+def test_the_container_confines_and_cannot_be_forged(docker, tmp_path):
+    def test_tools(folder, *packages):
+        run("uv", "pip", "install", "--target", folder, *packages, cwd=folder)
+
+    tools = {cached(test_tools, *TEST_TOOLS): "/tools"}
+    pass_the_confinement_and_forging_tests(docker.image, "python", tmp_path, tools)
 
 
 HUB = f"""
@@ -130,8 +128,11 @@ def test_nbgraders_exchange_serves_two_accounts_and_neither_reads_the_others_wor
         }
 
 
-def test_gradescope_gives_the_scores_and_diagnoses_of_grade(tmp_path):
+@pytest.fixture(scope="module")
+def autograder(tmp_path_factory):
+    """The course, the folder /autograder, and the image that the zip's setup.sh builds."""
     need("debootstrap", "unshare", root=True)
+    tmp_path = tmp_path_factory.mktemp("gradescope")
     room = Classroom(tmp_path / "course")
     assert mlcourse("gradescope", NAME, cwd=room.root).returncode == 0
     home = tmp_path / "autograder"
@@ -144,7 +145,24 @@ def test_gradescope_gives_the_scores_and_diagnoses_of_grade(tmp_path):
     def gradescope(folder, _recipe, _layers):
         base.run("/autograder/source/setup.sh", upper=folder / "files", volumes=volumes)
 
-    image = base.on(cached(gradescope, recipe, base.layers) / "files")
+    return room, home, base.on(cached(gradescope, recipe, base.layers) / "files")
+
+
+def test_gradescope_confines_and_cannot_be_forged(autograder, tmp_path):
+    _, home, image = autograder
+
+    def gradescope_tools(folder, packages, _layers):
+        install = ["/opt/uv/bin/uv", "pip", "install", "--no-cache", "--python=/opt/mlcourse"]
+        image.run(*install, *packages, upper=folder / "files")
+
+    tools = cached(gradescope_tools, [*TEST_TOOLS, *requirements()], image.layers) / "files"
+    source = {home / "source": "/autograder/source"}
+    python = "/opt/mlcourse/bin/python"
+    pass_the_confinement_and_forging_tests(image.on(tools), python, tmp_path, source)
+
+
+def test_gradescope_gives_the_scores_and_diagnoses_of_grade(autograder, tmp_path):
+    room, home, image = autograder
     prying = (
         "def cost(X, y, w):\n    return len(open('/autograder/source/assignment.msgpack').name)"
     )
@@ -153,7 +171,7 @@ def test_gradescope_gives_the_scores_and_diagnoses_of_grade(tmp_path):
     room.grade()
     shutil.copytree(room.course.submitted("ada", NAME), home / "submission")
     shutil.copy(home / "source/run_autograder", home)
-    image.run("/autograder/run_autograder", upper=tmp_path / "files", volumes=volumes)
+    image.run("/autograder/run_autograder", upper=tmp_path / "files", volumes={home: "/autograder"})
     tests = json.loads((home / "results/results.json").read_bytes())["tests"]
     scored = {test["name"]: test for test in tests if "score" in test}
     assert "FileNotFoundError" in scored.pop("cost")["output"]
