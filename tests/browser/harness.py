@@ -125,6 +125,8 @@ def open_notebook(page: Page, server: Server, path: str) -> None:
 
 
 def wait_until_idle(page: Page) -> None:
+    # The toolbar says "idle" before there is a kernel too, and JupyterLab drops a run until then.
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
     expect(
         page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
     ).to_be_visible()
