@@ -2,9 +2,11 @@
 
 import gzip
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment, Notebook, flags_of
 from mlcourse_lib.grading.assignment.secrets import MARKERS, secret_lines, where
 from mlcourse_lib.grading.assignment.source import SHARED_FOLDER, TEST_TEMPLATES
@@ -50,7 +52,11 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
 
 
 def _text(path: str, content: bytes) -> str:
-    return (gzip.decompress(content) if path.endswith(".gz") else content).decode(errors="replace")
+    try:
+        unpacked = gzip.decompress(content) if path.endswith(".gz") else content
+    except (OSError, EOFError, zlib.error):
+        raise CourseError(f"{path} is damaged, or is no gzip file. Compress it again.") from None
+    return unpacked.decode(errors="replace")
 
 
 def _secret_lines(notebook: Notebook) -> set[str]:

@@ -1,6 +1,7 @@
 """nbgrader assignments that know nothing of this course."""
 
 import csv
+import gzip
 import json
 import sys
 import zipfile
@@ -155,6 +156,14 @@ def test_sealed_rows_are_not_released(tmp_path, where):
     else:
         with pytest.raises(CourseError, match="1 of the rows of ps1.sealed.csv"):
             released_files(small.course, "ps1")
+
+
+@pytest.mark.parametrize("content", [b"a,b", gzip.compress(b"a,b")[:-9]], ids=["plain", "cut"])
+def test_a_compressed_table_that_does_not_unpack_is_named(tmp_path, content):
+    small = Small(tmp_path, [SQ, TEST])
+    (small.folder / "train.csv.gz").write_bytes(content)
+    with pytest.raises(CourseError, match="train.csv.gz is damaged"):
+        released_files(small.course, "ps1")
 
 
 def two_problems(root):
