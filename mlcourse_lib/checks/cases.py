@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 from IPython.utils.capture import capture_output
 
-from mlcourse_lib.checks.calling import Answer
+from mlcourse_lib.checks.calling import Answer, Reply
 from mlcourse_lib.checks.crashes import explain_crash, explain_nothing
 from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.guard import explain_offence
@@ -58,7 +58,7 @@ class Check:
     known_slips: Slips | None = None
     failures: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    measures: dict[str, float] = field(default_factory=dict)
+    measures: dict[str, float | str] = field(default_factory=dict)
 
     def __call__(self, *args: Any, hint: str | None = None, **kwargs: Any) -> Result:
         """Call the function on fresh copies of the arguments.
@@ -105,9 +105,9 @@ class Check:
         if self.explains:
             self.known_slips = Slips(self._quietly, make_arguments, known, right, view, times)
 
-    def _quietly(self, *args: Any) -> Any:
+    def _quietly(self, *args: Any) -> Reply:
         with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
-            return self.answer.call(args, {}).returned
+            return self.answer.call(args, {})
 
     def trying(self, what: str) -> None:
         """Say what the cases from here on try, such as "a single row". Put no data in it."""
@@ -165,8 +165,9 @@ class Check:
         if not self.is_hidden:
             self.notes.append(text)
 
-    def measure(self, **numbers: float) -> None:
-        """Record numbers for the class report. The student does not see them."""
+    def measure(self, table: str = "", **numbers: float) -> None:
+        """Record numbers, and the table that gave them, for the class report alone."""
+        self.measures |= {"table": table} if table else {}
         self.measures |= {k: float(v) for k, v in numbers.items() if abs(v) < np.inf}
 
     def hidden(self, trying: str = "") -> None:

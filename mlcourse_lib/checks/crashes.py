@@ -1,5 +1,7 @@
 """Explains an exception raised by a student's function, with no traceback through the checker."""
 
+import re
+
 from mlcourse_lib.checks.calling import Crash
 from mlcourse_lib.checks.slips import Slips
 from mlcourse_lib.checks.verdict import Mistake, State
@@ -9,6 +11,15 @@ ADVICE = [
     ("is expecting", "A model gets other columns than it was fitted on."),
     ("contains NaN", "A model was given missing values. Fill them in first."),
     ("could not convert string", "Text reached a place that needs numbers."),
+    (
+        r"together with shapes (\((\d+),\) \(\2,\d+\)|\((\d+),\d+\) \(\3,\))",
+        "A vector meets a table with as many rows, but numpy lays it along the columns. "
+        "`[:, None]` gives each row its own entry.",
+    ),
+    (
+        "indexing arrays could not",
+        "Two lists in one index are paired off, entry by entry. `np.ix_` selects the whole block.",
+    ),
     ("broadcast", "Two arrays have shapes that do not fit. Print their `.shape`."),
     ("mismatch in its core dim", "The shapes in a matrix product do not fit. Is a `.T` missing?"),
     ("not aligned", "The shapes in a matrix product do not fit. Is a `.T` missing?"),
@@ -46,7 +57,16 @@ ADVICE = [
     ("has no attribute 'append'", "An array cannot grow. Collect the values in a list."),
     ("'list'", "It treats a list as an array. Convert it with `np.array`."),
     ("'tuple'", "It uses a tuple as if it were one array. Does a call return several things?"),
+    (
+        "^KeyError",
+        "It looks up a key that is not there. In pandas, `[i]` is a label, `.iloc[i]` a position.",
+    ),
 ]
+
+
+def kind_and_advice(crash: Crash) -> str:
+    advice = next((words for sign, words in ADVICE if re.search(sign, crash.text)), "")
+    return f"{crash.kind}. {advice}".strip()
 
 
 def explain_crash(
@@ -57,8 +77,7 @@ def explain_crash(
             "Replace `raise NotImplementedError()` with your code, run that cell, then this one.",
             state=State.NOT_ATTEMPTED,
         )
-    advice = next((words for sign, words in ADVICE if sign in crash.text), "")
-    diagnosis = f"Your function stopped with {crash.kind}. {advice}".strip()
+    diagnosis = f"Your function stopped with {kind_and_advice(crash)}"
     if confirmed := slips and slips.recognised():
         diagnosis = f"Your function stopped with {crash.kind}. {confirmed}"
     elif hint and crash.kind not in ("NameError", "UnboundLocalError"):

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlcourse_lib.checks import compare
 from mlcourse_lib.checks.compare import Freedom, Tolerance
+from mlcourse_lib.checks.crashes import kind_and_advice
 from mlcourse_lib.checks.describe import describe
 from mlcourse_lib.checks.slips import SAME_FACTOR, Slips
 from mlcourse_lib.checks.verdict import Mistake
@@ -97,7 +98,11 @@ class Result:
         """A hint is about what is special in its case. That is not why a wider fault shows here."""
         if self.slips and self.slips.fingerprint() is not None and self.slips.is_wrong_in_general():
             return f"{diagnosis} {IN_GENERAL}"
-        return f"{diagnosis} About this case: {self.hint}" if self.hint else diagnosis
+        if self.hint:
+            return f"{diagnosis} About this case: {self.hint}"
+        if crash := self.slips and self.slips.crash:
+            return f"{diagnosis} On other, ordinary inputs it stops with {kind_and_advice(crash)}"
+        return diagnosis
 
     def has_shape(self, *shape: int) -> "Result":
         """Demand an array of this shape. From here on, the result is a numpy array."""

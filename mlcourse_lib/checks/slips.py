@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse_lib.checks import compare
+from mlcourse_lib.checks.calling import Crash, Reply
 
 Change = Callable[[np.ndarray, Sequence[Any]], np.ndarray]
 # A fingerprint counts in millionths, and rounding may move it by one.
@@ -22,13 +23,14 @@ UNIT, SLACK = 1e-6, 2
 
 @dataclass
 class Slips:
-    call: Callable[..., Any]
-    """Runs the answer. None if it crashes."""
+    call: Callable[..., Reply]
     make_arguments: Callable[[np.random.RandomState], Sequence[Any]]
     known: Mapping[str, Any]
     right: int | None
     view: Callable[[Any], Any]
     times: int
+    crash: Crash | None = None
+    """The first that the further inputs met, once they have been tried."""
 
     @cached_property
     def _trials(self) -> list[tuple[Sequence[Any], list[np.ndarray]]]:
@@ -38,7 +40,8 @@ class Slips:
 
     def _outputs(self, arguments: Sequence[Any]) -> list[np.ndarray]:
         """Empty if the answer crashes or is not finite, which too many slips have in common."""
-        returned = self.call(*arguments)
+        reply = self.call(*arguments)
+        returned, self.crash = reply.returned, self.crash or reply.crash
         try:
             leaves = [] if returned is None else list(_leaves(self.view(returned)))
         except Exception:

@@ -50,7 +50,7 @@ class Verdict:
     hidden: bool = False
     share: float = 0.0
     note: str = ""
-    measures: dict[str, float] = field(default_factory=dict)
+    measures: dict[str, float | str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.state is State.PASSED:

@@ -790,6 +790,15 @@ slip("momentum_path", "Row 0 is the", "np.array(path)", "np.array([path[-1], *pa
 slip("momentum_path", "Every move sets out", "path[-1] + velocity", "start + velocity")
 
 
+@wrong("momentum_path", "lags by one step")
+def moves_with_the_old_velocity(grad, start, eta, beta, steps):
+    path, v = [start], 0.0
+    for _ in range(steps):
+        v, w = beta * v - eta * grad(path[-1]), path[-1] + v
+        path.append(w)
+    return np.array(path)
+
+
 @right("t_statistics")
 def t_by_qr(X, y):
     Q, R = np.linalg.qr(X)

@@ -479,6 +479,14 @@ slip(
     "miss *",
     "miss / np.sum(y > 0) *",
 )
+slip(
+    "cheapest_threshold",
+    "never counts a false alarm",
+    "np.append(scores, scores.min() - 1)",
+    "np.append(scores.min() - 1, scores)",
+    "y == -1",
+    "y == 0",
+)
 equivalent(
     "cheapest_threshold",
     "it is on the same stair",
@@ -1205,3 +1213,9 @@ slip(
 )
 slip("distance_to_centre", "The centre's squared length is", "+ G.mean()", "- G.mean()")
 slip("distance_to_centre", "divided by n only once", "+ G.mean()", "+ G.sum() / len(G)")
+slip(
+    "distance_to_centre",
+    "rows of G for the points",
+    "np.diag(G) - 2 * G.mean(axis=1) + G.mean()",
+    "np.sum((G - G.mean(axis=0)) ** 2, axis=1)",
+)

@@ -878,6 +878,19 @@ slip(
 )
 
 
+@wrong("copy_groups", "numbers single entries")
+def unique_entries(X):
+    return np.unique(X, return_inverse=True)[1]
+
+
+@wrong("copy_groups", "agree in one column")
+def any_column(X):
+    groups = np.arange(len(X))
+    for i, row in enumerate(X):
+        groups[i] = groups[(row == X).any(axis=1).argmax()]
+    return groups
+
+
 @right("paired_by_group")
 def paired_by_counts(losses_a, losses_b, groups):
     which = np.unique(groups, return_inverse=True)[1]
@@ -899,3 +912,5 @@ slip("paired_by_group", "ddof=1", "ddof=1", "")
 slip("paired_by_group", "count once", "each.mean()", "gaps.mean()")
 slip("paired_by_group", "not their sum", "group].mean()", "group].sum()")
 slip("paired_by_group", "negative labels", "np.unique(groups)", "np.unique(groups[groups >= 0])")
+slip("paired_by_group", "spread of the patients", " / np.sqrt(len(each))", "")
+slip("paired_by_group", "not by that number", "np.sqrt(len(each))", "len(each)")

@@ -1096,3 +1096,4 @@ slip(
 slip("boost_quantile", "`eta` has no effect.", "eta * fit", "fit")
 slip("boost_quantile", "replaces the predictions", "f = f + eta", "f = eta")
 slip("boost_quantile", "pushed further up", "- (1 - tau)", "+ (1 - tau)")
+slip("boost_quantile", "climbs the loss", "f + eta * fit(", "f - eta * fit(")

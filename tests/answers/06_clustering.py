@@ -981,6 +981,12 @@ slip(
 )
 
 
+@wrong("move_cost", "own distance")
+def only_the_moved_row(x, centre_from, n_from, centre_to, n_to):
+    moved = (n_to * centre_to + x) / (n_to + 1)
+    return np.sum((x - moved) ** 2) - np.sum((x - centre_from) ** 2)
+
+
 @right("round_variances")
 def variances_by_loop(X, R, means):
     return [R[:, k] @ ((X - m) ** 2).mean(axis=1) / sum(R[:, k]) for k, m in enumerate(means)]
@@ -1012,3 +1018,4 @@ slip(
     "X.shape[1] * R.sum(axis=0)",
 )
 slip("round_variances", "the mean of all rows", "- means)", "- X.mean(axis=0))")
+slip("round_variances", "are not squared", "R * squares", "R * np.sqrt(squares)")

@@ -398,6 +398,18 @@ slip(
     "distances[np.arange(len(X)), nearest[:, -1]]",
     "np.sort(distances)[:, 1 : k + 1].mean(axis=1)",
 )
+slip(
+    "local_scores",
+    "own neighbours",
+    "radius[nearest].mean",
+    "radius[np.argsort(distances)[:, :k]].mean",
+)
+slip(
+    "local_scores",
+    "one neighbour's radius",
+    "radius[nearest].mean(axis=1)",
+    "radius[nearest[:, -1]]",
+)
 equivalent("settled", "W is symmetric", "axis=1 -> axis=0")
 slip(
     "settled",
@@ -411,4 +423,10 @@ slip(
     "still holds its neighbours",
     "A[known], b[known] = np.eye(len(W))[known], values",
     "A[known, known], b[known] = 1, values",
+)
+slip(
+    "settled",
+    "unknown rows have the wrong sign",
+    "return np.linalg.solve(A, b)",
+    "return 2 * b - np.linalg.solve(A, b)",
 )

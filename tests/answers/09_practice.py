@@ -81,6 +81,13 @@ slip(
     "(day < today)",
     "(day < today) & (np.arange(len(day)) < len(shares))",
 )
+slip(
+    "record_so_far",
+    "Shift by a day",
+    "(day < today)",
+    "((day < today) | (day == today) & (np.arange(len(day)) < len(shares)))",
+)
+slip("record_so_far", "cut to whole numbers", "np.array(shares)", "np.array(shares, dtype=int)")
 
 
 @right("fit_and_predict")
@@ -178,6 +185,12 @@ slip(
 slip("best_recall", "or rounding", "    recalls =", "    p = p.round(4)\n    recalls =")
 
 
+@wrong("best_recall", "rows of equal score")
+def cuts_after_each_row(y, p, least):
+    caught = np.cumsum(y[np.argsort(-p, kind="stable")])
+    return np.max(caught * (caught / np.arange(1, len(y) + 1) >= least)) / y.sum()
+
+
 @right("true_chance")
 def chance_by_counts(p, kept):
     return kept * p / (kept * p + 1 - p)
@@ -222,6 +235,12 @@ slip(
 slip("resampled_gaps", "varies", "counts[draws].sum(axis=1)", "len(day)")
 slip(
     "resampled_gaps", "divides by the number of days", "counts[draws].sum(axis=1)", "draws.shape[1]"
+)
+slip(
+    "resampled_gaps",
+    "numbers of flights",
+    "totals[draws].sum(axis=1) / counts[draws].sum(axis=1)",
+    "(loss_a - loss_b)[draws].mean(axis=1)",
 )
 
 
@@ -276,6 +295,14 @@ slip(
     "np.where((d := minutes(actual) - minutes(planned)) == -60, 1380, (d + 60) % 1440 - 60)",
 )
 slip("minutes_late", "The hours keep a fraction", "//", "/")
+
+
+@wrong("minutes_late", "just after midnight")
+def only_late_flights_wrap(planned, actual):
+    late = actual // 100 * 60 + actual % 100 - (planned // 100 * 60 + planned % 100)
+    return np.where(late < -60, late + 1440, late)
+
+
 equivalent(
     "fit_and_predict",
     "the intercept absorbs a shift",
@@ -296,6 +323,26 @@ slip(
     'StandardScaler(), SimpleImputer(strategy="median")',
 )
 slip("fit_and_predict", "Whole numbers are numbers", '"number"', '"float"')
+
+
+@wrong("fit_and_predict", "its own mean and spread")
+def scaler_fitted_twice(train, new):
+    from sklearn.linear_model import Ridge
+    from sklearn.preprocessing import OneHotEncoder, scale
+
+    numbers, texts = (
+        new.select_dtypes("number").columns,
+        new.select_dtypes(exclude="number").columns,
+    )
+    encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(train[texts])
+
+    def features(table):
+        filled = table[numbers].fillna(train[numbers].median())
+        return np.hstack([scale(filled), encoder.transform(table[texts])])
+
+    return Ridge().fit(features(train), train["y"]).predict(features(new))
+
+
 equivalent("auc", "ties are dealt with first", "a > b -> a >= b")
 slip(
     "auc",
@@ -310,3 +357,10 @@ slip(
     "np.mean(positive > negative) + np.mean(positive == negative) / 2",
     "np.sum((positive > negative) + (positive == negative) / 2) / len(y) ** 2",
 )
+slip("auc", "only one `False` row", "p[y][:, None], p[~y]", "p[y][: (~y).sum()], p[~y][: y.sum()]")
+
+
+@wrong("auc", "n(n - 1)/2")
+def over_all_pairs(y, p):
+    wins = np.sum(1 + np.sign(p[y][:, None] - p[~y])) / 2
+    return wins / (len(y) * (len(y) - 1) / 2)

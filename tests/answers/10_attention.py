@@ -165,6 +165,15 @@ slip("rotate", "the cosine term has the wrong sign", "+ b * np.cos", "- b * np.c
 slip("rotate", "the sine term has the wrong sign", "- b * np.sin", "+ b * np.sin")
 
 
+@wrong("rotate", "pairs overlap")
+def overlapping_pairs(X, speeds):
+    turned = X.copy()
+    for j, speed in enumerate(speeds):
+        pair = (X[:, j] + 1j * X[:, j + 1]) * np.exp(1j * speed * np.arange(len(X)))
+        turned[:, j], turned[:, j + 1] = pair.real, pair.imag
+    return turned
+
+
 @right("look_back")
 def look_by_least_squares(T, back):
     theta = 2 * np.pi * np.arange(T) / T

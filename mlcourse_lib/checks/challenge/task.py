@@ -72,7 +72,7 @@ class Challenge:
         score = float(np.mean([trial.score for trial in trials]))
         claimed = float(np.mean([trial.prediction.estimate or 0 for trial in trials]))
         earned, diagnosis = self._earned(trials[0], score, claimed)
-        check.measure(score=score, **dict(zip(STEPS, self.steps, strict=True)))
+        check.measure(self.table, score=score, **dict(zip(STEPS, self.steps, strict=True)))
         check.note(self._standing(score, claimed, earned))
         if not self.sealed and not trials[0].is_repeatable:
             check.note(UNSEEDED)

@@ -38,7 +38,7 @@ class ExerciseOutcome:
     hidden: bool = False
     share: float = 0.0
     note: str = ""
-    measures: dict[str, float] = field(default_factory=dict)
+    measures: dict[str, float | str] = field(default_factory=dict)
     review: str = ""
     """Why a person must give this mark, if one must."""
 

@@ -156,7 +156,8 @@ CHALLENGE = """from mlcourse_lib.checks import exercise
 @exercise("double", points=6)
 def _(check):
     error = abs(check(3).value - 6)
-    check.measure(score={sign} * error, baseline={sign} * 4.125, sound={sign} * 2, careful=0)
+    check.measure("pairs.csv", score={sign} * error)
+    check.measure(baseline={sign} * 4.125, sound={sign} * 2, careful=0)
     for step, limit in {{"baseline": 4.125, "sound": 2, "careful": 0}}.items():
         with check.part(step, 1 / 3):
             if error > limit:
@@ -173,6 +174,7 @@ def test_a_challenge_shows_its_spread_to_the_instructor_alone(tmp_path, sign, wa
     week.grade()
     assert reported(week, ".spread td:last-child") == "3 of 4 2 of 4 1 of 4"
     assert f"better ({way})" in reported(week, ".spread")
+    assert "4 scores on the sealed rows of pairs.csv" in reported(week, "h2")
     assert "◐ partly right 4 / 6" in text(week.feedback("bob"), ".scores")
     assert "4.125" not in week.feedback("bob")
     bars = BeautifulSoup(week.report.read_bytes(), "html.parser").select("#rates i")

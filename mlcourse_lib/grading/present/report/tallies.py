@@ -114,6 +114,7 @@ class Spread:
     """A challenge's scores against its three steps, on an axis where better is to the right."""
 
     part: Part
+    table: str
     is_lower_better: bool
     steps: list[tuple[str, float, float, int]]
     """Each step's name, threshold, place on the axis from 0 to 1, and how many reached it."""
@@ -124,16 +125,18 @@ class Spread:
 
 
 def challenge_spreads(results: Results, part: Part) -> list[Spread]:
-    """One for each set of steps: a project offers a choice of tables."""
+    """One for each table: a project offers a choice."""
     scores = defaultdict(list)
     for result in of_part(results, part).values():
         measures = result.exercise.measures if result.exercise else {}
         if measures.keys() >= {"score", *STEPS} and measures["careful"] != measures["baseline"]:
-            scores[tuple(measures[step] for step in STEPS)].append(measures["score"])
-    return [_spread(part, dict(zip(STEPS, s, strict=True)), scores[s]) for s in sorted(scores)]
+            steps = tuple(float(measures[step]) for step in STEPS)
+            scores[str(measures.get("table", "")), steps].append(float(measures["score"]))
+    return [_spread(part, *key, scores[key]) for key in sorted(scores)]
 
 
-def _spread(part: Part, known: dict[str, float], scores: list[float]) -> Spread:
+def _spread(part: Part, table: str, thresholds: tuple[float, ...], scores: list[float]) -> Spread:
+    known = dict(zip(STEPS, thresholds, strict=True))
     span = known["careful"] - known["baseline"]
 
     def place(score: float) -> float:
@@ -147,6 +150,7 @@ def _spread(part: Part, known: dict[str, float], scores: list[float]) -> Spread:
     ]
     return Spread(
         part,
+        table,
         span < 0,
         steps,
         [bands[band] for band in range(CHALLENGE_BANDS)],
