@@ -182,7 +182,11 @@ class Check:
         """The instructor's copy of a released or a sealed file. A sealed one implies `hidden()`."""
         if ".sealed" in name and not self.is_hidden:
             self.hidden()
-        return self.answer.file(name)
+        try:
+            return self.answer.file(name)
+        except FileNotFoundError:
+            place = "in solutions/" if ".sealed" in name else "beside the notebook"
+            raise Mistake(f"The check needs the file {name} {place}.", is_fatal=True) from None
 
     def without_loops(self) -> None:
         """For an exercise whose point is to vectorise, and whose statement says so."""

@@ -73,6 +73,17 @@ def test_a_wrong_answer_is_told_why(answer, words):
     assert words in verdict.diagnosis
 
 
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (lambda check: check.file("wine.csv"), "wine.csv beside the notebook"),
+        (lambda check: check.file("wine.sealed.csv"), "wine.sealed.csv in solutions/"),
+    ],
+)
+def test_a_missing_file_is_not_blamed_on_the_result(body, words):
+    assert words in judge(abs, body).diagnosis
+
+
 def test_an_object_that_claims_to_equal_everything_fails():
     class Agreeable:
         def __eq__(self, other):
