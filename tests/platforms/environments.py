@@ -101,6 +101,8 @@ def _windows(folder, wanted):
         *("--python-version=3.11", "--target", python / "Lib/site-packages", "pip", *wanted),
         cwd=folder,
     )
+    for data in ("etc", "share"):  # Jupyter's pages and settings, where an installer puts them.
+        shutil.move(python / "Lib/site-packages" / data / "jupyter", python / data / "jupyter")
     # Rust's standard library asks this DLL, which Wine 8 lacks, for random bytes.
     exports = folder / "random.def"
     exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")

@@ -37,7 +37,9 @@ def mlcourse(wheel, tmp_path_factory):
         return done.stdout
 
     command.variables = variables()
-    command.serve = partial(harness.serve, program=PROGRAM, variables=variables())
+    # Wine cannot hand Python a Unix file for its output.
+    piped = ["sh", "-c", '"$@" 2>&1 | cat', "sh", *PROGRAM]
+    command.serve = partial(harness.serve, program=piped, variables=variables())
     yield command
     run("wineserver", "-k", env=wine_variables(system), check=False)
 
@@ -105,7 +107,13 @@ def test_the_demo_is_played_through_and_its_last_answers_marked(mlcourse, page, 
     assert "1 to mark" in mlcourse("mark", "1", "--split=2", "-o", "grading/pages", cwd=played)
     command = [*PROGRAM, "mark", "1", "--no-browser"]
     with subprocess.Popen(
-        command, cwd=played, env=mlcourse.variables, stdin=DEVNULL, stdout=PIPE, encoding="utf-8"
+        command,
+        cwd=played,
+        env=mlcourse.variables,
+        stdin=DEVNULL,
+        stdout=PIPE,
+        stderr=PIPE,
+        encoding="utf-8",
     ) as server:
         try:
             page.goto(next(line for line in server.stdout if "Mark at" in line).split()[-1])

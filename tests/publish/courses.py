@@ -15,6 +15,8 @@ def small_course(root, *weeks):
         shutil.copy(ROOT / "course" / f"{week}.ipynb", root / "course")
         for folder in ("solutions", "exercises"):
             shutil.copytree(ROOT / folder / week, root / folder / week)
+        for sealed in ROOT.glob(f"solutions/{week}.sealed*"):
+            shutil.copy(sealed, root / "solutions")
     return root
 
 
