@@ -4,6 +4,7 @@ A command imports what it needs inside its body, so that starting any of them st
 that a student's commands work where only a student's packages are installed.
 """
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -45,6 +46,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # A class is many objects that stay, and each sweep would visit them.
     # jsonschema would spend seconds building this optional parser, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcourse_lib.grading.present.text.authored import to_html
+from mlcourse_lib.grading.present.text.code import code_html
 from mlcourse_lib.grading.present.text.typed import typed_html
 
 
@@ -86,3 +87,17 @@ def test_folded_hints_and_pasted_pictures_stay():
     )
     assert "<details><summary>" in html
     assert 'src="data:image/png;base64,AAAA"' in html
+
+
+@pytest.mark.parametrize(
+    ("code", "coloured"),
+    [
+        ("if a<b and c>d: return '&lt;'", ["if", "and", "return", "'&lt;'"]),
+        ('x = "# </pre><script>"  # it\'s <b>', ['"# </pre><script>"', "# it's <b>"]),
+        ('"""One\nfor "two"."""\nformat = "open', ['"""One\nfor "two"."""']),
+    ],
+)
+def test_coloured_code_is_shown_as_typed(code, coloured):
+    page = BeautifulSoup(code_html(code), "html.parser")
+    assert page.text == code
+    assert [span.text for span in page.select("pre *")] == coloured

@@ -11,9 +11,6 @@ from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
@@ -23,14 +20,11 @@ from mlcourse_lib.grading.present.outline import Part, outline
 from mlcourse_lib.grading.present.pictures import data_address
 from mlcourse_lib.grading.present.rendering import environment
 from mlcourse_lib.grading.present.results import Result, class_results
+from mlcourse_lib.grading.present.text.code import code_html
 from mlcourse_lib.grading.present.work import Cell, Work, is_code, pictures_in, source
 from mlcourse_lib.grading.record.hand_marks import HandMarks
 from mlcourse_lib.grading.record.standings import Standing, Standings, read_standings
 from mlcourse_lib.grading.run.outputs import for_student
-
-LONGEST_CODE = 10_000
-LEXER, FORMATTER = PythonLexer(), HtmlFormatter(cssclass="code")
-CODE_COLOURS = Markup("\n".join(FORMATTER.get_token_style_defs(".code")))
 
 
 @dataclass(frozen=True)
@@ -107,7 +101,6 @@ class Pages:
             standing=standing,
             sections=sections,
             most=self.standings.max_score,
-            code_colours=CODE_COLOURS,
         ) + self.stamp(standing)
 
     def _sections(
@@ -116,14 +109,13 @@ class Pages:
         sections, unplaced, drawn = [], dict(comments), set()
         for part in (part for part in self._parts if part.key in results):
             result = results[part.key]
-            is_read = result.mistake is not None or part.graded.is_manual
             payoffs = [work.cell(slot) for slot in part.payoffs if slot.key not in drawn]
             drawn |= {slot.key for slot in part.payoffs}
             sections.append(
                 Section(
                     part,
                     result,
-                    [_shown(work, cell, is_read) for cell in work.answer(part)],
+                    [_shown(work, cell) for cell in work.answer(part)],
                     [p for cell in payoffs for p in pictures_in(for_student(cell), data_address)],
                     [unplaced.pop(slot.key) for slot in part.slots if slot.key in unplaced],
                 )
@@ -133,16 +125,12 @@ class Pages:
         return sections
 
 
-def _shown(work: Work, cell: Cell, is_read: bool) -> Shown:
-    """Colouring code is slow, so it is kept for what the student will read."""
+def _shown(work: Work, cell: Cell) -> Shown:
     if not is_code(cell):
         return Shown(work.prose(cell, data_address), False, [], [])
-    code, outputs = source(cell), for_student(cell)
-    html = Markup('<div class="code"><pre>{}</pre></div>').format(code)
-    if is_read and len(code) <= LONGEST_CODE:
-        html = Markup(highlight(code, LEXER, FORMATTER))
+    outputs = for_student(cell)
     errors = ["\n".join(output["traceback"]) for output in outputs if "traceback" in output]
-    return Shown(html, True, errors, pictures_in(outputs, data_address))
+    return Shown(code_html(source(cell)), True, errors, pictures_in(outputs, data_address))
 
 
 def _ends_with(path: Path, stamp: str) -> bool:
