@@ -29,19 +29,24 @@ class Slips:
     right: int | None
     view: Callable[[Any], Any]
     times: int
-    crash: Crash | None = None
-    """The first that the further inputs met, once they have been tried."""
+
+    @cached_property
+    def _replies(self) -> list[tuple[Sequence[Any], Reply]]:
+        # Unlike a Generator, RandomState promises the same numbers in every numpy.
+        inputs = [self.make_arguments(np.random.RandomState(seed)) for seed in range(self.times)]
+        return [(arguments, self.call(*arguments)) for arguments in inputs]
 
     @cached_property
     def _trials(self) -> list[tuple[Sequence[Any], list[np.ndarray]]]:
-        # Unlike a Generator, RandomState promises the same numbers in every numpy.
-        inputs = [self.make_arguments(np.random.RandomState(seed)) for seed in range(self.times)]
-        return [(arguments, self._outputs(arguments)) for arguments in inputs]
+        return [(arguments, self._outputs(reply.returned)) for arguments, reply in self._replies]
 
-    def _outputs(self, arguments: Sequence[Any]) -> list[np.ndarray]:
+    @property
+    def crash(self) -> Crash | None:
+        """The first that the further inputs meet."""
+        return next((reply.crash for _, reply in self._replies if reply.crash), None)
+
+    def _outputs(self, returned: Any) -> list[np.ndarray]:
         """Empty if the answer crashes or is not finite, which too many slips have in common."""
-        reply = self.call(*arguments)
-        returned, self.crash = reply.returned, self.crash or reply.crash
         try:
             leaves = [] if returned is None else list(_leaves(self.view(returned)))
         except Exception:
