@@ -4,7 +4,8 @@ import ast
 import re
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -19,13 +20,19 @@ T = TypeVar("T")
 _parser = threading.RLock()
 
 
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Neither `ast` nor the warning filters are safe in two threads at once."""
+    with _parser, warnings.catch_warnings(action="ignore"):
+        yield
+
+
 def parsed(source: str, read: Callable[[str], list[T]]) -> list[T]:
     """What `read` finds in a cell, or nothing at all if the cell is not Python."""
     if len(source) > LONGEST_TO_PARSE:
         return []
     try:
-        # Neither `ast` nor the warning filters are safe in two threads at once.
-        with _parser, warnings.catch_warnings(action="ignore"):
+        with parsing():
             return read(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []

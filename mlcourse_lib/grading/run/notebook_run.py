@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from mlcourse_lib.checks import State
 from mlcourse_lib.checks.unfinished import why_unfinished
-from mlcourse_lib.grading.assignment.code import functions_in
+from mlcourse_lib.grading.assignment.code import functions_in, parsing
 from mlcourse_lib.grading.files import read_folder
 from mlcourse_lib.grading.limits import MB
 from mlcourse_lib.grading.run.bench import Bench
@@ -186,7 +186,9 @@ class NotebookRun:
         if test.exercise and not _rank(result)[1]:
             own = [cell.source for cell in self._cells if cell.role is Role.STUDENT]
             known = [cell.exercise for cell in self._cells if cell.exercise]
-            if cause := why_unfinished(test.exercise, own, known):
+            with parsing():
+                cause = why_unfinished(test.exercise, own, known)
+            if cause:
                 result = self._results[test] = judged_result(test, cause)
         if _rank(result)[0] < 1:
             result.packages = {p for s in self._names.behind(test) for p in s.packages}
