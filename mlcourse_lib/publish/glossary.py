@@ -1,0 +1,77 @@
+"""The course's glossary, gathered from the list of terms that closes each lesson.
+
+That list is the cell with the tag `glossary`. Each of its lines reads
+`- **term** (also *other name*): meaning`. The lesson defines a term where it first sets it in bold.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from mlcourse_lib.errors import CourseError
+from mlcourse_lib.outline import Cell, Section, has_tag, sections, source_of
+
+LINE = re.compile(r"^- \*\*(.+?)\*\*( \(.+?\))?: (.+)$", re.M)
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    other_names: str
+    meaning: str
+    lesson: str
+    position: int
+    """Where the cell that defines the term stands in its lesson."""
+    section: Section
+
+
+def term_pattern(name: str) -> str:
+    """A regular expression for a term or its plural. Only an abbreviation must keep its case."""
+    words = re.escape(name) if name.isupper() else f"(?i:{re.escape(name)})"
+    return rf"(?<![\w-]){words}(?:e?s)?(?![\w-])"
+
+
+def lesson_terms(lesson: str, cells: Sequence[Cell]) -> list[Term]:
+    """Read a lesson's list of terms, and find the cell that defines each one."""
+    listed = "\n".join(source_of(cell) for cell in cells if has_tag(cell, "glossary"))
+    outline, terms = sections(cells), []
+    for name, other_names, meaning in LINE.findall(listed):
+        bold = re.compile(rf"\*\*{term_pattern(name)}\*\*")
+        places = [
+            at
+            for at, cell in enumerate(cells)
+            if not has_tag(cell, "glossary") and bold.search(source_of(cell))
+        ]
+        around = [section for section in outline if places and places[0] in section.positions]
+        if not around:
+            raise CourseError(
+                f"Lesson {lesson} lists '{name}' among its terms, but no section defines it. "
+                "Set the term in bold where it is defined, or take it off the list."
+            )
+        terms.append(Term(name, other_names, meaning, lesson, places[0], around[-1]))
+    return terms
+
+
+def course_terms(lessons: Mapping[str, Sequence[Cell]]) -> list[Term]:
+    """All terms in alphabetical order, each from the first lesson that defines it."""
+    first: dict[str, Term] = {}
+    for lesson in sorted(lessons):
+        for term in lesson_terms(lesson, lessons[lesson]):
+            first.setdefault(term.name.casefold(), term)
+    return [first[name] for name in sorted(first)]
+
+
+def notebook_link(term: Term) -> str:
+    """The address, from `docs/`, at which JupyterLab opens the section that defines a term."""
+    return f"<../course/{term.lesson}.ipynb#{term.section.heading.replace(' ', '-')}>"
+
+
+def glossary_markdown(terms: Sequence[Term], link: Callable[[Term], str] = notebook_link) -> str:
+    """Write the glossary as a markdown page, with a link to each term's definition."""
+    lines = [
+        f"- **{term.name}**{term.other_names}: {term.meaning} "
+        f"[Lesson {term.lesson.split('_')[0]}]({link(term)})"
+        for term in terms
+    ]
+    opening = "Each link leads to the place where a lesson defines the term."
+    return "\n".join(["# Glossary", "", opening, "", *lines, ""])
