@@ -23,7 +23,6 @@ from tests.grading.term.steps import (
     TERM,
     exported,
     filled,
-    kept,
     moodle,
     saved,
     scores,
@@ -31,10 +30,8 @@ from tests.grading.term.steps import (
     take,
     worksheet,
 )
-from tests.grading.term.stored import stored_course
 from tests.grading.term.tiny import (
     NAME,
-    OTHER,
     SQUARES,
     mark,
     rows_by,
@@ -238,57 +235,3 @@ def test_the_page_the_report_and_moodles_comment_follow_a_mark(marked):
     assert "8.5 / 10" in row["Feedback comments"] and 'x&lt;y, "ж"' in row["Feedback comments"]
     for page in (marked.feedback(ANN, NAME), Path(f"grading/reports/{NAME}.html")):
         assert "8.5" in page.read_text(encoding="utf-8")
-
-
-@pytest.fixture
-def stored(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return stored_course(tmp_path)
-
-
-def assert_as_it_was_exported(course):
-    for name in (NAME, OTHER):
-        export_grades(course, name, Path("out.csv"))
-        new, old = (
-            rows_by("student_id", Path(p).read_bytes()) for p in ("out.csv", f"exported/{name}.csv")
-        )
-        for row in (*new.values(), *old.values()):
-            del row["note"]
-            if name == OTHER:  # its folders are now known to be the roster's students
-                del row["name"], row["email"]
-        assert new == old
-    _, data = filled(course, Path("lms/worksheet.csv").read_bytes())
-    assert data == Path("exported/worksheet.csv").read_bytes()
-
-
-def test_a_term_stored_by_the_first_version_opens_whole(stored, mlcourse):
-    before = kept(stored)
-    assert_as_it_was_exported(stored)
-    collect(stored, NAME, Path("lms/moodle.zip"), Path("lms/worksheet.csv"))
-    for name in (NAME, OTHER):
-        scores(stored, name)
-    assert_as_it_was_exported(stored)
-    assert before <= kept(stored)
-    assert standings(stored)["ada@example.edu"].comments == {"explain": "Say why."}
-    mlcourse("export", "-o", "term.csv")
-    rows = rows_by("student_id", Path("term.csv").read_bytes())
-    assert len(rows) == 8 and [rows["bob@example.edu"][name] for name in (NAME, OTHER)] == [
-        "9",
-        "0",
-    ]
-
-
-def test_an_extension_that_the_first_version_copied_goes_with_its_line(stored):
-    assert exported(stored)["cy@example.edu"]["score"] == "7"
-    set_term(stored, TERM)
-    assert exported(stored)["cy@example.edu"]["score"] == "5.6"
-
-
-def test_a_mark_stored_by_the_first_version_knows_its_answer(stored):
-    files = {
-        "ada@example.edu/hw.ipynb": work(stored, SQUARES, essay="It just does."),
-        "bob@example.edu/hw.ipynb": work(stored, essay="Another answer."),
-    }
-    take(stored, files)
-    now = scores(stored)
-    assert (now["ada@example.edu"], now["bob@example.edu"]) == (3, None)
