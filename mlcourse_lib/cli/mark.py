@@ -94,12 +94,12 @@ def _serve(course: "Course", name: str, marker: str | None, port: int | None, sh
 def _refresh(course: "Course", name: str) -> None:
     from mlcourse_lib.grading.present.feedback.pages import write_feedback
     from mlcourse_lib.grading.present.report.page import write_page
+    from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
     from mlcourse_lib.grading.record.late import mirror_deadlines
-    from mlcourse_lib.grading.record.standings import Status, read_standings
 
     with course.lock():
         mirror_deadlines(course, name)
-        standings = read_standings(course, name)
+        standings = read_class_grades(course, name)
         write_feedback(course, name, standings=standings)
         report = write_page(course, standings)
     left = len(standings.having(Status.AWAITING_MARKS))

@@ -17,9 +17,9 @@ from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.present.feedback.pages import Pages
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.record.grader import Grader, sync_assignment
 from mlcourse_lib.grading.record.late import mirror_deadlines
-from mlcourse_lib.grading.record.standings import read_standings
 from mlcourse_lib.grading.refusals import Refusal, WithoutTraceback
 from mlcourse_lib.grading.run.pools import local_pool
 
@@ -99,7 +99,7 @@ class FeedbackExporter(NotebookExporter):
         course, about = Course(self.config), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         with _in_nbgraders_words(self.log), course.lock():
-            standings = read_standings(course, name, [student])
+            standings = read_class_grades(course, name, [student])
             pages = Pages(course, standings)
             page = next(map(pages.render, standings.students), None)
             if page is None:

@@ -12,7 +12,7 @@ from mlcourse_lib.grading.intake.people import BY_HAND
 from mlcourse_lib.grading.present.exporting.grades import Exported
 from mlcourse_lib.grading.present.exporting.into import Filled
 from mlcourse_lib.grading.present.exporting.plain import spell
-from mlcourse_lib.grading.record.standings import Standings, Status
+from mlcourse_lib.grading.record.class_grades import ClassGrades, Status
 from mlcourse_lib.layout import with_pasteable_commands
 
 
@@ -84,7 +84,7 @@ def show_exported(exported: Exported) -> None:
     typer.echo(f"Wrote {' and '.join(map(str, exported.files))}.")
 
 
-def show_term(term: list[Standings]) -> None:
+def show_term(term: list[ClassGrades]) -> None:
     for standings in term:
         counts = {status: len(standings.having(status)) for status in Status}
         summary = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
@@ -92,7 +92,7 @@ def show_term(term: list[Standings]) -> None:
         show_list("Not applied", standings.deadline_problems, "red")
 
 
-def show_scores(standings: Standings) -> None:
+def show_scores(standings: ClassGrades) -> None:
     titles = ("Points", "Penalty", f"Final, of {standings.max_score:g}")
     table = Table("Student", *(Column(t, justify="right") for t in titles), "Status", box=None)
     for s in standings.students:

@@ -12,7 +12,7 @@ import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.batch import grade_class
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.run import bench, start
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Classroom, Work
 
@@ -122,7 +122,7 @@ def test_faulty_tests_do_not_pass_for_wrong_answers(room):
     spoil("check_cost")
     with pytest.raises(CourseError, match="Nothing was graded(.|\n)*check_cost"):
         room.grade()
-    assert [s.score for s in read_standings(room.course, NAME).students] == [None, None]
+    assert [s.score for s in read_class_grades(room.course, NAME).students] == [None, None]
     assert room.scores("ada")["check_gradient"] == 1
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mlcourse_lib.checks import State
+from mlcourse_lib.grading.record.class_grades import StudentGrade
 from mlcourse_lib.grading.record.hand_marks import Entry, HandMarks
 from mlcourse_lib.grading.record.marks import Mark
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome
 from mlcourse_lib.grading.record.rubric_store import Item
-from mlcourse_lib.grading.record.standings import Standing
 
 
 class Level(StrEnum):
@@ -57,7 +57,7 @@ class Result:
         return self.exercise if is_wrong and self.level in (Level.PARTLY, Level.WRONG) else None
 
 
-def class_results(hand: HandMarks, students: list[Standing]) -> dict[str, dict[str, Result]]:
+def class_results(hand: HandMarks, students: list[StudentGrade]) -> dict[str, dict[str, Result]]:
     """By student and cell, for those who have points."""
     scored = [standing for standing in students if standing.points is not None]
     ticks, flagged = hand.ticks(), hand.flagged()

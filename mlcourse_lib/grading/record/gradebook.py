@@ -13,7 +13,7 @@ from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment, Submitt
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.record import marks
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.marks import Basis, cell_key, cell_keys, class_rows
+from mlcourse_lib.grading.record.marks import Provenance, cell_key, cell_keys, class_rows
 
 NO_RESPONSE = "No response."
 # Each kind of cell, how to tell one, and the rows that a submission has for it.
@@ -61,17 +61,22 @@ def save_scores(course: Course, gradebook: Gradebook, name: str, batch: dict[str
                 db.add_all(_blank(part, cell.id, own) for cell in cells for part in parts)
 
     keys = cell_keys(gradebook, name)
-    for student, cell_id, grade, basis in class_rows(gradebook, name, batch, Grade, Grade, Basis):
+    for student, cell_id, grade, provenance in class_rows(
+        gradebook, name, batch, Grade, Grade, Provenance
+    ):
         scores, (key, cell) = batch[student], keys[cell_id]
-        basis = basis or Basis(id=grade.id)
-        if basis.answer is None and (grade.manual_score is not None or grade.extra_credit):
-            basis.answer = marks.first_format_answers(course, name, student).get(key)
-            basis.marked_answer = basis.answer
-        marks.before_change(grade, basis, cell)
+        provenance = provenance or Provenance(id=grade.id)
+        if provenance.answer is None and (grade.manual_score is not None or grade.extra_credit):
+            provenance.answer = marks.first_format_answers(course, name, student).get(key)
+            provenance.marked_answer = provenance.answer
+        marks.before_change(grade, provenance, cell)
         grade.auto_score = scores.points.get(key)
-        basis.fingerprint, basis.answer = scores.fingerprint, scores.answers.get(key, basis.answer)
-        marks.after_change(grade, basis, cell)
-        db.add(basis)
+        provenance.fingerprint, provenance.answer = (
+            scores.fingerprint,
+            scores.answers.get(key, provenance.answer),
+        )
+        marks.after_change(grade, provenance, cell)
+        db.add(provenance)
     for student, cell_id, comment in class_rows(gradebook, name, batch, Comment, Comment):
         is_blank = keys[cell_id][0] in batch[student].unanswered
         comment.auto_comment = NO_RESPONSE if is_blank else None
@@ -154,9 +159,9 @@ def _sync_notebook(
 
     def marked(row: Any) -> list[tuple[Any, Any]]:
         by_hand = Grade.manual_score.is_not(None) | (Grade.extra_credit != 0)
-        query = db.query(Grade, Basis).outerjoin(Basis, Basis.id == Grade.id)
+        query = db.query(Grade, Provenance).outerjoin(Provenance, Provenance.id == Grade.id)
         found = query.filter(Grade.cell_id == row.id, by_hand)
-        return [(grade, basis or Basis(id=grade.id)) for grade, basis in found]
+        return [(grade, provenance or Provenance(id=grade.id)) for grade, provenance in found]
 
     sources = rows(api.SourceCell)
     renamed = _renamed(sources, cells)
@@ -176,14 +181,14 @@ def _sync_notebook(
                 affected = [] if is_same else marked(row)
             else:
                 affected = []
-            for grade, basis in affected:
-                marks.before_change(grade, basis, row)
+            for grade, provenance in affected:
+                marks.before_change(grade, provenance, row)
             row.name = title
             if Grade in parts:
                 row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
-            for grade, basis in affected:
-                marks.after_change(grade, basis, row)
-                db.add(basis)
+            for grade, provenance in affected:
+                marks.after_change(grade, provenance, row)
+                db.add(provenance)
                 if grade.needs_manual_grade:
                     changes[f"`{title}` has changed. Its marks are kept, and await review"] += 1
         for row in existing.values():

@@ -8,8 +8,8 @@ from sqlalchemy.orm import selectinload
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.deadlines import Mirrored, as_text
 from mlcourse_lib.grading.intake.entries import Entries
+from mlcourse_lib.grading.record.class_grades import penalty
 from mlcourse_lib.grading.record.marks import cell_keys, class_marks
-from mlcourse_lib.grading.record.standings import penalty
 
 
 def mirror_deadlines(course: Course, name: str) -> list[str]:

@@ -17,7 +17,7 @@ from mlcourse_lib.grading.record.outcomes import Outcome
 STUDENTS_PER_QUERY = 500
 
 
-class Basis(api.Base):
+class Provenance(api.Base):
     """What a Grade is about. It lives in the gradebook, so that a backup restores both as one."""
 
     __tablename__ = "mlcourse_basis"
@@ -73,7 +73,7 @@ def class_rows(
         .join(api.SubmittedNotebook, api.SubmittedNotebook.id == kind.notebook_id)
         .join(api.SubmittedAssignment)
         .join(api.Assignment)
-        .outerjoin(Basis, Basis.id == kind.id)
+        .outerjoin(Provenance, Provenance.id == kind.id)
         # The only index starts with the cell. Without it, each query would read the whole table.
         .where(api.Assignment.name == name, kind.cell_id.in_(cell_keys(gradebook, name)))
     )
@@ -88,7 +88,7 @@ def class_marks(
 ) -> dict[str, dict[str, Mark]]:
     cells = cell_keys(gradebook, name)
     scores = (Grade.id, Grade.auto_score, Grade.manual_score, Grade.extra_credit)
-    columns = (*scores, Grade.needs_manual_grade, *list(Basis.__table__.columns)[1:])
+    columns = (*scores, Grade.needs_manual_grade, *list(Provenance.__table__.columns)[1:])
     marks: dict[str, dict[str, Mark]] = defaultdict(dict)
     for row in class_rows(gradebook, name, students, Grade, *columns):
         student, cell_id, grade_id, auto, by_hand, extra, flagged, fingerprint, answer = row[:9]
@@ -130,35 +130,35 @@ def give_mark(
 ) -> None:
     """Marks the answer as it is now, or with None takes the mark back. The caller commits."""
     grade = gradebook.find_grade_by_id(grade_id)
-    basis = gradebook.db.get(Basis, grade_id) or Basis(id=grade_id)
-    grade.manual_score = basis.marked_score = points
+    provenance = gradebook.db.get(Provenance, grade_id) or Provenance(id=grade_id)
+    grade.manual_score = provenance.marked_score = points
     grade.needs_manual_grade = points is None and grade.auto_score is None
     at = at or datetime.now(UTC)
-    basis.marker = marker
-    basis.marked_at = at.astimezone(UTC).replace(tzinfo=None) if at.tzinfo else at
-    gradebook.db.add(basis)
+    provenance.marker = marker
+    provenance.marked_at = at.astimezone(UTC).replace(tzinfo=None) if at.tzinfo else at
+    gradebook.db.add(provenance)
 
 
-def before_change(grade: Grade, basis: Basis, cell: Any) -> None:
+def before_change(grade: Grade, provenance: Provenance, cell: Any) -> None:
     """A mark that is not flagged, whoever gave it and however, is for things as they stand."""
     if not grade.needs_manual_grade:
-        basis.marked_answer, basis.marked_cell = basis.answer, cell.name
-        basis.marked_out_of = cell.max_score
+        provenance.marked_answer, provenance.marked_cell = provenance.answer, cell.name
+        provenance.marked_out_of = cell.max_score
 
 
-def after_change(grade: Grade, basis: Basis, cell: Any) -> None:
+def after_change(grade: Grade, provenance: Provenance, cell: Any) -> None:
     """Flags a mark that was given for something else, and lifts the flag if that is back."""
     is_marked = grade.manual_score is not None or bool(grade.extra_credit)
     is_empty = grade.manual_score is None and grade.auto_score is None
-    grade.needs_manual_grade = is_empty or (is_marked and bool(_change(basis, cell)))
+    grade.needs_manual_grade = is_empty or (is_marked and bool(_change(provenance, cell)))
 
 
-def _change(basis: Any, cell: Any) -> str:
-    if basis.marked_cell not in (None, cell.name):
-        return f"It was marked as `{basis.marked_cell}`."
-    if basis.marked_out_of not in (None, cell.max_score):
-        return f"It was marked out of {basis.marked_out_of:g}, not {cell.max_score:g}."
-    if basis.marked_cell is None or basis.marked_answer != basis.answer:
+def _change(provenance: Any, cell: Any) -> str:
+    if provenance.marked_cell not in (None, cell.name):
+        return f"It was marked as `{provenance.marked_cell}`."
+    if provenance.marked_out_of not in (None, cell.max_score):
+        return f"It was marked out of {provenance.marked_out_of:g}, not {cell.max_score:g}."
+    if provenance.marked_cell is None or provenance.marked_answer != provenance.answer:
         return "The answer has changed since it was marked."
     return ""
 

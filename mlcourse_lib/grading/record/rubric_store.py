@@ -18,7 +18,7 @@ from sqlalchemy import JSON, Column, Float, Integer, String, select
 
 from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.record.gradebook import graded_cells
-from mlcourse_lib.grading.record.marks import Basis, after_change
+from mlcourse_lib.grading.record.marks import Provenance, after_change
 from mlcourse_lib.grading.record.rubric import WrittenItem, parse_scheme
 
 SAME_ITEM_REWORDED = 0.6
@@ -98,17 +98,17 @@ class Rubric:
         for ticks, grade in self._marks():
             if ticks.score is None or (ticks.adjustment and not ticks.items):
                 continue
-            basis = self._db.get(Basis, grade.id)
+            provenance = self._db.get(Provenance, grade.id)
             is_sent_back = send_all_back or not ids.issuperset(ticks.items)
             score = None if is_sent_back else self.score(ticks.items, ticks.adjustment)
             changed += score != ticks.score
-            grade.manual_score = basis.marked_score = ticks.score = score
+            grade.manual_score = provenance.marked_score = ticks.score = score
             if is_sent_back:
                 grade.needs_manual_grade = True
             elif grade.needs_manual_grade and not ticks.adjustment:
                 if math.isclose(total, self._cell.max_score):  # the items moved with the maximum
-                    basis.marked_out_of = self._cell.max_score
-                after_change(grade, basis, self._cell)
+                    provenance.marked_out_of = self._cell.max_score
+                after_change(grade, provenance, self._cell)
         return changed
 
     def _marks(self) -> Sequence[Any]:

@@ -15,11 +15,11 @@ from mlcourse_lib.grading.intake.rebuilding.submission import (
     model_solution,
     rebuild,
 )
-from mlcourse_lib.grading.limits import MB, PICTURES
+from mlcourse_lib.grading.limits import PICTURES
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.job import Cell, CellResult, Job
 from mlcourse_lib.grading.run.judging import listed
-from mlcourse_lib.grading.run.outputs import WITHHELD, Outputs, saved_pictures
+from mlcourse_lib.grading.run.outputs import BASE64, SAVED, WITHHELD, SavedOutputs
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def grade(
     """Raises Ungradable. `private` paths stay unreadable even inside a system folder."""
     rebuilt = rebuild(assignment, files)
     graded = Graded(repairs=rebuilt.repairs, files=rebuilt.files)
-    saved = Outputs(assignment.limits, assignment.limits.pictures_mb * MB)
+    saved = SavedOutputs()
     for notebook, pieces, results in _run(assignment, rebuilt, private, allow_unconfined):
         cells = [_cell(name, piece, results.get(name), saved) for name, piece in pieces.items()]
         graded.notebooks[notebook.name] = {**notebook.node, "nbformat_minor": 5, "cells": cells}
@@ -177,16 +177,22 @@ def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
     return ExerciseOutcome(slot.key, points=points, max_points=most, **fields)
 
 
-def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: Outputs) -> Node:
-    """Of the student's own metadata and saved output, only pictures are carried over."""
+def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOutputs) -> Node:
+    """Builds a cell of the autograded notebook. The student's saved outputs go in its metadata."""
     cell: Node = {"cell_type": "code" if piece.is_code else "markdown", "metadata": {}}
     cell |= {"id": cell_id, **(piece.slot.cell if piece.slot else {}), "source": piece.source}
     if piece.is_code:
         result = result or CellResult()
         outputs = result.outputs
         has_drawn = any(mime in o.get("data", {}) for o in outputs for mime in PICTURES)
-        if not (has_drawn or result.verdict or result.is_withheld):
-            outputs = outputs + saved_pictures(piece.pictures, saved)
+        copies = saved.copy(piece.outputs)
+        cell["metadata"] = {**cell["metadata"], SAVED: copies}
+        if not (has_drawn or result.verdict or result.is_withheld):  # for Formgrader to show
+            outputs = outputs + [
+                {"output_type": "display_data", "data": data, "metadata": {}}
+                for data in copies
+                if data.keys() <= set(PICTURES) and all(map(BASE64.fullmatch, data.values()))
+            ]
         cell |= {"outputs": outputs, "execution_count": None}
         if result.is_withheld:
             cell["metadata"] = {**cell["metadata"], WITHHELD: True}

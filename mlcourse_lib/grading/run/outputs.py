@@ -9,7 +9,12 @@ from mlcourse_lib.grading.run.job import Output
 
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 COST_OF_AN_OUTPUT = 20
+CUT = "\n[Output cut here: there was too much.]\n"
 WITHHELD = "mlcourse_withheld"
+SAVED = "mlcourse_saved"
+"""The key in an autograded cell's metadata for the outputs that the student saved."""
+LONGEST_SAVED = {"text/plain": 20_000, "text/html": 300_000}
+SAVED_PER_SUBMISSION = 30 * MB
 
 
 def for_student(cell: dict[str, Any]) -> list[Output]:
@@ -27,12 +32,29 @@ def built_in(name: str) -> str:
     return name if isinstance(vars(builtins).get(name), type) else "an error"
 
 
-def saved_pictures(pictures: list[dict[str, str]], outputs: "Outputs") -> list[Output]:
-    """Those that the student's own run left in the file, within the room that `outputs` has."""
-    count = len(outputs.kept)
-    for picture in pictures:
-        outputs.add({"output_type": "display_data", "data": picture})
-    return [output for output in outputs.kept[count:] if "data" in output]
+class SavedOutputs:
+    """Copies the outputs that one student saved, up to a limit for the whole submission."""
+
+    def __init__(self) -> None:
+        self._room = SAVED_PER_SUBMISSION
+
+    def copy(self, outputs: list[dict[str, str]]) -> list[dict[str, str]]:
+        """Returns each of a cell's outputs in its best media type, and says where it was cut."""
+        copies, room_for_text = [], LONGEST_SAVED["text/plain"]
+        for data in outputs:
+            fitting = (kind for kind in data if len(data[kind]) <= LONGEST_SAVED.get(kind, 10 * MB))
+            kind = next(fitting, "text/plain")
+            content = text(data.get(kind, ""), room_for_text if kind == "text/plain" else 10 * MB)
+            if kind == "text/plain":
+                room_for_text -= len(content)
+                if content != text(data.get(kind), len(content) + 1):
+                    content += CUT
+            self._room -= len(content) + 1000
+            if self._room < 0:
+                return [*copies, {"text/plain": CUT}]
+            if {kind: content} not in copies[-1:] or content != CUT:
+                copies.append({kind: content})
+        return copies
 
 
 def stream(message: str, name: str = "stdout") -> Output:
@@ -95,5 +117,5 @@ class Outputs:
 
     def _cut(self) -> None:
         if not self.was_cut:
-            self.kept.append(stream("\n[Output cut here: there was too much.]\n"))
+            self.kept.append(stream(CUT))
         self.was_cut = True

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.run.scratch import Scratch
 from tests.grading.judge.small import Small, asserts, function, judged, run_in
 from tests.grading.term.stored import stored_course
@@ -81,7 +81,7 @@ def test_but_not_if_the_answer_does_not_use_it(either):
 def test_the_instructor_is_asked_to_look(small):
     small.hand_in("ada", small.work(double="import lacking\ndouble = lambda x: lacking.f(x)"))
     assert "`lacking`" in small.run("grade", "ps1").output.partition("To mark by hand")[2]
-    assert [s.status for s in read_standings(small.course, "ps1").students] == ["awaiting marks"]
+    assert [s.status for s in read_class_grades(small.course, "ps1").students] == ["awaiting marks"]
     assert "lacking" in small.pages("ada")
 
 
@@ -155,7 +155,7 @@ def test_a_full_disk_gives_no_lasting_zero(small, monkeypatch):
     small.hand_in("ada", small.work(double="def double(x):\n    raise OSError(28, 'No space')"))
     monkeypatch.setattr(Scratch, "free", lambda self: 1000)
     assert "nearly full" in small.run("grade", "ps1").output
-    assert [s.status for s in read_standings(small.course, "ps1").students] == ["not graded"]
+    assert [s.status for s in read_class_grades(small.course, "ps1").students] == ["not graded"]
     monkeypatch.undo()
     assert "1 graded" in small.run("grade", "ps1").output
 
@@ -188,7 +188,7 @@ def test_grades_stay_current_until_something_that_decides_them_changes(small):
         notebook = json.loads(path.read_bytes())
         edit(notebook)
         path.write_text(json.dumps(notebook, indent=3), encoding="utf-8")
-        return read_standings(small.course, "ps1").students[0].score
+        return read_class_grades(small.course, "ps1").students[0].score
 
     def open_and_run(notebook):
         notebook["metadata"]["language_info"] = {"name": "python", "version": "3.13.1"}

@@ -14,7 +14,7 @@ from nbgrader.apps import NbGraderAPI
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.release import released_files
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.run.grading import grade, try_model_solution
 from tests.grading.judge.small import Small, answer, asserts, function, given, judged, task
 
@@ -115,7 +115,7 @@ def test_a_task_alone_awaits_marks(tmp_path):
     small.run("release")
     small.hand_in("ada", small.work([("essay", "print('mine')")]))
     assert small.run("grade", "ps1").exit_code == 0
-    assert [s.status for s in read_standings(small.course, "ps1").students] == ["awaiting marks"]
+    assert [s.status for s in read_class_grades(small.course, "ps1").students] == ["awaiting marks"]
     assert small.run("check", "ps1").exit_code == 0
 
 

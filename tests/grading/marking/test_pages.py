@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from tests.grading.marking.week import (
     AWKWARD,
     GUIDE,
@@ -42,7 +42,7 @@ def test_a_student_sees_items_and_comment_but_no_answer(week, server):
         "✗ missed Covers x<0 0 / 1 − deducted Is far too long -0.5 Adjustment +0.25"
     )
     assert AWKWARD in text(page) and "Is x<y, or w*eta*v?" in text(page)
-    comment = comment_texts(week.course, read_standings(week.course, NAME))["ada"]
+    comment = comment_texts(week.course, read_class_grades(week.course, NAME))["ada"]
     assert comment.splitlines() == [
         "7.75 / 10.",
         "explain: 1.75 / 4. Missed: Gives an example. Missed: Covers x<0. "

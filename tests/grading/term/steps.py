@@ -8,7 +8,7 @@ from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.present.exporting.grades import export_grades
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from tests.grading.term.tiny import NAME, rows_by
 
 ON_TIME, DAY_LATE = "Monday, 1 February 2027, 9:00 PM", "Tuesday, 2 February 2027, 9:00 AM"
@@ -33,7 +33,7 @@ def kept(course):
 
 
 def standings(course, name=NAME):
-    return {standing.student: standing for standing in read_standings(course, name).students}
+    return {standing.student: standing for standing in read_class_grades(course, name).students}
 
 
 def scores(course, name=NAME):

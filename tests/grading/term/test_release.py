@@ -12,7 +12,7 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.releasing import release
 from tests.course import ROOT
 from tests.grading.term.tiny import NAME, OTHER, exercise_cells, mark, write_notebook
@@ -114,8 +114,10 @@ def test_tests_change_after_grading_and_manual_marks_stay(graded):
         _, backup = release(graded, [NAME])
         with closing(sqlite3.connect(backup)) as db:
             assert db.execute("select max(manual_score) from grade").fetchone() == (3,)
-        assert all(s.score is None for s in read_standings(graded, NAME).students)
+        assert all(s.score is None for s in read_class_grades(graded, NAME).students)
         grade_class(graded, NAME, students=["ada"], jobs=1)
-        assert {s.student: s.score for s in read_standings(graded, NAME).students}["ada"] == total
+        assert {s.student: s.score for s in read_class_grades(graded, NAME).students}[
+            "ada"
+        ] == total
     with graded.gradebook() as gradebook:
         assert gradebook.find_comment("explain", NAME, NAME, "ada").comment == "Say why."

@@ -22,7 +22,7 @@ class Piece:
     source: str
     is_code: bool
     slot: Slot | None = None
-    pictures: list[dict[str, str]] = field(default_factory=list)
+    outputs: list[dict[str, str]] = field(default_factory=list)
 
     @classmethod
     def of(cls, slot: Slot, source: str | None = None) -> "Piece":
@@ -111,7 +111,7 @@ class Matching:
             count = len(self.pieces)
             self._place(cell, slot, cell in chosen)
             if len(self.pieces) > count:
-                self.pieces[count].pictures = cell.pictures
+                self.pieces[count].outputs = cell.outputs
         self._find_answers_elsewhere()
 
     @property

@@ -9,6 +9,7 @@ from typing import Any
 from mlcourse_lib.grading.limits import PICTURES, Ungradable, text
 
 MOST_CELLS, MOST_CHARACTERS = 2000, 20_000_000
+OUTPUT_TYPES = (*PICTURES, "image/svg+xml", "text/html", "text/plain")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +20,8 @@ class HandedCell:
     cell_id: str = ""
     is_as_released: bool = False
     """Its own checksum says so, even if the instructor has changed the cell since."""
-    pictures: list[dict[str, str]] = field(default_factory=list)
-    """Those of its saved output, by their type."""
+    outputs: list[dict[str, str]] = field(default_factory=list)
+    """The outputs that the student saved. Each maps its media types, best first, to its content."""
 
 
 def read_cells(file: str, content: bytes) -> list[HandedCell]:
@@ -54,7 +55,7 @@ def _read(cell: dict[str, Any]) -> HandedCell:
         grade_id=str(marks.get("grade_id", "")),
         cell_id=str(cell.get("id") or _table(cell.get("metadata")).get("id", "")),
         is_as_released=marks.get("checksum") == _checksum(raw, cell.get("cell_type"), marks),
-        pictures=_saved_pictures(cell.get("outputs")),
+        outputs=_saved_outputs(cell.get("outputs")),
     )
 
 
@@ -70,9 +71,17 @@ def _checksum(source: str, cell_type: Any, marks: dict[str, Any]) -> str:
         return ""
 
 
-def _saved_pictures(outputs: Any) -> list[dict[str, str]]:
-    shown = [_table(_table(o).get("data")) for o in outputs] if isinstance(outputs, list) else []
-    return [{mime: _joined(data[mime])} for data in shown for mime in PICTURES if mime in data]
+def _saved_outputs(outputs: Any) -> list[dict[str, str]]:
+    """Reads a cell's saved outputs. Printed text and errors become plain text."""
+    saved = []
+    for output in map(_table, outputs if isinstance(outputs, list) else []):
+        data = _table(output.get("data"))
+        if "text" in output:
+            data = {"text/plain": output["text"]}
+        elif "ename" in output:
+            data = {"text/plain": f"{output['ename']}: {output.get('evalue')}"}
+        saved.append({kind: _joined(data[kind]) for kind in OUTPUT_TYPES if kind in data})
+    return [data for data in saved if data]
 
 
 def _with_pictures(source: str, attachments: dict[str, Any]) -> str:

@@ -21,14 +21,14 @@ from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
 from mlcourse_lib.grading.present.report.page import write_page
 from mlcourse_lib.grading.record.backups import back_up_gradebook
+from mlcourse_lib.grading.record.class_grades import ClassGrades, Status
 from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.record.rubric_store import follow_schemes
-from mlcourse_lib.grading.record.standings import Standings, Status
 
 
 @dataclass(frozen=True)
 class Exported:
-    standings: Standings
+    standings: ClassGrades
     filled: Filled | None
     files: list[Path]
 
@@ -64,7 +64,7 @@ def export_grades(
     return Exported(standings, filled, [output, feedback] if feedback else [output])
 
 
-def export_term(course: Course, output: Path) -> list[Standings]:
+def export_term(course: Course, output: Path) -> list[ClassGrades]:
     with course.lock():
         names = [name for name in layout.assignment_names(course.root) if course.students(name)]
         if not names:
@@ -75,7 +75,7 @@ def export_term(course: Course, output: Path) -> list[Standings]:
     return term
 
 
-def _final(course: Course, name: str) -> Standings:
+def _final(course: Course, name: str) -> ClassGrades:
     with course.gradebook() as gradebook:  # a rubric that was edited rescores its marks
         back_up_gradebook(course)
         notes = follow_schemes(gradebook, load_assignment(course, name))
@@ -84,14 +84,14 @@ def _final(course: Course, name: str) -> Standings:
     return final_standings(course, name)
 
 
-def _bring_up_to_date(course: Course, assignments: list[Standings]) -> None:
+def _bring_up_to_date(course: Course, assignments: list[ClassGrades]) -> None:
     for standings in assignments:
         mirror_deadlines(course, standings.name)
         write_feedback(course, standings.name, standings=standings)
         write_page(course, standings)
 
 
-def _feedback_zip(course: Course, standings: Standings) -> bytes:
+def _feedback_zip(course: Course, standings: ClassGrades) -> bytes:
     """The pages that show a final score, named so that the LMS gives each to its student."""
     packed, names = io.BytesIO(), set()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -11,7 +11,7 @@ from mlcourse_lib.grading.intake.lms.columns import decimal_mark, read_maximum, 
 from mlcourse_lib.grading.intake.lms.sheets import GradeColumn, Sheet
 from mlcourse_lib.grading.intake.people import Person
 from mlcourse_lib.grading.present.exporting.plain import as_text, spell
-from mlcourse_lib.grading.record.standings import Standing, Standings
+from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
 
 CAPPED = ("Moodle", "Brightspace")  # their import passes over a grade above the maximum
 
@@ -28,7 +28,7 @@ class Filled:
 
 
 def fill_in(
-    standings: Standings,
+    standings: ClassGrades,
     sheet: Sheet,
     column: GradeColumn,
     students: ClassList,
@@ -70,7 +70,7 @@ def fill_in(
     return filled
 
 
-def _why_not(standing: Standing | None, old: str, is_locked: bool) -> str:
+def _why_not(standing: StudentGrade | None, old: str, is_locked: bool) -> str:
     if standing is None:
         return "missing. No submission is known to be theirs."
     if old.casefold() in ("ex", "excused", "exempt"):

@@ -11,7 +11,7 @@ from nbgrader.plugins import ExportPlugin
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.record.standings import Standings, Status, read_standings
+from mlcourse_lib.grading.record.class_grades import ClassGrades, Status, read_class_grades
 
 HEADER = (
     *("assignment", "student_id", "name", "email", "duedate", "timestamp"),
@@ -19,9 +19,9 @@ HEADER = (
 )
 
 
-def final_standings(course: Course, name: str) -> Standings:
+def final_standings(course: Course, name: str) -> ClassGrades:
     """Refuses to give out a penalty while a mistyped extension may have been meant to lift it."""
-    standings = read_standings(course, name)
+    standings = read_class_grades(course, name)
     if standings.deadline_problems and any(s.penalty for s in standings.students):
         raise CourseError("\n".join(standings.deadline_problems))
     return standings
@@ -36,7 +36,7 @@ def as_text(value: str) -> str:
     return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
-def plain_csv(assignments: Iterable[Standings]) -> bytes:
+def plain_csv(assignments: Iterable[ClassGrades]) -> bytes:
     rows: list[Sequence[str]] = [HEADER]
     for standings in assignments:
         for standing in standings.students:
@@ -57,7 +57,7 @@ def plain_csv(assignments: Iterable[Standings]) -> bytes:
     return _csv(rows)
 
 
-def term_csv(assignments: list[Standings]) -> bytes:
+def term_csv(assignments: list[ClassGrades]) -> bytes:
     """One row for each student. The note says why each empty cell is empty."""
     by_name = {a.name: {s.person.id: s for s in a.students} for a in assignments}
     people = {s.person.id: s.person for a in assignments for s in a.students}

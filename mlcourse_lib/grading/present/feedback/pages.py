@@ -22,8 +22,8 @@ from mlcourse_lib.grading.present.rendering import environment
 from mlcourse_lib.grading.present.results import Result, class_results
 from mlcourse_lib.grading.present.text.code import code_html
 from mlcourse_lib.grading.present.work import Cell, Work, is_code, pictures_in, source
+from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade, read_class_grades
 from mlcourse_lib.grading.record.hand_marks import HandMarks
-from mlcourse_lib.grading.record.standings import Standing, Standings, read_standings
 from mlcourse_lib.grading.run.outputs import for_student
 
 
@@ -50,10 +50,10 @@ def write_feedback(
     course: Course,
     name: str,
     students: Sequence[str] | None = None,
-    standings: Standings | None = None,
+    standings: ClassGrades | None = None,
 ) -> None:
     """Runs no notebook and passes over pages that are up to date, so it is quick to repeat."""
-    pages = Pages(course, standings or read_standings(course, name, students))
+    pages = Pages(course, standings or read_class_grades(course, name, students))
     for standing in pages.standings.students:
         if standing.outcome is None or (students is not None and standing.student not in students):
             continue
@@ -71,7 +71,7 @@ def write_feedback(
 
 
 class Pages:
-    def __init__(self, course: Course, standings: Standings) -> None:
+    def __init__(self, course: Course, standings: ClassGrades) -> None:
         self._course, self.standings = course, standings
         self.assignment = load_assignment(course, standings.name)
         self._parts = outline(self.assignment)
@@ -80,14 +80,14 @@ class Pages:
         asked = [(part.key, part.title, part.statement) for part in self._parts]
         self._shared = _digest(f"{asked} {_renderer_digest()}")
 
-    def stamp(self, standing: Standing) -> str:
+    def stamp(self, standing: StudentGrade) -> str:
         """The last line of a page: a digest of all that it was made from."""
         items = [result.items for result in self._results.get(standing.student, {}).values()]
         notebooks = self._course.autograded(standing.student, self.standings.name).parent
         written = [path.stat().st_mtime_ns for path in sorted(notebooks.glob("*.ipynb"))]
         return f"<!-- {_digest(f'{self._shared} {standing} {items} {written}')} -->"
 
-    def render(self, standing: Standing) -> str | None:
+    def render(self, standing: StudentGrade) -> str | None:
         """None for a student who has not been graded."""
         results, sections = self._results.get(standing.student), []
         if results:

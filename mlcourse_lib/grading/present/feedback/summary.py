@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.rendering import moment, number
 from mlcourse_lib.grading.present.results import Level, Result, class_results
+from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
 from mlcourse_lib.grading.record.hand_marks import HandMarks
-from mlcourse_lib.grading.record.standings import Standing, Standings
 
 
-def comment_texts(course: Course, standings: Standings) -> dict[str, str]:
+def comment_texts(course: Course, standings: ClassGrades) -> dict[str, str]:
     """By student, for those who have points. It is text: escape it wherever HTML is read."""
     with course.gradebook() as gradebook:
         results = class_results(HandMarks(gradebook, standings.name), standings.students)
@@ -20,7 +20,7 @@ def comment_texts(course: Course, standings: Standings) -> dict[str, str]:
     }
 
 
-def summary(standing: Standing, results: dict[str, Result], most: float) -> str:
+def summary(standing: StudentGrade, results: dict[str, Result], most: float) -> str:
     settled = sum(mark.score for mark in standing.marks.values() if not mark.awaited)
     so_far = " so far" if standing.score is None else ""
     lines = [f"{number(max(settled - standing.penalty, 0))} / {number(most)}{so_far}."]

@@ -21,10 +21,10 @@ from mlcourse_lib.grading.present.pictures import PASTED, data_address, picture_
 from mlcourse_lib.grading.present.rendering import environment, moment, number
 from mlcourse_lib.grading.present.text.typed import typed_html, typed_line
 from mlcourse_lib.grading.present.work import Work, source
+from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
 from mlcourse_lib.grading.record.hand_marks import LONGEST_COMMENT, Entry, HandMarks
 from mlcourse_lib.grading.record.rubric import parse_scheme, scheme_faults
 from mlcourse_lib.grading.record.rubric_store import Item, follow_schemes
-from mlcourse_lib.grading.record.standings import Status, read_standings
 
 FORMAT = "mlcourse marks 1"
 
@@ -48,7 +48,7 @@ class Pile:
     def __init__(self, course: Course, name: str) -> None:
         self._course, self._assignment = course, load_assignment(course, name)
         self._parts = outline(self._assignment)
-        standings = read_standings(course, name)
+        standings = read_class_grades(course, name)
         self._students = {s.student: s for s in standings.students if s.points is not None}
         self.not_graded = len(standings.having(Status.NOT_GRADED))
         with course.gradebook() as gradebook:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.present.report.page import write_page
-from mlcourse_lib.grading.record.standings import read_standings
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 
 
 def write_report(root: Path, name: str) -> Path:
     course = open_course(root)
-    return write_page(course, read_standings(course, name))
+    return write_page(course, read_class_grades(course, name))

@@ -16,10 +16,10 @@ from mlcourse_lib.grading.present.rendering import environment
 from mlcourse_lib.grading.present.report import tallies
 from mlcourse_lib.grading.present.report.pairs import similar_pairs
 from mlcourse_lib.grading.present.results import class_results
+from mlcourse_lib.grading.record.class_grades import ClassGrades, Status, StudentGrade
 from mlcourse_lib.grading.record.hand_marks import HandMarks
-from mlcourse_lib.grading.record.standings import Standing, Standings, Status
 
-COLUMNS: dict[str, Callable[[Standing], Any]] = {
+COLUMNS: dict[str, Callable[[StudentGrade], Any]] = {
     "Name": lambda s: s.name.casefold(),
     "Id": lambda s: (len(s.student) if s.student.isdigit() else 0, s.student.casefold()),
     "Status": lambda s: s.status,
@@ -33,7 +33,7 @@ def report_path(course: Course, name: str) -> Path:
     return course.root / "grading" / "reports" / f"{name}.html"
 
 
-def write_page(course: Course, standings: Standings) -> Path:
+def write_page(course: Course, standings: ClassGrades) -> Path:
     name, students = standings.name, standings.students
     path, assignment = report_path(course, name), load_assignment(course, name)
     parts = outline(assignment)

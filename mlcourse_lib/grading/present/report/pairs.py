@@ -16,7 +16,7 @@ from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.outline import Part
 from mlcourse_lib.grading.present.report.similarity import CODE, PICTURE, PROSE, alike
 from mlcourse_lib.grading.present.work import Work, is_code, source
-from mlcourse_lib.grading.record.standings import Standing
+from mlcourse_lib.grading.record.class_grades import StudentGrade
 
 ADDED_CODE = "code in added cells"
 PIECE = re.compile(r"\w+\s*|\W\s*")
@@ -44,7 +44,7 @@ class Match:
 
 
 def similar_pairs(
-    course: Course, assignment: Assignment, parts: list[Part], students: list[Standing]
+    course: Course, assignment: Assignment, parts: list[Part], students: list[StudentGrade]
 ) -> list[tuple[tuple[str, str], list[Match]]]:
     """The pairs with most in common come first. A group that handed in together counts once."""
     texts: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)

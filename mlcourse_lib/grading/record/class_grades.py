@@ -24,7 +24,7 @@ class Status(StrEnum):
 
 
 @dataclass
-class Standing:
+class StudentGrade:
     student: str  # under submitted/ and in the gradebook
     person: Student
     group: str = ""
@@ -55,18 +55,20 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Standings:
+class ClassGrades:
     name: str
     max_score: float
-    students: list[Standing]
+    students: list[StudentGrade]
     unplaced: list[str]
     deadline_problems: list[str]
 
-    def having(self, status: Status) -> list[Standing]:
+    def having(self, status: Status) -> list[StudentGrade]:
         return [standing for standing in self.students if standing.status is status]
 
 
-def read_standings(course: Course, name: str, students: Collection[str] | None = None) -> Standings:
+def read_class_grades(
+    course: Course, name: str, students: Collection[str] | None = None
+) -> ClassGrades:
     """Writes nothing. Penalties follow from today's marks and deadlines."""
     with course.gradebook() as gradebook:
         maxima = [cell.max_score for cell in graded_cells(gradebook, name).values()]
@@ -79,7 +81,7 @@ def read_standings(course: Course, name: str, students: Collection[str] | None =
     standings = []
     for entry in (entries[s] for s in entries.ids if wanted is None or s in wanted):
         student = entry.student
-        standing = Standing(student, entry.person, entry.group)
+        standing = StudentGrade(student, entry.person, entry.group)
         standing.outcome = outcomes.get(student) if entry.is_settled else None
         standing.marks, standing.comments = marks.get(student, {}), comments.get(student, {})
         standing.notes = [f"{note[0].upper()}{note[1:]}." for note in entry.notes]
@@ -95,7 +97,7 @@ def read_standings(course: Course, name: str, students: Collection[str] | None =
             standing.reply_prefix = next(filter(None, prefixes), "")
         standings.append(standing)
     standings.sort(key=lambda standing: (standing.name.casefold(), standing.student))
-    return Standings(name, sum(maxima), standings, entries.unplaced, entries.problems)
+    return ClassGrades(name, sum(maxima), standings, entries.unplaced, entries.problems)
 
 
 def penalty(entry: Entry, marks: Collection[Mark]) -> float:
@@ -103,7 +105,7 @@ def penalty(entry: Entry, marks: Collection[Mark]) -> float:
 
 
 def _status(
-    course: Course, name: str, standing: Standing, entry: Entry, is_filed: bool
+    course: Course, name: str, standing: StudentGrade, entry: Entry, is_filed: bool
 ) -> tuple[Status, str]:
     outcome, again = standing.outcome, f"Run `mlcourse grade {name}`."
     if entry.uncollected:
