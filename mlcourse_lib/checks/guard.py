@@ -59,8 +59,10 @@ class LibraryGuard:
             return next(library for library in LIBRARIES if module.startswith(library)).rstrip(".")
         return None
 
-    def _watch(self, frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and not self.offence:
+    def _watch(self, frame: FrameType, event: str, callee: object) -> None:
+        if callee is sys.setprofile and frame.f_globals.get("__name__") == "__main__":
+            self.offence = self.offence or UNWATCHED
+        elif event == "call" and not self.offence:
             ban = self.ban_on(str(frame.f_globals.get("__name__")), frame.f_code.co_name)
             if ban and not self._excused(frame):
                 self.offence = ban

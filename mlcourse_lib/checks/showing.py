@@ -44,7 +44,7 @@ def exercise(name: str, **options: Any) -> Decorator:
             _stop(repr(verdict))
         elif verdict.state is not State.PASSED:
             if verdict.share and declared.points:
-                _show_points(verdict.points(declared.points))
+                _show_points(verdict.points_out_of(declared.points))
             _stop(f"{verdict.headline}. {verdict.diagnosis}")
 
     return run

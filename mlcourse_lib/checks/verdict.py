@@ -40,6 +40,7 @@ class Verdict:
     `share` is the part of the points earned: 1 for a pass, and above 0 for a wrong answer that
     failed only in weighted parts. `note` is the check's own remark, made before any hidden case.
     `measures` are for the class report, and are never shown to the student.
+    `review` says why a person must give the mark. While it is set, grading gives no score.
     """
 
     exercise: str
@@ -51,6 +52,7 @@ class Verdict:
     share: float = 0.0
     note: str = ""
     measures: dict[str, float | str] = field(default_factory=dict)
+    review: str = ""
 
     def __post_init__(self) -> None:
         if self.state is State.PASSED:
@@ -60,7 +62,8 @@ class Verdict:
     def from_json(cls, data: dict[str, Any]) -> "Verdict":
         return cls(**{**data, "state": State(data["state"])})
 
-    def points(self, out_of: float) -> float:
+    def points_out_of(self, out_of: float) -> float:
+        """Returns the points earned on an exercise that is worth `out_of`."""
         return out_of if self.share == 1 else round(self.share * out_of, 2)
 
     @property

@@ -54,7 +54,7 @@ def borrowing_for_negatives(x):
 )
 def test_each_failed_part_costs_its_share_once(answer, share, words):
     verdict = judge(answer, sizes, points=2)
-    assert (verdict.share, verdict.points(2)) == (share, 2 * share)
+    assert (verdict.share, verdict.points_out_of(2)) == (share, 2 * share)
     assert (verdict.state is State.PASSED) == (share == 1)
     assert ("partly right" in verdict.headline) == (0 < share < 1)
     assert words in verdict.diagnosis

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from mlcourse_lib.checks import Verdict
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Node, Notebook, Slot
 from mlcourse_lib.grading.intake.rebuilding.matching import Piece
@@ -22,25 +23,17 @@ from mlcourse_lib.grading.run.judging import listed
 from mlcourse_lib.grading.run.outputs import BASE64, SAVED, WITHHELD, SavedOutputs
 
 
-@dataclass(frozen=True)
-class ExerciseOutcome:
-    """A test's `checks.Verdict`, and what it earned."""
+@dataclass(frozen=True, kw_only=True)
+class ExerciseOutcome(Verdict):
+    """The grader's verdict on one test cell, with the points that it earned."""
 
     cell: str
-    """The test's cell key."""
-    exercise: str
+    """The test cell's key."""
     points: float
+    """What the verdict is worth. It does not count while `review` is set."""
     max_points: float
-    state: str
-    diagnosis: str = ""
-    section: str = ""
-    details: dict[str, str] = field(default_factory=dict)
-    hidden: bool = False
-    share: float = 0.0
-    note: str = ""
-    measures: dict[str, float | str] = field(default_factory=dict)
-    review: str = ""
-    """Why a person must give this mark, if one must."""
+    saved: Verdict | None = None
+    """If `review` is set, the verdict that the student saved. It could have been forged."""
 
 
 @dataclass
@@ -168,13 +161,13 @@ def _score(
 def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
     verdict, most = result.verdict, slot.points
     assert verdict and most is not None
-    fields: dict[str, Any] = vars(verdict) | {"state": verdict.state.value}
+    fields: dict[str, Any] = vars(verdict).copy()
     if result.missing:
         lack = f"It uses {listed(result.missing)}, which is not installed where it is graded."
         fields["diagnosis"] = f"{lack} The instructor is asked to look at it."
         fields["review"] = f"{lack} Install that and grade again, or give the mark yourself."
-    points = verdict.points(most) if result.points is None else result.points
-    return ExerciseOutcome(slot.key, points=points, max_points=most, **fields)
+    points = verdict.points_out_of(most) if result.points is None else result.points
+    return ExerciseOutcome(cell=slot.key, points=points, max_points=most, **fields)
 
 
 def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOutputs) -> Node:

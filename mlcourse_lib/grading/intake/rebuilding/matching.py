@@ -23,6 +23,7 @@ class Piece:
     is_code: bool
     slot: Slot | None = None
     outputs: list[dict[str, str]] = field(default_factory=list)
+    saved_error: str | None = None
 
     @classmethod
     def of(cls, slot: Slot, source: str | None = None) -> "Piece":
@@ -112,6 +113,7 @@ class Matching:
             self._place(cell, slot, cell in chosen)
             if len(self.pieces) > count:
                 self.pieces[count].outputs = cell.outputs
+                self.pieces[count].saved_error = cell.saved_error
         self._find_answers_elsewhere()
 
     @property

@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from mlcourse_lib.checks import VERDICT_MIME
 from mlcourse_lib.grading.limits import PICTURES, Ungradable, text
 
 MOST_CELLS, MOST_CHARACTERS = 2000, 20_000_000
-OUTPUT_TYPES = (*PICTURES, "image/svg+xml", "text/html", "text/plain")
+OUTPUT_TYPES = (*PICTURES, "image/svg+xml", "text/html", "text/plain", VERDICT_MIME)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class HandedCell:
     """Its own checksum says so, even if the instructor has changed the cell since."""
     outputs: list[dict[str, str]] = field(default_factory=list)
     """The outputs that the student saved. Each maps its media types, best first, to its content."""
+    saved_error: str | None = None
+    """The name of the error in those outputs, "" if there is none, or None if it was never run."""
 
 
 def read_cells(file: str, content: bytes) -> list[HandedCell]:
@@ -56,6 +59,7 @@ def _read(cell: dict[str, Any]) -> HandedCell:
         cell_id=str(cell.get("id") or _table(cell.get("metadata")).get("id", "")),
         is_as_released=marks.get("checksum") == _checksum(raw, cell.get("cell_type"), marks),
         outputs=_saved_outputs(cell.get("outputs")),
+        saved_error=_saved_error(cell),
     )
 
 
@@ -80,8 +84,19 @@ def _saved_outputs(outputs: Any) -> list[dict[str, str]]:
             data = {"text/plain": output["text"]}
         elif "ename" in output:
             data = {"text/plain": f"{output['ename']}: {output.get('evalue')}"}
+        elif VERDICT_MIME in data:
+            data = data | {VERDICT_MIME: json.dumps(data[VERDICT_MIME])}
         saved.append({kind: _joined(data[kind]) for kind in OUTPUT_TYPES if kind in data})
     return [data for data in saved if data]
+
+
+def _saved_error(cell: dict[str, Any]) -> str | None:
+    """Returns the name of the error that ended the cell for the student: see `saved_error`."""
+    outputs = cell.get("outputs")
+    for output in map(_table, outputs if isinstance(outputs, list) else []):
+        if "ename" in output:
+            return str(output["ename"])
+    return "" if cell.get("execution_count") else None
 
 
 def _with_pictures(source: str, attachments: dict[str, Any]) -> str:
