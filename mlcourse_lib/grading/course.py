@@ -80,4 +80,12 @@ def open_course(root: Path) -> Course:
         raise CourseError(
             f"{file} sets c.Grading.{unknown[0]}, which is not one of: {', '.join(settings)}."
         )
+    return migrated(course)
+
+
+def migrated(course: Course) -> Course:
+    """Returns the course, after converting whatever an earlier release stored in grading/."""
+    from mlcourse_lib.grading.migrations import migrate  # it needs every later stage
+
+    migrate(course)
     return course

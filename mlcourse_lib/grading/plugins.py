@@ -14,7 +14,7 @@ from traitlets import default
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
-from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.course import Course, migrated
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.present.feedback.pages import Pages
 from mlcourse_lib.grading.record.class_grades import read_class_grades
@@ -47,7 +47,7 @@ class GradingExporter(NotebookExporter):
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[Any, Resources]:
-        course, about = Course(self.config), resources["nbgrader"]
+        course, about = migrated(Course(self.config)), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         if self._last != (name, student):
             with _in_nbgraders_words(self.log):
@@ -96,7 +96,7 @@ class FeedbackExporter(NotebookExporter):
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[str, Resources]:
-        course, about = Course(self.config), resources["nbgrader"]
+        course, about = migrated(Course(self.config)), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         with _in_nbgraders_words(self.log), course.lock():
             standings = read_class_grades(course, name, [student])
@@ -111,7 +111,7 @@ class Release(NbGraderPreprocessor):
     """The whole of `mlcourse release`, as the one step of `nbgrader generate_assignment`."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[Any, Resources]:
-        course, about = Course(self.config), resources["nbgrader"]
+        course, about = migrated(Course(self.config)), resources["nbgrader"]
         folder = course.directory.format_path(
             course.directory.release_directory, ".", about["assignment"]
         )

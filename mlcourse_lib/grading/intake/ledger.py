@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.intake.people import BY_HAND, Person
+from mlcourse_lib.grading.intake.people import Person
 
 Files = dict[str, str]  # digests, by path
 STAMP = "timestamp.txt"
@@ -102,19 +102,12 @@ def read_ledger(root: Path, name: str, may_be_lost: bool = False) -> Ledger:
         return Ledger(2)
     data = path.read_bytes()
     try:
-        if b'"format"' not in data[:40]:
-            return _from_first_format(root, name, msgspec.json.decode(data, type=_FirstLedger))
         return msgspec.json.decode(data, type=Ledger)
     except ValueError:
         raise CourseError(f"{path} is empty or damaged. {remedy}") from None
 
 
 def write_ledger(root: Path, name: str, ledger: Ledger) -> None:
-    for attempt in ledger.attempts.values():
-        for digest, path in attempt.stored.items():
-            if path.startswith("submitted/"):  # 0.1.0 kept a module nowhere else
-                file = root / "grading" / path
-                attempt.stored[digest] = keep(root, name, file.parts[-3], path, file.read_bytes())
     data = msgspec.json.encode(ledger)
     write_whole(ledger_path(root, name), data)
     write_whole(root / "grading" / "backups" / f"{name}.json", data)
@@ -128,55 +121,6 @@ def keep(root: Path, name: str, student: str, file: str, data: bytes) -> str:
     path = f"received/{name}/{student}/{stem}-{digest_of(data)}{suffix}"
     write_whole(root / "grading" / path, data)
     return path
-
-
-class _FirstRecord(Struct):
-    person: dict[str, str]
-    lms: str
-    digest: str
-    earlier: list[str]
-    time: str
-    attachment: int
-    marked_late: bool
-    reply_prefix: str
-    problem: str
-
-
-class _FirstLedger(Struct):
-    students: dict[str, _FirstRecord]
-    unplaced: list[str]
-
-
-def _from_first_format(root: Path, name: str, first: _FirstLedger) -> Ledger:
-    """Version 0.1.0 recorded, for each student, only the attempt that counted."""
-    ledger, state = Ledger(2, unplaced=first.unplaced), root / "grading"
-    for student, old in first.students.items():
-        is_label = old.lms == "plain" and sum(map(bool, old.person.values())) == 1
-        person = Person(BY_HAND if is_label else old.lms, **old.person)
-        time = datetime.fromisoformat(old.time) if old.time else None
-        listing = Listing(person, student, times={"first": time} if time else {})
-        if person.ids or not (old.digest or old.problem):
-            ledger.listings[" ".join(person.account(name))] = listing
-        if not (old.digest or old.problem):
-            continue
-        attempt = Attempt(person, {}, {}, time, old.attachment, old.marked_late, old.reply_prefix)
-        attempt.problem, attempt.students = old.problem, [student]
-        folder, saved = state / "submitted" / student / name, 0.0
-        kept = (state / "received" / name / student).glob(f"*-{old.digest}.ipynb")
-        notebook = next(kept, folder / f"{name}.ipynb")
-        for file in filter(Path.is_file, [notebook, *folder.glob("*.py")] if old.digest else []):
-            target = f"{name}.ipynb" if file is notebook else file.name
-            digest = old.digest if file is notebook else digest_of(file.read_bytes())
-            attempt.files[target] = attempt.received[target] = digest
-            attempt.stored[digest] = file.relative_to(state).as_posix()
-            saved = file.stat().st_mtime
-        attempt.downloads = [(saved, "first")]
-        if old.lms == "Moodle" and old.earlier and person.email and not time:
-            attempt.sender = Person(BY_HAND, student)  # the worksheet would have timed it
-        ledger.attempts[attempt.id], ledger.superseded[student] = attempt, old.earlier
-        if attempt.files:
-            ledger.filed[student] = Filed(dict(attempt.files), read_stamp(folder) if time else "")
-    return ledger
 
 
 def read_stamp(folder: Path) -> str:

@@ -106,7 +106,7 @@ def sync_cells(
     after = {
         cell_key(name, title, cell_id): float(cell.metadata.nbgrader.points)
         for title, notebook in notebooks.items()
-        for cell_id, cell in _cells(notebook).items()
+        for cell_id, cell in _cells(notebook.cells).items()
         if utils.is_grade(cell) or utils.is_task(cell)
     }
     backup = None
@@ -119,16 +119,16 @@ def sync_cells(
     for title, notebook in notebooks.items():
         row = rows.get(title)
         if row is None:  # a notebook that shares cells with one that has gone was renamed
-            ids = set(_cells(notebook))
+            ids = set(_cells(notebook.cells))
             row = next((old for old in gone if ids & {c.name for c in old.source_cells}), None)
             gone = [old for old in gone if old is not row]
         row = row or api.Notebook(assignment=assignment)
         row.name, row.kernelspec = title, json.dumps(notebook.metadata.get("kernelspec", {}))
         db.add(row)
         db.flush()
-        _sync_notebook(db, row, _cells(notebook), changes)
+        _sync_notebook(db, row, notebook.cells, changes)
     for row in gone:
-        _sync_notebook(db, row, {}, changes)
+        _sync_notebook(db, row, [], changes)
         db.query(SubmittedNotebook).filter_by(notebook_id=row.id).delete()
         db.query(api.Notebook).filter_by(id=row.id).delete()
     db.commit()
@@ -143,16 +143,16 @@ def graded_cells(gradebook: Gradebook, name: str) -> dict[str, Any]:
     return {key: cell for key, cell in cells if not isinstance(cell, api.SolutionCell)}
 
 
-def _cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
+def _cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:
     return {
         cell.metadata.nbgrader.grade_id: cell
-        for cell in notebook.cells
+        for cell in cells
         if utils.is_locked(cell) or utils.is_solution(cell) or utils.is_task(cell)
     }
 
 
 def _sync_notebook(
-    db: Any, notebook: Any, cells: dict[str, NotebookNode], changes: Counter[str]
+    db: Any, notebook: Any, all_cells: list[NotebookNode], changes: Counter[str]
 ) -> None:
     def rows(kind: Any) -> dict[str, Any]:
         return {row.name: row for row in db.query(kind).filter_by(notebook_id=notebook.id)}
@@ -163,8 +163,8 @@ def _sync_notebook(
         found = query.filter(Grade.cell_id == row.id, by_hand)
         return [(grade, provenance or Provenance(id=grade.id)) for grade, provenance in found]
 
-    sources = rows(api.SourceCell)
-    renamed = _renamed(sources, cells)
+    sources, cells = rows(api.SourceCell), _cells(all_cells)
+    renamed = _renamed(sources, all_cells)
     for kind, is_kind, parts in KINDS:
         existing = {renamed.get(title, title): row for title, row in rows(kind).items()}
         for title, cell in cells.items():
@@ -208,18 +208,41 @@ def _sync_notebook(
         db.delete(row)
 
 
-def _renamed(sources: dict[str, Any], cells: dict[str, NotebookNode]) -> dict[str, str]:
-    """Pairs the ids that have gone with the likeliest new ones. A person reviews the marks."""
-    pairs = [
-        (row.source == cell.source, SequenceMatcher(None, old, new).ratio(), old, new)
-        for old, row in sources.items()
-        if old not in cells
-        for new, cell in cells.items()
-        if new not in sources
-        and (row.cell_type, row.locked) == (cell.cell_type, utils.is_locked(cell))
-    ]
+def _renamed(sources: dict[str, Any], cells: list[NotebookNode]) -> dict[str, str]:
+    """Maps each cell id that has gone to the new id of the same cell. A person reviews its marks.
+
+    A new id is a new question, unless its text is nearly the same as an old question's.
+    """
+    ids, pairs = _cells(cells), []
+    gone = [row for title, row in sources.items() if title not in ids]
+    for before, cell in zip([None, *cells], cells, strict=False):
+        title = cell.metadata.get("nbgrader", {}).get("grade_id")
+        if title in ids and title not in sources:
+            for row in gone:
+                if _is_same_cell(row, cell, before, sources.values()):
+                    pairs.append((SequenceMatcher(None, row.name, title).ratio(), row.name, title))
     renamed: dict[str, str] = {}
-    for *_, old, new in sorted(pairs, reverse=True):
+    for _, old, new in sorted(pairs, reverse=True):
         if old not in renamed and new not in renamed.values():
             renamed[old] = new
     return renamed
+
+
+def _is_same_cell(old: Any, cell: NotebookNode, before: Any, sources: Collection[Any]) -> bool:
+    """Whether `cell` has nearly the text of `old`, which is one of the gradebook's `sources`.
+
+    All answer cells hold the same placeholder, so their text is the statement `before` them.
+    """
+    is_same_kind = (old.cell_type, old.locked) == (cell.cell_type, utils.is_locked(cell))
+    if not (is_same_kind and _is_nearly_same(old.source, cell.source)):
+        return False
+    if not utils.is_solution(cell):
+        return True
+    if before and before.cell_type == "markdown" and not utils.is_solution(before):
+        return any(_is_nearly_same(row.source, before.source) for row in sources)
+    return cell.get("id") == old.name
+
+
+def _is_nearly_same(one: str, other: str) -> bool:
+    """Whether two texts have nine words in ten in common."""
+    return SequenceMatcher(None, one.split(), other.split(), autojunk=False).ratio() >= 0.9

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.batch import grade_class
@@ -33,6 +34,8 @@ from tests.grading.term.steps import (
 from tests.grading.term.tiny import (
     NAME,
     SQUARES,
+    cell,
+    exercise_cells,
     mark,
     rows_by,
     set_term,
@@ -112,6 +115,34 @@ def test_a_changed_question_keeps_its_marks_for_review(marked, flags, why):
         gradebook.db.commit()
     assert scores(marked) == {ANN: 8}
     assert standings(marked)[ANN].marks[key].marker == "Pat"
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_kept"),
+    [
+        ("Say in your own words why adding a number to itself gives twice the number.", True),
+        ("Which datasets in the news were collected without consent, and what followed?", False),
+    ],
+)
+def test_a_new_id_is_a_new_question_unless_its_text_is_nearly_the_same(course, statement, is_kept):
+    def ask(title, text):
+        cells = [
+            *exercise_cells("double", 2, 6),
+            cell(new_markdown_cell, f"about_{title}", text),
+            cell(new_markdown_cell, title, "A model answer.", solution=True, grade=True, points=4),
+        ]
+        write_notebook(course.source(NAME), cells)
+        release(course, [NAME])
+
+    ask("explain", "Say in your own words why adding a number to itself gives double the number.")
+    take(course, {"ann/hw.ipynb": work(course, essay="So.")})
+    scores(course)
+    mark(course, "ann", 3, "Why?")
+    ask("discuss", statement)
+    assert scores(course) == {"ann": None}
+    ann = standings(course)["ann"]
+    expected = (3, {"discuss": "Why?"}) if is_kept else (None, {})
+    assert (ann.marks["discuss"].by_hand, ann.comments) == expected
 
 
 def test_a_change_that_is_taken_back_needs_no_review(marked):

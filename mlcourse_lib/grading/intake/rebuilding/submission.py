@@ -14,6 +14,7 @@ from mlcourse_lib.grading.limits import Ungradable
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 NOTEBOOK_NAME = re.compile(r"\.ipynb\b", re.I)
 MOST_IDS_SHOWN = 6
+DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic")
 
 
 @dataclass
@@ -32,9 +33,19 @@ def model_solution(assignment: Assignment) -> Rebuilt:
     return Rebuilt(notebooks, assignment.files | assignment.editable)
 
 
+def is_document(path: str) -> bool:
+    """Whether a file is a PDF or a picture, which may hold the answer to a written question."""
+    return path.casefold().endswith(DOCUMENTS)
+
+
 def rebuild(assignment: Assignment, files: dict[str, bytes]) -> Rebuilt:
     names = [name for name in files if NOTEBOOK_NAME.search(name)]
     names = names or [name for name in files if name.endswith(".json") or "." not in name]
+    documents = [name for name in files if is_document(name) and name not in assignment.files]
+    if not names and documents and any(slot.is_manual for slot in assignment.slots):
+        blank = {n: [Piece.of(slot) for slot in n.slots] for n in assignment.notebooks}
+        note = f"No notebook was handed in, only {', '.join(documents[:3])}."
+        return Rebuilt(blank, files | assignment.files, [note])
     if not names:
         others = ", ".join([name for name in files if name not in EXCHANGE_FILES][:3])
         raise Ungradable(f"No notebook was handed in{f', only {others}' if others else ''}.")

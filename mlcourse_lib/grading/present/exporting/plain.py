@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.course import Course
+from mlcourse_lib.grading.course import Course, migrated
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.record.class_grades import ClassGrades, Status, read_class_grades
 
@@ -81,7 +81,7 @@ class GradesPlugin(ExportPlugin):
     """Gives `nbgrader export` the same file as `mlcourse export`."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = Course(self.config)
+        course = migrated(Course(self.config))
         names = self.assignment or [assignment.name for assignment in gradebook.assignments]
         assignments = [final_standings(course, str(name)) for name in names]
         if wanted := set(map(str, self.student)):
