@@ -1,0 +1,101 @@
+"""Converts a question's markdown to Typst, by way of its HTML and MathML."""
+
+import json
+from functools import cache
+from xml.etree.ElementTree import Element, fromstring, tostring
+
+from mlcourse_lib.questions.mathml import to_mathml
+from mlcourse_lib.questions.rendering import to_html
+
+WRAPPERS = {"strong": "strong", "em": "emph", "th": "strong", "blockquote": "block"}
+ACCENTS = {"^": "hat", "¯": "overline", "~": "tilde"}
+
+
+def quoted(text: str) -> str:
+    """Write text as a Typst string, in which no character is markup."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+@cache
+def to_typst(markdown: str) -> str:
+    """Convert markdown to a Typst content block."""
+    return _content(fromstring(f"<div>{to_html(markdown, _whole_formula)}</div>"))
+
+
+def _whole_formula(latex: str, display: bool) -> str:
+    formula = Element("math", display="block" if display else "inline")
+    formula.append(to_mathml(latex))
+    return tostring(formula, encoding="unicode")
+
+
+def _content(element: Element) -> str:
+    parts = [_text(element.text)]
+    for child in element:
+        parts += [f"#{_block(child)};", _text(child.tail)]
+    return f"[{''.join(parts)}]"
+
+
+def _text(text: str | None) -> str:
+    if not text or text == "\n":
+        return " " if text else ""
+    return "#" + quoted(text.replace("\n", " ")) + ";"
+
+
+def _block(element: Element) -> str:
+    """Convert one HTML element to a Typst expression."""
+    if element.tag == "math":
+        formula = _maths(element[0])
+        if element.get("display") == "block":
+            return f"displayed(${formula}$)"
+        return f"${formula}$"
+    if element.tag == "p":
+        return f"[#{_content(element)}#parbreak()]"
+    if element.tag in ("ul", "ol"):
+        function = "list" if element.tag == "ul" else "enum"
+        return f"{function}({', '.join(map(_content, element))})"
+    if element.tag == "table":
+        rows = list(element.iter("tr"))
+        cells = ", ".join(_block(cell) for row in rows for cell in row)
+        return f"numbers(columns: {len(rows[0])}, {cells})"
+    if element.tag in ("code", "pre"):
+        is_block = json.dumps(element.tag == "pre")
+        return f"raw({quoted(''.join(element.itertext()).rstrip())}, block: {is_block})"
+    if element.tag in WRAPPERS:
+        return f"{WRAPPERS[element.tag]}({_content(element)})"
+    return "linebreak()" if element.tag == "br" else _content(element)
+
+
+def _maths(element: Element) -> str:
+    """Convert one MathML element to Typst's notation for maths."""
+    parts, text = [_maths(child) for child in element], element.text or ""
+    match element.tag:
+        case "mn":
+            return text
+        case "mtext":
+            return quoted(text)
+        case "mo" if len(text) > 1:
+            return f"op({quoted(text)})"
+        case "mi" | "mo":
+            return " ".join(c if c.isalnum() else f"\\u{{{ord(c):x}}}" for c in text)
+        case "mspace":
+            return f"#h({element.get('width')})"
+        case "mfrac":
+            return f"frac({parts[0]}, {parts[1]})"
+        case "msqrt":
+            return f"sqrt({parts[0]})"
+        case "msub":
+            return f"attach({parts[0]}, b: {parts[1]})"
+        case "msup":
+            return f"attach({parts[0]}, t: {parts[1]})"
+        case "msubsup":
+            return f"attach({parts[0]}, b: {parts[1]}, t: {parts[2]})"
+        case "mover":
+            return f"{ACCENTS[element[1].text or '']}({parts[0]})"
+        case "mtable":
+            align = "left" if element.get("class") in ("aligned", "cases") else "center"
+            return f"mat(delim: #none, align: #{align}, {'; '.join(parts)})"
+        case "mtr":
+            return ", ".join(parts)
+        case "mrow" if element.get("class") == "fenced":
+            return f"lr({' '.join(parts)})"
+    return " ".join(parts) or '""'
