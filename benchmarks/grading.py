@@ -26,8 +26,8 @@ from pathlib import Path
 import psutil
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.answers import load_answers
-from mlcourse_lib.grading.standard.stock import BARE_CONFIG
+from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.verification.stock import BARE_CONFIG
 
 CHECKOUT = Path(__file__).parent.parent
 MAIN = "01_regression"

@@ -25,7 +25,7 @@ from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.record.gradebook import Scores, save_scores
 from mlcourse_lib.grading.record.outcomes import Fingerprints, write_outcome
 from mlcourse_lib.grading.releasing import release
-from mlcourse_lib.grading.standard.answers import load_answers
+from mlcourse_lib.grading.verification.answers import load_answers
 
 CHECKOUT = Path(__file__).parents[1]
 NAME = "01_regression"

@@ -7,7 +7,7 @@ from functools import cache
 import nbformat
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.assignment.secrets import secret_lines
+from mlcourse_lib.grading.assignment.leaks import secret_lines
 from tests.course import ASSIGNMENTS, ROOT
 
 COMMON = ("import ", "from ", "check.trying(", "check.hidden(")

@@ -10,7 +10,7 @@ import logging
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -67,11 +67,17 @@ class Answer(Protocol):
 
 
 class LocalAnswer:
-    """The function that `namespace` holds under `name`."""
+    """The function that `namespace` holds under `name`. `files` take the place of those on disk."""
 
     def __init__(
-        self, namespace: dict[str, Any], name: str, allow: Sequence[str], forbid: Sequence[str]
+        self,
+        namespace: dict[str, Any],
+        name: str,
+        allow: Sequence[str],
+        forbid: Sequence[str],
+        files: Mapping[str, bytes] | None = None,
     ) -> None:
+        self.files = files or {}
         function: Any = namespace.get(name)
         self.function = function
         self.guard = LibraryGuard(allow, forbid)
@@ -101,7 +107,7 @@ class LocalAnswer:
         pass
 
     def file(self, name: str) -> bytes:
-        return read_file(name)
+        return self.files[name] if name in self.files else read_file(name)
 
 
 def read_file(name: str) -> bytes:

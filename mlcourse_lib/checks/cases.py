@@ -18,6 +18,7 @@ from IPython.utils.capture import capture_output
 from mlcourse_lib.checks.calling import Answer, Reply
 from mlcourse_lib.checks.crashes import explain_crash, explain_nothing
 from mlcourse_lib.checks.describe import describe
+from mlcourse_lib.checks.generated import Fingerprints
 from mlcourse_lib.checks.guard import explain_offence
 from mlcourse_lib.checks.result import CHANGED_INPUT, Result
 from mlcourse_lib.checks.slips import Slips
@@ -55,6 +56,8 @@ class Check:
     explains: bool = True
     gives_partial_credit: bool = False
     tried: str = ""
+    review_cause: str = ""
+    fingerprints: Fingerprints = field(default_factory=Fingerprints)
     known_slips: Slips | None = None
     failures: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -91,7 +94,7 @@ class Check:
     def slips(
         self,
         make_arguments: Callable[[np.random.RandomState], Sequence[Any]],
-        known: Mapping[str, Any],
+        known: Mapping[str, Any] | None = None,
         *,
         right: int | None = None,
         view: Callable[[Any], Any] = lambda returned: returned,
@@ -99,11 +102,17 @@ class Check:
     ) -> None:
         """If a later case fails, run the function on `times` further inputs, to tell why.
 
-        `known` maps a diagnosis to the fingerprints of the answers that earn it, and `right` is
-        the solution's. `view` reduces a result to what all right answers share.
+        `view` reduces a result to what all right answers share. The fingerprints come from
+        checks.json, except in notebooks of version 0.2.0, which pass them as `known` and `right`.
         """
-        if self.explains:
-            self.known_slips = Slips(self._quietly, make_arguments, known, right, view, times)
+        if not self.explains:
+            return
+        is_inline = known is not None
+        if known is None:
+            known, right = self.fingerprints.diagnoses, self.fingerprints.right
+        self.known_slips = Slips(
+            self._quietly, make_arguments, known, right, view, times, is_inline
+        )
 
     def _quietly(self, *args: Any) -> Reply:
         with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
@@ -169,6 +178,10 @@ class Check:
         """Record numbers, and the table that gave them, for the class report alone."""
         self.measures |= {"table": table} if table else {}
         self.measures |= {k: float(v) for k, v in numbers.items() if abs(v) < np.inf}
+
+    def review(self, cause: str) -> None:
+        """Ask for a person to give the mark. Students may read `cause`, so put no data in it."""
+        self.review_cause = self.review_cause or cause
 
     def hidden(self, trying: str = "") -> None:
         """From here on, show no input, no output and nothing that the function prints."""

@@ -2,7 +2,7 @@
 
 import builtins
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from types import FunctionType
@@ -12,6 +12,7 @@ import numpy as np
 
 from mlcourse_lib.checks.calling import Answer, LocalAnswer, warnings_cost_nothing
 from mlcourse_lib.checks.cases import SEALED_ROWS, Check, Failure
+from mlcourse_lib.checks.generated import CHECKS_FILE, ChecksFile, Fingerprints, parse_checks_file
 from mlcourse_lib.checks.guard import CHECK
 from mlcourse_lib.checks.verdict import Mistake, State, Verdict
 
@@ -24,7 +25,7 @@ class Exercise:
     name: str
     body: Callable[[Check], None]
     section: str = ""
-    """The lesson heading to revisit."""
+    """The lesson section to revisit: the id of its heading's cell, or the heading itself."""
     allow: Sequence[str] = ()
     """The library's classes and functions that an answer may use, or "all"."""
     forbid: Sequence[str] = ()
@@ -32,11 +33,19 @@ class Exercise:
     points: float | None = None
     """The cell's points, which a check with parts must know to tell plain nbgrader its share."""
 
-    def judge(self, namespace: dict[str, Any], seed: int = 0) -> Verdict:
+    def judge(
+        self, namespace: dict[str, Any], seed: int = 0, files: Mapping[str, bytes] | None = None
+    ) -> Verdict:
         """Try the function that `namespace` holds under this exercise's name."""
-        return self.judge_answer(LocalAnswer(namespace, self.name, self.allow, self.forbid), seed)
+        answer = LocalAnswer(namespace, self.name, self.allow, self.forbid, files)
+        return self.judge_answer(answer, seed)
 
     def judge_answer(self, answer: Answer, seed: int = 0) -> Verdict:
+        """Run the check on `answer`, and point the verdict to the lesson's current heading."""
+        heading = _checks_file(answer).sections.get(self.section, self.section)
+        return replace(self._judge(answer, seed), section=heading)
+
+    def _judge(self, answer: Answer, seed: int) -> Verdict:
         if not answer.facts.is_defined:
             return self._verdict(
                 State.NOT_ATTEMPTED,
@@ -50,7 +59,8 @@ class Exercise:
             )
         check = self.run(answer, seed)
         verdict = self._explain(check.failures) if check.failures else self._pass(check.is_hidden)
-        return replace(verdict, note=" ".join(check.notes), measures=check.measures)
+        note = " ".join(check.notes)
+        return replace(verdict, note=note, measures=check.measures, review=check.review_cause)
 
     def run(self, answer: Answer, seed: int = 0, explain: bool = True) -> Check:
         """The check after it has run on `answer`. Without `explain`, it only finds failures."""
@@ -58,6 +68,7 @@ class Exercise:
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), seed])
         with warnings_cost_nothing(), ExitStack() as cleanup:
             check = Check(answer, rng, cleanup, explains=explain)
+            check.fingerprints = _checks_file(answer).exercises.get(self.name, Fingerprints())
             check.gives_partial_credit = self.points is not None
             try:
                 FunctionType(self.body.__code__, own_globals)(check)
@@ -101,6 +112,13 @@ class Exercise:
 
     def _verdict(self, state: State, diagnosis: str) -> Verdict:
         return Verdict(self.name, state, diagnosis, self.section)
+
+
+def _checks_file(answer: Answer) -> ChecksFile:
+    try:
+        return parse_checks_file(answer.file(CHECKS_FILE))
+    except OSError:
+        return ChecksFile()
 
 
 def declare(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:

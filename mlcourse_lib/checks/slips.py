@@ -1,8 +1,8 @@
 """Recognises a known slip by what the answer does on inputs unrelated to the case that failed.
 
 One small case cannot tell slips apart: many give the same output on it. So a failing answer is run
-on further inputs, and its outputs are boiled down to one number, their fingerprint. A check stores
-the fingerprint of each known slip, which gives away no code.
+on further inputs, and its outputs are boiled down to one number, their fingerprint. checks.json
+stores the fingerprint of each known slip, which gives away no code.
 """
 
 import zlib
@@ -29,6 +29,8 @@ class Slips:
     right: int | None
     view: Callable[[Any], Any]
     times: int
+    is_inline: bool = False
+    """Whether the fingerprints stand in the check's own cell."""
 
     @cached_property
     def _replies(self) -> list[tuple[Sequence[Any], Reply]]:
@@ -69,7 +71,7 @@ class Slips:
         matching = (
             diagnosis
             for diagnosis, stored in self.known.items()
-            if any(match(mine, one) for one in (stored if isinstance(stored, tuple) else [stored]))
+            if any(match(mine, one) for one in np.ravel(stored).tolist())
         )
         return next(matching, None)
 

@@ -10,25 +10,34 @@ def verify(
     seeds: Annotated[int, typer.Option(min=1, help="Try right answers on this many seeds.")] = 5,
     quick: Annotated[bool, typer.Option(help="Skip the run through nbgrader.")] = False,
     record: Annotated[
-        bool, typer.Option(help="First write the made-up answers' fingerprints into the checks.")
+        bool, typer.Option(help="First write the wrong answers' diagnoses into checks.json.")
     ] = False,
 ) -> None:
-    """Tell whether an assignment meets the assignment standard."""
+    """Test an assignment: its form, its checks on made-up answers, and its release."""
     from rich.console import Console
 
     from mlcourse_lib import layout
-    from mlcourse_lib.grading.standard.challenges import challenge_faults
-    from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
-    from mlcourse_lib.grading.standard.recording import record_slips
-    from mlcourse_lib.grading.standard.stock import stock_faults
+    from mlcourse_lib.grading.verification.challenges import challenge_faults
+    from mlcourse_lib.grading.verification.faults import (
+        exercise_faults,
+        mutation_faults,
+        unused_answers,
+    )
+    from mlcourse_lib.grading.verification.recording import record_diagnoses
+    from mlcourse_lib.grading.verification.stock import stock_faults
 
     root = layout.find_root("solutions")
     names = layout.assignment_names(root)
     console, failed = Console(markup=False, highlight=False, soft_wrap=True), False
     for assignment in [layout.resolve_name(name, names)] if name else names:
         with console.status(f"Trying {assignment}"):
-            if record and record_slips(root, assignment):
-                console.print(f"{assignment}: wrote new fingerprints. Release it again.")
+            if record and record_diagnoses(root, assignment):
+                console.print(f"{assignment}: wrote checks.json. Release it again.")
+            if unused := unused_answers(root, assignment):
+                names_left = ", ".join(unused)
+                console.print(
+                    f"{assignment} has no {names_left}: those made-up answers are unused."
+                )
             faults = list(exercise_faults(root, assignment, seeds))
             faults = faults or list(mutation_faults(root, assignment))
             faults = faults or challenge_faults(root, assignment, max(seeds, CHALLENGE_SEEDS))

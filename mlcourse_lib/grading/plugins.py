@@ -11,7 +11,9 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import default
 
+from mlcourse_lib.checks.generated import CHECKS_FILE
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.refresh import refresh_source
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course, migrated
@@ -116,13 +118,14 @@ class Release(NbGraderPreprocessor):
             course.directory.release_directory, ".", about["assignment"]
         )
         with _in_nbgraders_words(self.log):
+            broken = refresh_source(course.root, about["assignment"])
             assignment = load_assignment(course, about["assignment"])
             released_files(course, assignment)
-            # nbgrader has copied these as they are, solutions included.
-            for path in assignment.editable:
+            # nbgrader has copied these as they were: out of date, or with their solutions.
+            for path in assignment.files.keys() & {CHECKS_FILE, *assignment.editable}:
                 write_whole(Path(folder, path), assignment.files[path])
             with course.lock(), course.gradebook() as gradebook:
-                for note in sync_assignment(course, gradebook, assignment):
+                for note in broken + sync_assignment(course, gradebook, assignment):
                     self.log.warning("%s", note)
         released = {notebook.name: notebook.released for notebook in assignment.notebooks}
         return released[about["notebook"]], resources

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.refresh import refresh_source
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
@@ -27,6 +28,7 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
     """What was released, and the copy of the gradebook, if it held any of their grades."""
     read_term(course.root)
     with course.lock(), TemporaryDirectory(dir=course.root / "grading") as scratch:
+        broken = {name: refresh_source(course.root, name) for name in names}
         assignments = [load_assignment(course, name) for name in names]
         for assignment in assignments:
             for path, content in released_files(course, assignment).items():
@@ -38,7 +40,7 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
                 marks = class_marks(gradebook, name)
                 if marks and backup is None:
                     backup = back_up_gradebook(course)
-                notes = sync_assignment(course, gradebook, assignment)
+                notes = broken[name] + sync_assignment(course, gradebook, assignment)
                 results.append(Released(name, assignment.points, len(marks), notes))
         for name in names:
             _publish(course, Path(scratch, name))

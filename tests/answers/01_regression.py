@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
+from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
 
 
 @right("cost")
@@ -18,84 +18,93 @@ def cost_by_norm(X, y, w):
     return float(0.5 * np.linalg.norm(y - X.dot(w)) ** 2 / X.shape[0])
 
 
-@wrong("cost", "sum instead of average")
+@wrong("cost", "This is n times too large: did you sum instead of average?")
 def cost_summed(X, y, w):
     return np.sum((X @ w - y) ** 2) / 2
 
 
-@wrong("cost", "half the mean")
+@wrong("cost", "This is twice too large: J is half the mean squared error.")
 def cost_not_halved(X, y, w):
     return np.mean((X @ w - y) ** 2)
 
 
-@wrong("cost", "Use brackets")
+@wrong("cost", "This is n² times too large: `/ 2 * n` multiplies by n. Use brackets.")
 def cost_without_brackets(X, y, w):
     return np.sum((X @ w - y) ** 2) / 2 * len(y)
 
 
-@wrong("cost", "returned nothing")
+@wrong("cost", expect("returned nothing"))
 def cost_printed(X, y, w):
     print(np.mean((X @ w - y) ** 2) / 2)
 
 
 slip(
-    "cost", "This is the bare", "np.mean(np.square(X @ w - y)) / 2", "np.sum(np.square(X @ w - y))"
+    "cost",
+    "This is the bare sum of squares. Divide it by 2n.",
+    "np.mean(np.square(X @ w - y)) / 2",
+    "np.sum(np.square(X @ w - y))",
 )
 slip(
     "cost",
-    "You divided by the",
+    "You divided by the number of columns. n is the number of rows.",
     "np.mean(np.square(X @ w - y)) / 2",
     "np.sum(np.square(X @ w - y)) / (2 * len(w))",
 )
 slip(
     "cost",
-    "Square each error before",
+    "Square each error before you add them up, not after.",
     "np.mean(np.square(X @ w - y)) / 2",
     "np.sum(X @ w - y) ** 2 / (2 * len(y))",
-)
+).also("np.mean(np.square(X @ w - y)) / 2", "np.mean(X @ w - y) ** 2 / 2")
+slip("cost", "The errors are not squared, so they cancel.", "np.square(X @ w - y)", "X @ w - y")
 slip(
     "cost",
-    "Square each error before",
-    "np.mean(np.square(X @ w - y)) / 2",
-    "np.mean(X @ w - y) ** 2 / 2",
+    "A column of shape (n, 1) met a vector of shape (n,), and broadcast to (n, n): every "
+    "prediction was compared with every target.",
+    "X @ w - y",
+    "(X @ w)[:, None] - y",
+).also(
+    "np.mean(np.square(X @ w - y)) / 2", "np.sum(np.square((X @ w)[:, None] - y)) / (2 * len(y))"
 )
-slip("cost", "The errors are not", "np.square(X @ w - y)", "X @ w - y")
-slip("cost", "A column of shape", "X @ w - y", "(X @ w)[:, None] - y")
+slip("cost", "These are absolute errors. Square them.", "np.square", "np.abs")
 slip(
     "cost",
-    "A column of shape",
-    "np.mean(np.square(X @ w - y)) / 2",
-    "np.sum(np.square((X @ w)[:, None] - y)) / (2 * len(y))",
-)
-slip("cost", "These are absolute errors.", "np.square", "np.abs")
-slip(
-    "cost",
-    "This is the length",
+    "This is the length of the error vector. J needs its square.",
     "np.mean(np.square(X @ w - y)) / 2",
     "np.linalg.norm(X @ w - y) / (2 * len(y))",
 )
-slip("cost", "Only `y` is squared.", "np.square(X @ w - y)", "X @ w - y**2")
-slip("cost", "This subtracts squares. Subtract", "np.square(X @ w - y)", "(X @ w) ** 2 - y**2")
-slip("cost", "This divides by n", "/ 2", "/ (2 * len(y))")
 slip(
     "cost",
-    "This divides by the",
+    "Only `y` is squared. Put brackets round the whole error.",
+    "np.square(X @ w - y)",
+    "X @ w - y**2",
+)
+slip(
+    "cost",
+    "This subtracts squares. Subtract first, then square.",
+    "np.square(X @ w - y)",
+    "(X @ w) ** 2 - y**2",
+)
+slip("cost", "This divides by n twice: `np.mean` has already done it.", "/ 2", "/ (2 * len(y))")
+slip(
+    "cost",
+    "This divides by the number of entries of X. n is the number of rows.",
     "np.mean(np.square(X @ w - y)) / 2",
     "np.sum(np.square(X @ w - y)) / (2 * X.size)",
 )
 slip(
     "cost",
-    "Only the last row",
+    "Only the last row counts. Does your loop use `=` where it needs `+=`?",
     "np.mean(np.square(X @ w - y)) / 2",
     "(X @ w - y)[-1] ** 2 / (2 * len(y))",
 )
 slip(
     "cost",
-    "Only the first row",
+    "Only the first row counts. Is `return` inside the loop?",
     "np.mean(np.square(X @ w - y)) / 2",
     "(X @ w - y)[0] ** 2 / (2 * len(y))",
 )
-slip("cost", "The error is prediction", "w - y", "w + y")
+slip("cost", "The error is prediction minus target. This adds them.", "w - y", "w + y")
 
 
 @right("gradient")
@@ -108,92 +117,98 @@ def gradient_expanded(X, y, w):
     return (X.T @ X @ w - X.T @ y) / len(y)
 
 
-@wrong("gradient", "sum instead of average")
+@wrong("gradient", "This is n times too large: did you sum instead of average?")
 def gradient_summed(X, y, w):
     return X.T @ (X @ w - y)
 
 
-@wrong("gradient", "prediction minus target")
+@wrong("gradient", "This points downhill. The error is prediction minus target.")
 def gradient_reversed(X, y, w):
     return X.T @ (y - X @ w) / len(y)
 
 
-@wrong("gradient", "`.T` missing")
+@wrong("gradient", expect("`.T` missing"))
 def gradient_untransposed(X, y, w):
     return X @ (X @ w - y) / len(y)
 
 
-@wrong("gradient", "one for each weight")
+@wrong("gradient", "This adds the entries together. Return one for each weight.")
 def gradient_added_up(X, y, w):
     return np.sum((X @ w - y) @ X) / len(y)
 
 
-slip("gradient", "This is half the", "/ len(X)", "/ (2 * len(X))")
-slip("gradient", "This is twice the", "/ len(X)", "* 2 / len(X)")
-slip("gradient", "You divided by the", "len(X)", "len(w)")
 slip(
     "gradient",
-    "A column of shape",
+    "This is half the gradient: the 2 from the square cancels the ½.",
+    "/ len(X)",
+    "/ (2 * len(X))",
+)
+slip(
+    "gradient", "This is twice the gradient: the ½ in J cancels the 2.", "/ len(X)", "* 2 / len(X)"
+)
+slip(
+    "gradient", "You divided by the number of columns. n is the number of rows.", "len(X)", "len(w)"
+)
+slip(
+    "gradient",
+    "A column of shape (n, 1) met a vector of shape (n,), and broadcast to (n, n): every "
+    "prediction was compared with every target.",
     "(X @ w - y) @ X / len(X)",
     "X.T @ ((X @ w)[:, None] - y) / len(X)",
+).also("(X @ w - y) @ X / len(X)", "(X.T @ ((X @ w)[:, None] - y)).sum(axis=1) / len(X)").also(
+    "(X @ w - y) @ X / len(X)", "(X.T @ ((X @ w)[:, None] - y)).mean(axis=1)"
 )
 slip(
     "gradient",
-    "A column of shape",
-    "(X @ w - y) @ X / len(X)",
-    "(X.T @ ((X @ w)[:, None] - y)).sum(axis=1) / len(X)",
-)
-slip(
-    "gradient",
-    "A column of shape",
-    "(X @ w - y) @ X / len(X)",
-    "(X.T @ ((X @ w)[:, None] - y)).mean(axis=1)",
-)
-slip(
-    "gradient",
-    "This gives one number",
+    "This gives one number for each row. Add down the columns, for one per weight: `axis=0`.",
     "(X @ w - y) @ X / len(X)",
     "np.mean((X @ w - y)[:, None] * X, axis=1)",
+).also("(X @ w - y) @ X / len(X)", "np.sum((X @ w - y)[:, None] * X, axis=1) / len(X)")
+slip(
+    "gradient",
+    "The errors are squared here. Differentiating has removed the square.",
+    "(X @ w - y)",
+    "(X @ w - y) ** 2",
 )
 slip(
     "gradient",
-    "This gives one number",
-    "(X @ w - y) @ X / len(X)",
-    "np.sum((X @ w - y)[:, None] * X, axis=1) / len(X)",
-)
-slip("gradient", "The errors are squared", "(X @ w - y)", "(X @ w - y) ** 2")
-slip(
-    "gradient",
-    "Each error must be",
+    "Each error must be multiplied by its row's feature j.",
     "(X @ w - y) @ X / len(X)",
     "np.full(len(w), np.mean(X @ w - y))",
-)
-slip("gradient", "Each error must be", "(X @ w - y) @ X / len(X)", "np.mean(X @ w - y)")
+).also("(X @ w - y) @ X / len(X)", "np.mean(X @ w - y)")
 slip(
     "gradient",
-    "This multiplies the mean",
+    "This multiplies the mean error by the mean feature. Multiply row by row, then average.",
     "(X @ w - y) @ X / len(X)",
     "np.mean(X @ w - y) * X.mean(axis=0)",
 )
 slip(
     "gradient",
-    "The total runs on",
+    "The total runs on from one weight to the next. Start each entry's sum afresh.",
     "(X @ w - y) @ X / len(X)",
     "np.cumsum((X @ w - y) @ X / len(X))",
 )
 slip(
-    "gradient", "Only the last row", "(X @ w - y) @ X / len(X)", "(X @ w - y)[-1] * X[-1] / len(X)"
+    "gradient",
+    "Only the last row counts. Does your loop use `=` where it needs `+=`?",
+    "(X @ w - y) @ X / len(X)",
+    "(X @ w - y)[-1] * X[-1] / len(X)",
 )
-slip("gradient", "The errors lose their", "(X @ w - y)", "abs(X @ w - y)")
 slip(
     "gradient",
-    "Brackets are missing: `X.T`",
+    "The errors lose their signs. Use no absolute value.",
+    "(X @ w - y)",
+    "abs(X @ w - y)",
+)
+slip(
+    "gradient",
+    "Brackets are missing: `X.T` must multiply the whole error.",
     "(X @ w - y) @ X / len(X)",
     "X.T @ X @ w - X.T @ y / len(X)",
 )
 slip(
     "gradient",
-    "a single column",
+    expect("a single column"),
     "(X @ w - y) @ X / len(X)",
     "np.squeeze((X @ w - y) @ X / len(X))",
 )
@@ -230,17 +245,22 @@ def nudge_and_restore(f, w, h):
     return g
 
 
-@wrong("numerical_gradient", "one way only")
+@wrong("numerical_gradient", "This nudges one way only. Compare w + h with w - h.")
 def nudge_forward(f, w, h):
     return np.array([(f(w + h * e) - f(w)) / h for e in np.eye(len(w))])
 
 
-@wrong("numerical_gradient", "2h apart")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w + nudge)", "f(w)", "(2 * h)", "h")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w - nudge)", "f(w)")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w + nudge)", "f(w)")
+
+
+@wrong("numerical_gradient", "This is twice too large: the two points are 2h apart.")
 def nudge_over_h(f, w, h):
     return np.array([(f(w + h * e) - f(w - h * e)) / h for e in np.eye(len(w))])
 
 
-@wrong("numerical_gradient", "holds integers")
+@wrong("numerical_gradient", expect("holds integers"))
 def nudge_into_integers(f, w, h):
     slopes = np.zeros_like(w)
     for j, e in enumerate(np.eye(len(w))):
@@ -248,44 +268,62 @@ def nudge_into_integers(f, w, h):
     return slopes
 
 
-slip("numerical_gradient", "This nudges one way", "f(w + nudge)", "f(w)", "(2 * h)", "h")
-slip("numerical_gradient", "This nudges all the", "w + nudge", "w + h", "w - nudge", "w - h")
 slip(
     "numerical_gradient",
-    "This nudges all the",
+    "This nudges all the weights at once. Move one at a time.",
+    "w + nudge",
+    "w + h",
+    "w - nudge",
+    "w - h",
+).also(
     "np.array([f(w + nudge) - f(w - nudge) for nudge in nudges]) / (2 * h)",
     "(f(w + h) - f(w - h)) / (2 * h)",
 )
-slip("numerical_gradient", "This is h² times", "/ (2 * h)", "/ 2 * h")
-slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-5\n    nudges =")
-slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-4\n    nudges =")
-slip("numerical_gradient", "Use the `h` that", "nudges =", "h = 1e-3\n    nudges =")
-slip("numerical_gradient", "This nudges one way", "f(w - nudge)", "f(w)")
-slip("numerical_gradient", "This nudges one way", "f(w + nudge)", "f(w)")
 slip(
     "numerical_gradient",
-    "The nudges pile up:",
-    "f(w + nudge) - f(w - nudge) for nudge in nudges",
-    "f(w + nudge) - f(w - nudge) for nudge in np.cumsum(nudges, axis=0)",
+    "This is h² times the answer: `/ 2 * h` multiplies by h.",
+    "/ (2 * h)",
+    "/ 2 * h",
 )
 slip(
     "numerical_gradient",
-    "The nudges pile up:",
+    "Use the `h` that you are given, not a size of your own.",
+    "nudges =",
+    "h = 1e-5\n    nudges =",
+).also("nudges =", "h = 1e-4\n    nudges =").also("nudges =", "h = 1e-3\n    nudges =")
+slip(
+    "numerical_gradient",
+    "The nudges pile up: an earlier weight is still moved when you nudge the next. Start from `w` "
+    "each time.",
+    "f(w + nudge) - f(w - nudge) for nudge in nudges",
+    "f(w + nudge) - f(w - nudge) for nudge in np.cumsum(nudges, axis=0)",
+).also(
     "f(w + nudge) - f(w - nudge) for nudge in nudges",
     "f(w - s + 2 * e) - f(w - s) for e, s in zip(nudges, np.cumsum(nudges, axis=0))",
 )
-slip("numerical_gradient", "The result is always", "f(w - nudge)", "f(w + nudge)")
-slip("numerical_gradient", "The nudge has size", "h * np.eye", "np.eye")
-slip("numerical_gradient", "The two values are", ") - f(", ") + f(")
 slip(
     "numerical_gradient",
-    "Only the second value",
+    "The result is always 0: both calls see the same point. `a = w` makes no copy, so nudging one "
+    "nudges both.",
+    "f(w - nudge)",
+    "f(w + nudge)",
+)
+slip(
+    "numerical_gradient",
+    "The nudge has size 1. Multiply the unit vector by `h`.",
+    "h * np.eye",
+    "np.eye",
+)
+slip("numerical_gradient", "The two values are added. Subtract them.", ") - f(", ") + f(")
+slip(
+    "numerical_gradient",
+    "Only the second value is divided by 2h. Put brackets round the difference.",
     "- f(w - nudge) for",
     "- f(w - nudge) / (2 * h) for",
     "]) / (2 * h)",
     "])",
 )
-slip("numerical_gradient", "The difference is not", "/ (2 * h)", "")
+slip("numerical_gradient", "The difference is not divided by 2h.", "/ (2 * h)", "")
 
 
 @right("descend")
@@ -304,21 +342,21 @@ def descend_recursively(grad, start, eta, steps):
     return descend_recursively(grad, start - eta * grad(start), eta, steps - 1)
 
 
-@wrong("descend", "uphill")
+@wrong("descend", "This walks uphill. Subtract the gradient.")
 def ascend(grad, start, eta, steps):
     for _ in range(steps):
         start = start + eta * grad(start)
     return start
 
 
-@wrong("descend", "changed one of its arguments")
+@wrong("descend", expect("changed one of its arguments"))
 def descend_in_place(grad, start, eta, steps):
     for _ in range(steps):
         start -= eta * grad(start)
     return start
 
 
-@wrong("descend", "reuses the first gradient")
+@wrong("descend", "This reuses the first gradient. Call `grad` at each new w.")
 def descend_on_a_stale_slope(grad, start, eta, steps):
     w = start
     for _ in range(steps):
@@ -326,7 +364,7 @@ def descend_on_a_stale_slope(grad, start, eta, steps):
     return w
 
 
-@wrong("descend", "all the steps")
+@wrong("descend", expect("all the steps"))
 def descend_stopping_early(grad, start, eta, steps):
     for _ in range(steps):
         if np.linalg.norm(grad(start)) < 1e-3:
@@ -335,19 +373,37 @@ def descend_stopping_early(grad, start, eta, steps):
     return start
 
 
-slip("descend", "This stops one step", "range(steps)", "range(steps - 1)")
-slip("descend", "This takes one step too", "range(steps)", "range(steps + 1)")
-slip("descend", "This takes one step only.", "range(steps)", "range(min(steps, 1))")
-slip("descend", "`w` never moves: this", "w = w - eta", "w_new = w - eta")
-slip("descend", "The step size `eta`", "eta * grad", "grad")
-slip("descend", "This replaces `w` by", "w - eta", "-eta")
-slip("descend", "This replaces `w` by", "w - eta", "eta")
-slip("descend", "Every step sets out", "w = w - eta", "w = start - eta")
-slip("descend", "This divides by `eta`.", "eta * grad(w)", "grad(w) / eta")
-slip("descend", "This subtracts a share", "eta * grad(w)", "eta * w")
-slip("descend", "This subtracts a share", "eta * grad(w)", "eta * 2 * w")
-slip("descend", "This returns the gradient", "return w", "return grad(w)")
-slip("descend", "steps = 0", "range(steps)", "range(max(steps, 1))")
+slip("descend", "This stops one step early.", "range(steps)", "range(steps - 1)")
+slip("descend", "This takes one step too many.", "range(steps)", "range(steps + 1)")
+slip(
+    "descend",
+    "This takes one step only. Is `return` inside the loop?",
+    "range(steps)",
+    "range(min(steps, 1))",
+)
+slip(
+    "descend",
+    "`w` never moves: this returns `start`. Store each update back in the variable that you "
+    "return.",
+    "w = w - eta",
+    "w_new = w - eta",
+)
+slip("descend", "The step size `eta` has no effect.", "eta * grad", "grad")
+slip(
+    "descend", "This replaces `w` by the step. Subtract the step from `w`.", "w - eta", "-eta"
+).also("w - eta", "eta")
+slip(
+    "descend",
+    "Every step sets out from `start`. Step from the current `w`.",
+    "w = w - eta",
+    "w = start - eta",
+)
+slip("descend", "This divides by `eta`. Multiply by it.", "eta * grad(w)", "grad(w) / eta")
+slip(
+    "descend", "This subtracts a share of `w` itself. Call `grad`.", "eta * grad(w)", "eta * w"
+).also("eta * grad(w)", "eta * 2 * w")
+slip("descend", "This returns the gradient at the end. Return `w`.", "return w", "return grad(w)")
+slip("descend", expect("steps = 0"), "range(steps)", "range(max(steps, 1))")
 
 
 @right("standardise")
@@ -365,28 +421,49 @@ def standardise_with_a_warning(X_train, X_test):
     return tuple(np.where(std > 0, (X - mean) / std, X - mean) for X in (X_train, X_test))
 
 
-@wrong("standardise", "their own statistics")
+@wrong("standardise", "The test rows were scaled with their own statistics. Use the training ones.")
 def standardise_separately(X_train, X_test):
     return tuple((X - X.mean(0)) / X.std(0) for X in (X_train, X_test))
 
 
-@wrong("standardise", "One mean was used")
+slip(
+    "standardise",
+    standardise_separately.diagnosis,
+    "(X_test - mean)",
+    "(X_test - X_test.mean(axis=0))",
+)
+slip(
+    "standardise",
+    standardise_separately.diagnosis,
+    "(X_test - mean) / std",
+    "(X_test - mean) / X_test.std(axis=0)",
+)
+
+
+@wrong("standardise", "One mean was used for the whole table. Each column needs its own: `axis=0`.")
 def standardise_whole_table(X_train, X_test):
     return tuple((X - X_train.mean()) / X_train.std() for X in (X_train, X_test))
 
 
-@wrong("standardise", "column is constant")
+slip("standardise", standardise_whole_table.diagnosis, "X_train.mean(axis=0)", "X_train.mean()")
+
+
+@wrong("standardise", expect("column is constant"))
 def standardise_dividing_by_zero(X_train, X_test):
     return tuple((X - X_train.mean(0)) / X_train.std(0) for X in (X_train, X_test))
 
 
-@wrong("standardise", "small std")
+@wrong("standardise", expect("small std"))
 def standardise_by_at_least_one(X_train, X_test):
     mean, std = X_train.mean(0), np.maximum(X_train.std(0), 1)
     return (X_train - mean) / std, (X_test - mean) / std
 
 
-@wrong("standardise", "before you overwrite")
+@wrong(
+    "standardise",
+    "The test rows do not get the training mean and std. Work out the mean and std once, before "
+    "you overwrite `X_train`.",
+)
 def standardise_after_overwriting(X_train, X_test):
     s = X_train.std(0)
     s = np.where(s == 0, 1, s)
@@ -395,45 +472,54 @@ def standardise_after_overwriting(X_train, X_test):
     return X_train, X_test
 
 
-slip("standardise", "Your std divides by", "std(axis=0)", "std(axis=0, ddof=1)")
-slip("standardise", "You divided by the", "X_train.std(", "X_train.var(")
+slip("standardise", standardise_after_overwriting.diagnosis, "(X_test - mean) / std", "X_test")
+
+
 slip(
     "standardise",
-    "The test rows helped",
+    "Your std divides by n - 1. Here it divides by n.",
+    "std(axis=0)",
+    "std(axis=0, ddof=1)",
+)
+slip(
+    "standardise",
+    "You divided by the variance. Use its square root.",
+    "X_train.std(",
+    "X_train.var(",
+)
+slip(
+    "standardise",
+    "The test rows helped to set the mean and std. Take both from `X_train` alone.",
     "X_train.mean(",
     "np.vstack([X_train, X_test]).mean(",
     "X_train.std(",
     "np.vstack([X_train, X_test]).std(",
+).also("X_train.mean(", "np.vstack([X_train, X_test]).mean(").also(
+    "X_train.std(", "np.vstack([X_train, X_test]).std("
 )
-slip("standardise", "The test rows helped", "X_train.mean(", "np.vstack([X_train, X_test]).mean(")
-slip("standardise", "The test rows helped", "X_train.std(", "np.vstack([X_train, X_test]).std(")
-slip("standardise", "The test rows were", "(X_test - mean)", "(X_test - X_test.mean(axis=0))")
 slip(
     "standardise",
-    "The test rows were",
-    "(X_test - mean) / std",
-    "(X_test - mean) / X_test.std(axis=0)",
-)
-slip("standardise", "The test rows do", "(X_test - mean) / std", "X_test")
-slip(
-    "standardise",
-    "This scales each row.",
+    "This scales each row. Each column needs its own mean and std: `axis=0`.",
     "(X_train - mean) / std, (X_test - mean) / std",
     "[(A - A.mean(1, keepdims=True)) / A.std(1, keepdims=True) for A in (X_train, X_test)]",
 )
-slip("standardise", "One mean was used", "X_train.mean(axis=0)", "X_train.mean()")
-slip("standardise", "One std was used", "X_train.std(axis=0)", "X_train.std()")
 slip(
     "standardise",
-    "Division comes before subtraction.",
+    "One std was used for the whole table. Each column needs its own.",
+    "X_train.std(axis=0)",
+    "X_train.std()",
+)
+slip(
+    "standardise",
+    "Division comes before subtraction. Put brackets round x - mean.",
     "(X_train - mean) / std, (X_test - mean) / std",
     "X_train - mean / std, X_test - mean / std",
 )
-slip("standardise", "The mean is not", "- mean)", ")")
-slip("standardise", "Nothing is divided by", ") / std", ")")
+slip("standardise", "The mean is not subtracted.", "- mean)", ")")
+slip("standardise", "Nothing is divided by the std.", ") / std", ")")
 slip(
     "standardise",
-    "Return the training array",
+    "Return the training array first.",
     "(X_train - mean) / std, (X_test - mean) / std",
     "(X_test - mean) / std, (X_train - mean) / std",
 )
@@ -455,42 +541,73 @@ def raw_on_a_copy(w, mean, std):
     return v
 
 
-@wrong("raw_weights", "moves the intercept too")
+@wrong("raw_weights", "The slopes are right, but subtracting the means moves the intercept too.")
 def raw_keeps_intercept(w, mean, std):
     return np.append(w[0], w[1:] / std)
 
 
-@wrong("raw_weights", "new slopes")
+@wrong("raw_weights", "The intercept's correction needs the new slopes, not the old.")
 def raw_with_old_slopes(w, mean, std):
     return np.append(w[0] - w[1:] @ mean, w[1:] / std)
 
 
-@wrong("raw_weights", "multiplied by the std")
+@wrong("raw_weights", "You multiplied by the std. The formula divides by it.")
 def raw_multiplied(w, mean, std):
     return np.append(w[0] - (w[1:] * std) @ mean, w[1:] * std)
 
 
-@wrong("raw_weights", "one intercept")
+slip("raw_weights", raw_multiplied.diagnosis, "mean, slopes)", "mean, w[1:] * std)")
+
+
+@wrong("raw_weights", "There is one intercept. Add up the corrections from all the features.")
 def raw_with_many_intercepts(w, mean, std):
     return np.append(w[0] - w[1:] * mean / std, w[1:] / std)
 
 
-slip("raw_weights", "The intercept moved the", "w[0] -", "w[0] +")
-slip(
-    "raw_weights", "The intercept is missing.", "np.append(w[0] - slopes @ mean, slopes)", "slopes"
-)
-slip("raw_weights", "The intercept is right,", "mean, slopes)", "mean, w[1:])")
+slip("raw_weights", "The intercept moved the wrong way: check the sign.", "w[0] -", "w[0] +")
 slip(
     "raw_weights",
-    "The intercept belongs first,",
+    "The intercept is missing. Put it first.",
+    "np.append(w[0] - slopes @ mean, slopes)",
+    "slopes",
+)
+slip(
+    "raw_weights",
+    "The intercept is right, but the slopes are still per standard deviation.",
+    "mean, slopes)",
+    "mean, w[1:])",
+)
+slip(
+    "raw_weights",
+    "The intercept belongs first, not last.",
     "np.append(w[0] - slopes @ mean, slopes)",
     "np.append(slopes, w[0] - slopes @ mean)",
 )
-slip("raw_weights", "The new intercept has", "w[0] - slopes", "-slopes")
-slip("raw_weights", "The intercept's correction divides", "slopes @ mean", "slopes @ (mean / std)")
-slip("raw_weights", "Only the last feature", "slopes @ mean", "slopes[-1] * mean[-1]")
-slip("raw_weights", "Only the first feature", "slopes @ mean", "slopes[0] * mean[0]")
-slip("raw_weights", "The corrections to the", "slopes @ mean", "np.mean(slopes * mean)")
+slip("raw_weights", "The new intercept has lost `w[0]`.", "w[0] - slopes", "-slopes")
+slip(
+    "raw_weights",
+    "The intercept's correction divides by the std twice.",
+    "slopes @ mean",
+    "slopes @ (mean / std)",
+)
+slip(
+    "raw_weights",
+    "Only the last feature corrects the intercept. Add up the corrections from all of them.",
+    "slopes @ mean",
+    "slopes[-1] * mean[-1]",
+)
+slip(
+    "raw_weights",
+    "Only the first feature corrects the intercept. Every feature has a correction.",
+    "slopes @ mean",
+    "slopes[0] * mean[0]",
+)
+slip(
+    "raw_weights",
+    "The corrections to the intercept are averaged. Add them.",
+    "slopes @ mean",
+    "np.mean(slopes * mean)",
+)
 slip(
     "raw_weights",
     "The intercept's correction leaves out the weights.",
@@ -503,9 +620,18 @@ slip(
     "slopes @ mean",
     "np.sum(slopes)",
 )
-slip("raw_weights", "The weights are out", "w[1:]", "w[:-1]")
-slip("raw_weights", "This divides by the", "/ std", "/ std**2")
-slip("raw_weights", "You multiplied by the", "mean, slopes)", "mean, w[1:] * std)")
+slip(
+    "raw_weights",
+    "The weights are out of line with the features: feature j goes with `w[j + 1]`.",
+    "w[1:]",
+    "w[:-1]",
+)
+slip(
+    "raw_weights",
+    "This divides by the variance. The formula divides by the std.",
+    "/ std",
+    "/ std**2",
+)
 
 
 @right("weighted_least_squares")
@@ -524,22 +650,28 @@ def weighted_by_qr(X, y, c):
     return np.linalg.inv(R) @ Q.T @ (np.sqrt(c) * y)
 
 
-@wrong("weighted_least_squares", "had no effect")
+@wrong("weighted_least_squares", "This is the ordinary fit: `c` had no effect.")
 def unweighted(X, y, c):
     return np.linalg.lstsq(X, y)[0]
 
 
-@wrong("weighted_least_squares", "counts twice")
+@wrong(
+    "weighted_least_squares",
+    "Each importance counts twice, as c². Scaling a row scales its squared error by the square.",
+)
 def weighted_rows(X, y, c):
     return np.linalg.lstsq(c[:, None] * X, c * y)[0]
 
 
-@wrong("weighted_least_squares", "Both sides")
+@wrong("weighted_least_squares", "Only the side with y is weighted. Both sides need `c`.")
 def weighted_targets(X, y, c):
     return np.linalg.solve(X.T @ X, X.T @ (c * y))
 
 
-@wrong("weighted_least_squares", "left side twice")
+@wrong(
+    "weighted_least_squares",
+    "`c` enters the left side twice and the right side once. Each needs it once.",
+)
 def weighted_unevenly(X, y, c):
     A = c[:, None] * X
     return np.linalg.solve(A.T @ A, A.T @ y)
@@ -547,42 +679,61 @@ def weighted_unevenly(X, y, c):
 
 slip(
     "weighted_least_squares",
-    "The side with y",
+    "The side with y is not weighted. It needs `c` too.",
     "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
     "np.linalg.solve((X.T * c) @ X, X.T @ y)",
 )
-slip("weighted_least_squares", "Each importance counts only", "np.sqrt(c)", "c**0.25")
-slip("weighted_least_squares", "The rows of X are", "root * y", "y")
-slip("weighted_least_squares", "`y` is scaled, but", "root[:, None] * X", "X")
-slip("weighted_least_squares", "This divides by the", "np.sqrt(c)", "1 / np.sqrt(c)")
-slip("weighted_least_squares", "This divides by the", "np.sqrt(c)", "1 / c")
-slip("weighted_least_squares", "The rows of X and", "root * y", "c * y")
-slip("weighted_least_squares", "The rows of X and", "root[:, None]", "c[:, None]")
 slip(
     "weighted_least_squares",
-    "This divides entry by",
+    "Each importance counts only as its square root. In the normal equation, `c` itself appears on"
+    " both sides.",
+    "np.sqrt(c)",
+    "c**0.25",
+)
+slip(
+    "weighted_least_squares",
+    "The rows of X are scaled, but `y` is not. Scale both alike.",
+    "root * y",
+    "y",
+)
+slip(
+    "weighted_least_squares",
+    "`y` is scaled, but the rows of X are not. Scale both alike.",
+    "root[:, None] * X",
+    "X",
+)
+slip(
+    "weighted_least_squares",
+    "This divides by the importances. A larger `c` must count for more.",
+    "np.sqrt(c)",
+    "1 / np.sqrt(c)",
+).also("np.sqrt(c)", "1 / c")
+slip(
+    "weighted_least_squares",
+    "The rows of X and `y` are scaled by different powers of `c`.",
+    "root * y",
+    "c * y",
+).also("root[:, None]", "c[:, None]")
+slip(
+    "weighted_least_squares",
+    "This divides entry by entry, or multiplies by the matrix. Solve the linear system.",
     "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
     "(X.T * c) @ X @ (X.T @ (c * y))",
-)
+).also(
+    "np.linalg.lstsq(root[:, None] * X, root * y)[0]", "(1 / ((X.T * c) @ X)) @ (X.T @ (c * y))"
+).also("np.linalg.lstsq(root[:, None] * X, root * y)[0]", "X.T @ (c * y) / ((X.T * c) @ X)")
 slip(
     "weighted_least_squares",
-    "This divides entry by",
-    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
-    "(1 / ((X.T * c) @ X)) @ (X.T @ (c * y))",
-)
-slip(
-    "weighted_least_squares",
-    "This divides entry by",
-    "np.linalg.lstsq(root[:, None] * X, root * y)[0]",
-    "X.T @ (c * y) / ((X.T * c) @ X)",
-)
-slip(
-    "weighted_least_squares",
-    "importance 0",
+    expect("importance 0"),
     "root[:, None] * X, root * y",
     "np.where(c, root, 1)[:, None] * X, np.where(c, root, 1) * y",
 )
-slip("weighted_least_squares", "The importances are cut", "np.sqrt(c)", "np.sqrt(c // 1)")
+slip(
+    "weighted_least_squares",
+    "The importances are cut to whole numbers. They may be any fractions.",
+    "np.sqrt(c)",
+    "np.sqrt(c // 1)",
+)
 
 
 @right("huber_gradient")
@@ -597,97 +748,120 @@ def huber_by_rows(X, y, w, delta):
     return np.mean(rows, axis=0)
 
 
-@wrong("huber_gradient", "Only positive errors")
+@wrong("huber_gradient", "Only positive errors are limited. Large negative ones need it too.")
 def huber_one_sided(X, y, w, delta):
     return X.T @ np.minimum(X @ w - y, delta) / len(y)
 
 
-@wrong("huber_gradient", "keeps its sign")
+@wrong("huber_gradient", "A large error keeps its sign: far to the left the slope is -delta.")
 def huber_unsigned(X, y, w, delta):
     r = X @ w - y
     return X.T @ np.where(np.abs(r) <= delta, r, delta) / len(y)
 
 
-@wrong("huber_gradient", "not the finished gradient")
+slip("huber_gradient", huber_unsigned.diagnosis, "return", "pulls = abs(pulls)\n    return")
+
+
+@wrong("huber_gradient", "Limit each row's error, not the finished gradient.")
 def huber_clipped_late(X, y, w, delta):
     return np.clip(X.T @ (X @ w - y) / len(y), -delta, delta)
 
 
 slip(
-    "huber_gradient", "This is the least-squares", "np.clip(X @ w - y, -delta, delta)", "X @ w - y"
+    "huber_gradient",
+    "This is the least-squares gradient: large errors are not limited.",
+    "np.clip(X @ w - y, -delta, delta)",
+    "X @ w - y",
 )
 slip(
     "huber_gradient",
-    "Beyond delta the slope is ±delta,",
+    "Beyond delta the slope is ±delta, not ±1.",
     "return",
     "pulls = np.where(abs(pulls) < delta, pulls, np.sign(pulls))\n    return",
 )
 slip(
     "huber_gradient",
-    "Large errors were dropped.",
+    "Large errors were dropped. They still pull, with a limited force.",
     "return",
     "pulls = pulls * (abs(pulls) < delta)\n    return",
 )
-slip("huber_gradient", "This is n times", "/ len(y)", "")
-slip("huber_gradient", "This points downhill. The", "X @ w - y", "y - X @ w")
-slip("huber_gradient", "Only negative errors are", "-delta, delta", "-delta, None")
+slip("huber_gradient", "This is n times too large: did you sum instead of average?", "/ len(y)", "")
 slip(
     "huber_gradient",
-    "Beyond delta the slope is constant.",
+    "This points downhill. The error is prediction minus target.",
+    "X @ w - y",
+    "y - X @ w",
+)
+slip(
+    "huber_gradient",
+    "Only negative errors are limited. Large positive ones need it too.",
+    "-delta, delta",
+    "-delta, None",
+)
+slip(
+    "huber_gradient",
+    "Beyond delta the slope is constant. Here it still grows with the error.",
     "return",
     "pulls = np.where(abs(pulls) < delta, pulls, delta * (X @ w - y))\n    return",
 )
 slip(
     "huber_gradient",
-    "The two branches are",
+    "The two branches are swapped: the small errors pull with their own size.",
     "return",
     "pulls = np.where(abs(pulls) < delta, delta * np.sign(pulls), X @ w - y)\n    return",
 )
 slip(
     "huber_gradient",
-    "This uses the loss",
+    "This uses the loss H where the gradient needs its slope.",
     "return",
     "pulls = pulls * (X @ w - y - pulls / 2)\n    return",
 )
 slip(
     "huber_gradient",
-    "Beyond delta this uses",
+    "Beyond delta this uses the loss itself, where the gradient needs its slope.",
     "return",
     "pulls = np.where(abs(pulls) < delta, pulls, pulls * (X @ w - y - pulls / 2))\n    return",
 )
 slip(
     "huber_gradient",
-    "Inside ±delta the slope of",
+    "Inside ±delta the slope of ½r² is r. This is half of it.",
     "return",
     "pulls = np.where(abs(pulls) < delta, pulls / 2, pulls)\n    return",
 )
 slip(
     "huber_gradient",
-    "Inside ±delta the slope keeps",
+    "Inside ±delta the slope keeps the error's sign.",
     "return",
     "pulls = np.where(abs(pulls) < delta, abs(pulls), pulls)\n    return",
 )
 slip(
     "huber_gradient",
-    "Every error pulls with",
+    "Every error pulls with the full ±delta. Small errors pull with their own size.",
     "return",
     "pulls = delta * np.sign(pulls)\n    return",
 )
-slip("huber_gradient", "The errors are limited", "-delta, delta", "-1, 1")
-slip("huber_gradient", "Negative errors have no", "-delta, delta", "0, delta")
-slip("huber_gradient", "You divided by the", "len(y)", "len(w)")
+slip("huber_gradient", "The errors are limited to ±1. Use `delta`.", "-delta, delta", "-1, 1")
 slip(
     "huber_gradient",
-    "Each row's slope must",
+    "Negative errors have no pull. The lower limit is -delta, not 0.",
+    "-delta, delta",
+    "0, delta",
+)
+slip(
+    "huber_gradient",
+    "You divided by the number of columns. n is the number of rows.",
+    "len(y)",
+    "len(w)",
+)
+slip(
+    "huber_gradient",
+    "Each row's slope must be multiplied by that row's features.",
     "X.T @ pulls / len(y)",
     "np.full(len(w), pulls.mean())",
-)
-slip("huber_gradient", "Each row's slope must", "X.T @ pulls / len(y)", "pulls.mean()")
-slip("huber_gradient", "Each row's slope must", "X.T @ pulls / len(y)", "pulls / len(y)")
-slip("huber_gradient", "A large error keeps", "return", "pulls = abs(pulls)\n    return")
+).also("X.T @ pulls / len(y)", "pulls.mean()").also("X.T @ pulls / len(y)", "pulls / len(y)")
 slip(
     "huber_gradient",
-    "exactly equal to delta",
+    expect("exactly equal to delta"),
     "return",
     "pulls = pulls * (abs(X @ w - y) != delta)\n    return",
 )
@@ -701,13 +875,13 @@ equivalent(
 )
 slip(
     "huber_gradient",
-    "This limits each row's",
+    "This limits each row's gradient. Limit its error, before you multiply by the features.",
     "X.T @ pulls / len(y)",
     "np.clip((X @ w - y)[:, None] * X, -delta, delta).mean(axis=0)",
 )
 slip(
     "huber_gradient",
-    "the constant term of H",
+    "Beyond delta, the constant term of H is still in the slope. A constant has slope 0.",
     "T @ pulls",
     "T @ (pulls - (abs(pulls) == delta) * delta**2 / 2)",
 )
@@ -731,7 +905,7 @@ def momentum_of_gradients(grad, start, eta, beta, steps):
     return path
 
 
-@wrong("momentum_path", "rewrites what you stored")
+@wrong("momentum_path", "Every row is the last position: `w += v` rewrites what you stored.")
 def momentum_aliased(grad, start, eta, beta, steps):
     w, v = start.copy(), 0
     path = [w]
@@ -742,7 +916,15 @@ def momentum_aliased(grad, start, eta, beta, steps):
     return np.array(path)
 
 
-@wrong("momentum_path", "begin with `start`")
+slip(
+    "momentum_path",
+    momentum_aliased.diagnosis,
+    "np.array(path)",
+    "np.array([start] + [path[-1]] * steps)",
+)
+
+
+@wrong("momentum_path", "The path should begin with `start`.")
 def momentum_without_start(grad, start, eta, beta, steps):
     w, v, path = start, 0, []
     for _ in range(steps):
@@ -752,7 +934,11 @@ def momentum_without_start(grad, start, eta, beta, steps):
     return np.array(path)
 
 
-@wrong("momentum_path", "velocity first")
+@wrong(
+    "momentum_path",
+    "The path lags by one step. Update the velocity first, then move with the new one, and only "
+    "then store `w`.",
+)
 def momentum_moves_first(grad, start, eta, beta, steps):
     path, v = [start], 0
     for _ in range(steps):
@@ -761,42 +947,94 @@ def momentum_moves_first(grad, start, eta, beta, steps):
     return np.array(path)
 
 
-slip("momentum_path", "This is plain descent:", "beta * velocity -", "-")
-slip("momentum_path", "This form of momentum", "- eta", "- (1 - beta) * eta")
-slip("momentum_path", "Return all the positions,", "np.array(path)", "path[-1]")
-slip(
-    "momentum_path", "Every row is the", "np.array(path)", "np.array([start] + [path[-1]] * steps)"
-)
-slip("momentum_path", "This climbs: the gradient", "- eta", "+ eta")
-slip("momentum_path", "The last position is", "np.array(path)", "np.array(path[:-1])")
-slip("momentum_path", "This takes one step", "range(steps)", "range(steps + 1)")
-slip("momentum_path", "This reuses the first", "grad(path[-1])", "grad(start)")
-slip(
-    "momentum_path", "This takes the gradient", "grad(path[-1])", "grad(path[-1] + beta * velocity)"
-)
-slip("momentum_path", "The old velocity is", "beta * velocity", "velocity")
-slip(
-    "momentum_path",
-    "`beta` multiplies only the",
-    "beta * velocity - eta * grad(path[-1])",
-    "beta * (velocity - eta * grad(path[-1]))",
-)
-slip("momentum_path", "`eta` is applied twice.", "+ velocity)", "+ eta * velocity)")
-slip("momentum_path", "`eta` has no effect.", "eta * grad", "grad")
-slip("momentum_path", "`beta` and `eta` have", "beta * velocity - eta", "eta * velocity - beta")
-slip("momentum_path", "The velocity starts at", "[start], 0.0", "[start], start")
-slip("momentum_path", "Row 0 is all", "np.array(path)", "np.array([0 * start, *path[1:]])")
-slip("momentum_path", "Row 0 is the", "np.array(path)", "np.array([path[-1], *path[1:]])")
-slip("momentum_path", "Every move sets out", "path[-1] + velocity", "start + velocity")
-
-
-@wrong("momentum_path", "lags by one step")
+@wrong("momentum_path", momentum_moves_first.diagnosis)
 def moves_with_the_old_velocity(grad, start, eta, beta, steps):
     path, v = [start], 0.0
     for _ in range(steps):
         v, w = beta * v - eta * grad(path[-1]), path[-1] + v
         path.append(w)
     return np.array(path)
+
+
+slip(
+    "momentum_path",
+    "This is plain descent: the velocity must survive between steps.",
+    "beta * velocity -",
+    "-",
+)
+slip(
+    "momentum_path", "This form of momentum has no factor 1 - beta.", "- eta", "- (1 - beta) * eta"
+)
+slip("momentum_path", "Return all the positions, not only the last.", "np.array(path)", "path[-1]")
+slip(
+    "momentum_path",
+    "This climbs: the gradient is subtracted from the velocity, and the velocity is added to `w`.",
+    "- eta",
+    "+ eta",
+)
+slip(
+    "momentum_path",
+    "The last position is missing: `steps` steps make steps + 1 positions.",
+    "np.array(path)",
+    "np.array(path[:-1])",
+)
+slip("momentum_path", "This takes one step too many.", "range(steps)", "range(steps + 1)")
+slip(
+    "momentum_path",
+    "This reuses the first gradient. Call `grad` at each new w.",
+    "grad(path[-1])",
+    "grad(start)",
+)
+slip(
+    "momentum_path",
+    "This takes the gradient ahead, at w + beta * v. Take it at `w`.",
+    "grad(path[-1])",
+    "grad(path[-1] + beta * velocity)",
+)
+slip(
+    "momentum_path",
+    "The old velocity is kept whole. Multiply it by `beta`.",
+    "beta * velocity",
+    "velocity",
+)
+slip(
+    "momentum_path",
+    "`beta` multiplies only the old velocity, not the new gradient.",
+    "beta * velocity - eta * grad(path[-1])",
+    "beta * (velocity - eta * grad(path[-1]))",
+)
+slip(
+    "momentum_path",
+    "`eta` is applied twice. The velocity already holds it.",
+    "+ velocity)",
+    "+ eta * velocity)",
+)
+slip("momentum_path", "`eta` has no effect.", "eta * grad", "grad")
+slip(
+    "momentum_path",
+    "`beta` and `eta` have changed places.",
+    "beta * velocity - eta",
+    "eta * velocity - beta",
+)
+slip("momentum_path", "The velocity starts at 0, not at `start`.", "[start], 0.0", "[start], start")
+slip(
+    "momentum_path",
+    "Row 0 is all zeros. It should be `start`.",
+    "np.array(path)",
+    "np.array([0 * start, *path[1:]])",
+)
+slip(
+    "momentum_path",
+    "Row 0 is the last position: it is the array that you go on to change. Store a copy.",
+    "np.array(path)",
+    "np.array([path[-1], *path[1:]])",
+)
+slip(
+    "momentum_path",
+    "Every move sets out from `start`. Move from the current `w`.",
+    "path[-1] + velocity",
+    "start + velocity",
+)
 
 
 @right("t_statistics")
@@ -814,53 +1052,93 @@ def t_one_by_one(X, y):
     return [w[j] / covariance[j, j] ** 0.5 for j in range(rank)]
 
 
-@wrong("t_statistics", "not by n.")
+@wrong("t_statistics", "The noise variance divides by n - d, not by n.")
 def t_with_mean_square(X, y):
     w = np.linalg.lstsq(X, y)[0]
     return w / np.sqrt(np.mean((X @ w - y) ** 2) * np.diag(np.linalg.inv(X.T @ X)))
 
 
-@wrong("t_statistics", "square root")
+@wrong("t_statistics", "You divided by the variance of each weight. Take its square root.")
 def t_over_variance(X, y):
     w, rss, rank, _ = np.linalg.lstsq(X, y)
     return w / (rss / (len(y) - rank) * np.diag(np.linalg.inv(X.T @ X)))
 
 
-@wrong("t_statistics", "Invert the matrix first")
+@wrong("t_statistics", "Invert the matrix first, then read its diagonal.")
 def t_with_inverted_diagonal(X, y):
     w, rss, rank, _ = np.linalg.lstsq(X, y)
     return w / np.sqrt(rss / (len(y) - rank) / np.diag(X.T @ X))
 
 
-slip("t_statistics", "The noise variance divides by n - d, not by n -", "(n - d)", "(n - 1)")
-slip("t_statistics", "d already counts the", "(n - d)", "(n - d - 1)")
-slip("t_statistics", "d counts the column", "(n - d)", "(n - d + 1)")
-slip("t_statistics", "A t statistic has", "return w", "return abs(w)")
+slip("t_statistics", "The noise variance divides by n - d, not by n - 1.", "(n - d)", "(n - 1)")
 slip(
     "t_statistics",
-    "The root covers only the matrix",
+    "d already counts the column of ones: divide by n - d.",
+    "(n - d)",
+    "(n - d - 1)",
+)
+slip(
+    "t_statistics",
+    "d counts the column of ones too: the noise variance here divides by one too many.",
+    "(n - d)",
+    "(n - d + 1)",
+)
+slip(
+    "t_statistics",
+    "A t statistic has the sign of its weight. Use no absolute value.",
+    "return w",
+    "return abs(w)",
+)
+slip(
+    "t_statistics",
+    "The root covers only the matrix entry. It must cover the noise variance too.",
     "np.sqrt(variance * np.diag(inverse))",
     "(variance * np.sqrt(np.diag(inverse)))",
 )
 slip(
     "t_statistics",
-    "The root covers only the noise",
+    "The root covers only the noise variance. It must cover the matrix entry too.",
     "np.sqrt(variance * np.diag(inverse))",
     "(np.sqrt(variance) * np.diag(inverse))",
 )
-slip("t_statistics", "The noise's standard deviation", "sqrt(variance *", "sqrt(variance**0.5 *")
-slip("t_statistics", "This reads the diagonal", "np.diag(inverse)", "np.diag(X.T @ X)")
-slip("t_statistics", "The noise variance is left", "variance * np.diag", "np.diag")
-slip("t_statistics", "The matrix entry is", "variance * np.diag(inverse)", "variance")
-slip("t_statistics", "The squared errors are", "/ (n - d)", "")
-slip("t_statistics", "This averages the squared", "np.sum(", "np.mean(")
 slip(
-    "t_statistics", "The noise variance is that", "np.sum((X @ w - y) ** 2) / (n - d)", "np.var(y)"
+    "t_statistics",
+    "The noise's standard deviation stands where its variance belongs, so it is rooted twice.",
+    "sqrt(variance *",
+    "sqrt(variance**0.5 *",
 )
-slip("t_statistics", "The noise variance is that", "(X @ w - y)", "(y - y.mean())")
-slip("t_statistics", "These are the standard", "return w /", "return")
 slip(
-    "t_statistics", "This takes the length", "np.sum((X @ w - y) ** 2)", "np.linalg.norm(X @ w - y)"
+    "t_statistics",
+    "This reads the diagonal of XᵀX. It needs that of the inverse.",
+    "np.diag(inverse)",
+    "np.diag(X.T @ X)",
+)
+slip("t_statistics", "The noise variance is left out.", "variance * np.diag", "np.diag")
+slip("t_statistics", "The matrix entry is left out.", "variance * np.diag(inverse)", "variance")
+slip("t_statistics", "The squared errors are not divided by n - d.", "/ (n - d)", "")
+slip(
+    "t_statistics",
+    "This averages the squared errors and then divides by n - d too. Sum them.",
+    "np.sum(",
+    "np.mean(",
+)
+slip(
+    "t_statistics",
+    "The noise variance is that of the errors, not that of `y`.",
+    "np.sum((X @ w - y) ** 2) / (n - d)",
+    "np.var(y)",
+).also("(X @ w - y)", "(y - y.mean())")
+slip(
+    "t_statistics",
+    "These are the standard errors. Divide the weights by them.",
+    "return w /",
+    "return",
+)
+slip(
+    "t_statistics",
+    "This takes the length of the error vector, not its square.",
+    "np.sum((X @ w - y) ** 2)",
+    "np.linalg.norm(X @ w - y)",
 )
 
 
@@ -879,14 +1157,29 @@ def step_from_the_curvature(X, y, w):
     return len(y) * (g @ g) / (g @ X.T @ X @ g)
 
 
-slip("best_step", "n times too small", "np.mean((X @ g)", "np.sum((X @ g)")
-slip("best_step", "twice too far", "return g @ g", "return 2 * g @ g")
-slip("best_step", "1/L", "g @ g / np.mean((X @ g) ** 2)", "len(y) / np.linalg.norm(X, 2) ** 2")
-slip("best_step", "gradient of zero", " if g.any() else 0.0", "")
+slip(
+    "best_step",
+    "This is n times too small: the 1/n of the cost was lost on one side.",
+    "np.mean((X @ g)",
+    "np.sum((X @ g)",
+)
+slip(
+    "best_step",
+    "This step goes twice too far, to the same height on the other side.",
+    "return g @ g",
+    "return 2 * g @ g",
+)
+slip(
+    "best_step",
+    "This is 1/L, which is safe in every direction but not the best in this one.",
+    "g @ g / np.mean((X @ g) ** 2)",
+    "len(y) / np.linalg.norm(X, 2) ** 2",
+)
+slip("best_step", expect("gradient of zero"), " if g.any() else 0.0", "")
 equivalent(
     "best_step",
     "the length of g cancels",
     "X.T @ (X @ w - y) / len(y) -> X.T @ (X @ w - y) * len(y)",
 )
-slip("best_step", "not zero", "g.any()", "g @ g > 1e-8")
-slip("best_step", "every entry", "g.any()", "g.all()")
+slip("best_step", expect("not zero"), "g.any()", "g @ g > 1e-8")
+slip("best_step", expect("every entry"), "g.any()", "g.all()")

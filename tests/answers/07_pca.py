@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
+from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
 
 
 @right("covariance")
@@ -15,52 +15,58 @@ def covariance_by_moments(X):
     return (X.T @ X / len(X) - np.outer(X.mean(0), X.mean(0))).tolist()
 
 
-@wrong("covariance", "divides by n - 1")
+@wrong("covariance", "This divides by n - 1. Divide by n.")
 def covariance_unbiased(X):
     return (X - X.mean(0)).T @ (X - X.mean(0)) / (len(X) - 1)
 
 
-@wrong("covariance", "Centre the columns first")
+@wrong("covariance", "Centre the columns first.")
 def covariance_uncentred(X):
     return X.T @ X / len(X)
 
 
-@wrong("covariance", "axis=0")
+@wrong(
+    "covariance",
+    "This subtracts one mean for the whole table. Each column has its own: use `axis=0`.",
+)
 def covariance_about_the_grand_mean(X):
     return (X - X.mean()).T @ (X - X.mean()) / len(X)
 
 
-@wrong("covariance", "library")
+@wrong("covariance", expect("library"))
 def covariance_by_numpy(X):
     return np.cov(X.T, bias=True)
 
 
-slip("covariance", "This divides by the", "len(X)", "X.shape[1]")
-slip("covariance", "This is n times", "/ len(X)", "")
-slip("covariance", "This is n by", "centred.T @ centred", "centred @ centred.T")
-slip("covariance", "This centres the rows.", "axis=0", "axis=1, keepdims=True")
 slip(
     "covariance",
-    "This is the correlation",
+    "This divides by the number of columns. n is the number of rows.",
+    "len(X)",
+    "X.shape[1]",
+)
+slip("covariance", "This is n times too large: did you sum instead of average?", "/ len(X)", "")
+slip(
+    "covariance",
+    "This is n by n, and compares rows. C compares columns: move the transpose.",
+    "centred.T @ centred",
+    "centred @ centred.T",
+)
+slip("covariance", "This centres the rows. Centre the columns.", "axis=0", "axis=1, keepdims=True")
+slip(
+    "covariance",
+    "This is the correlation matrix. Centre the columns, but do not rescale them.",
     "X - X.mean(axis=0)",
     "(X - X.mean(axis=0)) / X.std(axis=0)",
 )
-slip("covariance", "For a one-dimensional row,", "centred.T @ centred", "np.sum(centred**2)")
 slip(
     "covariance",
-    "For a one-dimensional row,",
+    "For a one-dimensional row, `row @ row.T` is a single number, and `row * row.T` a vector. The "
+    "formula needs `np.outer`.",
     "centred.T @ centred",
-    "np.sum(centred**2) * np.ones_like(X.T @ X)",
-)
-slip(
-    "covariance",
-    "For a one-dimensional row,",
-    "centred.T @ centred",
-    "np.sum(centred**2, axis=0) * np.ones_like(X.T @ X)",
-)
-slip(
-    "covariance", "For a one-dimensional row,", "centred.T @ centred", "np.sum(centred**2, axis=0)"
-)
+    "np.sum(centred**2)",
+).also("centred.T @ centred", "np.sum(centred**2) * np.ones_like(X.T @ X)").also(
+    "centred.T @ centred", "np.sum(centred**2, axis=0) * np.ones_like(X.T @ X)"
+).also("centred.T @ centred", "np.sum(centred**2, axis=0)")
 
 
 @right("deflate")
@@ -82,7 +88,11 @@ def deflate_recursively(C, k, leading):
     return [variance, *variances], [u, *rows]
 
 
-@wrong("deflate", "outer product of v")
+@wrong(
+    "deflate",
+    "This subtracts a number or a vector from every entry. The matrix needs the outer product of v"
+    " with itself, which neither `v @ v.T` nor `v * v.T` is.",
+)
 def deflate_with_inner_product(C, k, leading):
     variances, rows = [], []
     for _ in range(k):
@@ -92,7 +102,13 @@ def deflate_with_inner_product(C, k, leading):
     return variances, rows
 
 
-@wrong("deflate", "keep earlier subtractions")
+slip("deflate", deflate_with_inner_product.diagnosis, "np.outer(u, u)", "u * u")
+
+
+@wrong(
+    "deflate",
+    "Each round deflates the original matrix. Deflate what is left, to keep earlier subtractions.",
+)
 def deflate_forgetfully(C, k, leading):
     variances, rows, rest = [], [], C
     for _ in range(k):
@@ -102,7 +118,7 @@ def deflate_forgetfully(C, k, leading):
     return variances, rows
 
 
-@wrong("deflate", "changed one of its arguments")
+@wrong("deflate", expect("changed one of its arguments"))
 def deflate_in_place(C, k, leading):
     variances, rows = [], []
     for _ in range(k):
@@ -112,13 +128,13 @@ def deflate_in_place(C, k, leading):
     return variances, rows
 
 
-@wrong("deflate", "library")
+@wrong("deflate", expect("library"))
 def deflate_by_svd(C, k, leading):
     _, variances, P = np.linalg.svd(C)
     return variances[:k], P[:k]
 
 
-@wrong("deflate", "do not square it again")
+@wrong("deflate", "`v @ C @ v` is already the variance: do not square it again.")
 def deflate_squares_the_variance(C, k, leading):
     vs, P = [], []
     for _ in range(k):
@@ -130,23 +146,52 @@ def deflate_squares_the_variance(C, k, leading):
     return np.array(vs), np.array(P)
 
 
-slip("deflate", "This subtracts a number", "np.outer(u, u)", "u * u")
-slip("deflate", "Every round finds the", "C = C -", "rest = C -")
-slip("deflate", "The outer product is", "variances[-1] *", "")
-slip("deflate", "This subtracts the root", "variances[-1] *", "variances[-1] ** 0.5 *")
-slip("deflate", "This adds the component", "C -", "C +")
-slip("deflate", "Each variance is taken", "np.array(variances),", "0 * np.array(variances),")
-slip("deflate", "These are standard deviations.", "np.array(variances),", "np.sqrt(variances),")
-slip("deflate", "The variances are squared", "np.array(variances),", "np.square(variances),")
-slip("deflate", "The components are in", "np.array(rows)", "np.array(rows).T")
 slip(
     "deflate",
-    "Return the variances first,",
+    "Every round finds the same component. Pass the deflated matrix to `leading`.",
+    "C = C -",
+    "rest = C -",
+)
+slip("deflate", "The outer product is subtracted without its variance.", "variances[-1] *", "")
+slip(
+    "deflate",
+    "This subtracts the root of the variance. Subtract the variance itself.",
+    "variances[-1] *",
+    "variances[-1] ** 0.5 *",
+)
+slip("deflate", "This adds the component back in. Subtract it.", "C -", "C +")
+slip(
+    "deflate",
+    "Each variance is taken after its deflation, when it is 0. Take it before.",
+    "np.array(variances),",
+    "0 * np.array(variances),",
+)
+slip(
+    "deflate",
+    "These are standard deviations. Return the variances.",
+    "np.array(variances),",
+    "np.sqrt(variances),",
+)
+slip(
+    "deflate",
+    "The variances are squared once too often.",
+    "np.array(variances),",
+    "np.square(variances),",
+)
+slip(
+    "deflate",
+    "The components are in columns. P has one in each row.",
+    "np.array(rows)",
+    "np.array(rows).T",
+)
+slip(
+    "deflate",
+    "Return the variances first, then P.",
     "np.array(variances), np.array(rows)",
     "np.array(rows), np.array(variances)",
 )
-slip("deflate", "This finds one component", "range(k)", "range(k - 1)")
-slip("deflate", "This finds every component.", "range(k)", "range(len(C))")
+slip("deflate", "This finds one component too few.", "range(k)", "range(k - 1)")
+slip("deflate", "This finds every component. Stop after k.", "range(k)", "range(len(C))")
 equivalent(
     "deflate",
     "a component may have either sign",
@@ -168,39 +213,64 @@ def choose_k_by_search(variances, share):
     return 1 + np.searchsorted(totals / totals[-1], share)
 
 
-@wrong("choose_k", "counted from 0")
+@wrong("choose_k", "This is one too few. Is it a position, counted from 0?")
 def choose_k_as_position(variances, share):
     return np.argmax(np.cumsum(np.sort(variances)[::-1]) / variances.sum() >= share)
 
 
-@wrong("choose_k", "Sort the variances")
+@wrong(
+    "choose_k",
+    "The variances are taken in the order given, or its reverse. Sort the variances first, with "
+    "the largest at the front.",
+)
 def choose_k_unsorted(variances, share):
     return 1 + np.argmax(np.cumsum(variances) / variances.sum() >= share)
 
 
-@wrong("choose_k", "exactly is enough")
-def choose_k_strictly(variances, share):
-    return 1 + np.argmax(np.cumsum(np.sort(variances)[::-1]) / variances.sum() > share)
-
-
-@wrong("choose_k", "Sort the variances")
+@wrong("choose_k", choose_k_unsorted.diagnosis)
 def choose_k_only_reversed(variances, share):
     v = variances[::-1]
     return np.argmax(np.cumsum(v) / v.sum() >= share) + 1
 
 
-slip("choose_k", "The smallest variances are", "[::-1]", "")
-slip("choose_k", "The result is always", "* running[-1]", "")
-slip("choose_k", "This is one too many.", "+ 1", "+ 2")
-slip("choose_k", "This squares the variances.", "np.sort(variances)", "np.sort(variances**2)")
-slip("choose_k", "This takes the roots", "np.sort(variances)", "np.sort(variances**0.5)")
+@wrong("choose_k", expect("exactly is enough"))
+def choose_k_strictly(variances, share):
+    return 1 + np.argmax(np.cumsum(np.sort(variances)[::-1]) / variances.sum() > share)
+
+
 slip(
     "choose_k",
-    "This counts the totals",
+    "The smallest variances are taken first. `np.sort` puts the largest last.",
+    "[::-1]",
+    "",
+)
+slip(
+    "choose_k",
+    "The result is always 1. Compare `share` with the running total as a fraction of the whole, "
+    "and find the first place that reaches it.",
+    "* running[-1]",
+    "",
+)
+slip("choose_k", "This is one too many.", "+ 1", "+ 2")
+slip(
+    "choose_k",
+    "This squares the variances. They are already squares.",
+    "np.sort(variances)",
+    "np.sort(variances**2)",
+)
+slip(
+    "choose_k",
+    "This takes the roots of the variances. Use them as they are.",
+    "np.sort(variances)",
+    "np.sort(variances**0.5)",
+)
+slip(
+    "choose_k",
+    "This counts the totals that reach `share`. You want the place of the first.",
     "int(np.argmax(running >= share * running[-1])) + 1",
     "np.sum(running >= share * running[-1])",
 )
-slip("choose_k", "rounding", "share * running[-1]", "share * np.sum(variances)")
+slip("choose_k", expect("rounding"), "share * running[-1]", "share * np.sum(variances)")
 equivalent(
     "choose_k",
     "the loop never stops at the extra k",
@@ -212,7 +282,7 @@ equivalent(
     "the sign cancels in the ratio",
     "np.cumsum(-np.sort(-variances)) -> np.cumsum(np.sort(-variances))",
 )
-slip("choose_k", "Each counts", "np.sort(variances)", "np.unique(variances)")
+slip("choose_k", expect("Each counts"), "np.sort(variances)", "np.unique(variances)")
 
 
 @right("rebuild")
@@ -225,35 +295,71 @@ def rebuild_by_sums(X, mean, P):
     return mean + sum(np.outer((X - mean) @ u, u) for u in P)
 
 
-@wrong("rebuild", "Add the mean back")
+@wrong("rebuild", "Add the mean back at the end.")
 def rebuild_without_mean(X, mean, P):
     return (X - mean) @ P.T @ P
 
 
-@wrong("rebuild", "that you are given")
+@wrong("rebuild", "Use the `mean` that you are given, not the mean of X.")
 def rebuild_about_own_mean(X, mean, P):
     return X.mean(0) + (X - X.mean(0)) @ P.T @ P
 
 
-@wrong("rebuild", "before you project")
+slip("rebuild", rebuild_about_own_mean.diagnosis, "(X - mean)", "(X - X.mean(axis=0))")
+
+
+@wrong("rebuild", "Subtract the mean before you project.")
 def rebuild_uncentred(X, mean, P):
     return mean + X @ P.T @ P
 
 
-@wrong("rebuild", "from the right")
+@wrong(
+    "rebuild", "The formula is for one column vector, but X holds rows: multiply from the right."
+)
 def rebuild_from_the_left(X, mean, P):
     return mean + P.T @ P @ (X - mean)
 
 
-slip("rebuild", "Project around the mean:", "(X - mean)", "X", "mean +", "")
-slip("rebuild", "These are the scores.", "mean + scores @ P", "scores")
-slip("rebuild", "Use the `mean` that", "(X - mean)", "(X - X.mean(axis=0))")
-slip("rebuild", "The mean is subtracted", "mean + scores @ P", "scores @ P - mean")
-slip("rebuild", "This is what the", "mean + scores @ P", "X - mean - scores @ P")
-slip("rebuild", "This gives X back", "mean + scores @ P", "X")
-slip("rebuild", "Only the first component", "scores @ P", "scores[:, :1] @ P[:1]")
-slip("rebuild", "Only the last component", "scores @ P", "scores[:, -1:] @ P[-1:]")
-slip("rebuild", "The mean is added", "mean +", "len(P) * mean +")
+slip(
+    "rebuild",
+    "Project around the mean: subtract it, then add it back.",
+    "(X - mean)",
+    "X",
+    "mean +",
+    "",
+)
+slip("rebuild", "These are the scores. Turn them back into rows.", "mean + scores @ P", "scores")
+slip(
+    "rebuild",
+    "The mean is subtracted at the end. Add it back.",
+    "mean + scores @ P",
+    "scores @ P - mean",
+)
+slip(
+    "rebuild",
+    "This is what the reconstruction leaves out. Return the reconstruction.",
+    "mean + scores @ P",
+    "X - mean - scores @ P",
+)
+slip(
+    "rebuild",
+    "This gives X back unchanged: `P @ P.T` is the identity, and it is `P.T @ P` that projects.",
+    "mean + scores @ P",
+    "X",
+)
+slip("rebuild", "Only the first component is used.", "scores @ P", "scores[:, :1] @ P[:1]")
+slip(
+    "rebuild",
+    "Only the last component is used. Add up the parts from all of them.",
+    "scores @ P",
+    "scores[:, -1:] @ P[-1:]",
+)
+slip(
+    "rebuild",
+    "The mean is added once for each component. Add it once.",
+    "mean +",
+    "len(P) * mean +",
+)
 
 
 @right("new_scores")
@@ -268,55 +374,102 @@ def scores_by_eig(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]]
 
 
-@wrong("new_scores", "centred on the new rows")
+@wrong("new_scores", "These scores are centred on the new rows. Whose mean did PCA learn?")
 def scores_about_new_mean(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:, ::-1][:, :k]
 
 
-@wrong("new_scores", "None of the three")
+@wrong(
+    "new_scores",
+    "None of the three mistakes is mended yet. Whose mean did PCA learn? Where, and in what order,"
+    " does `eigh` put the eigenvectors?",
+)
 def scores_unrepaired(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:k].T
 
 
-@wrong("new_scores", "The order is right")
+@wrong(
+    "new_scores",
+    "The order is right now, but this takes rows of `vectors`. Each eigenvector is a column.",
+)
 def scores_from_rows(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][::-1][:k].T
 
 
-@wrong("new_scores", "not the rows")
+slip("new_scores", scores_from_rows.diagnosis, "vectors.T[::-1][:k]", "vectors[-k:]")
+slip("new_scores", scores_from_rows.diagnosis, "vectors.T[::-1][:k]", "vectors[:, ::-1][:k]")
+
+
+@wrong("new_scores", "This reverses the rows of `vectors`. Reverse the columns, not the rows.")
 def scores_with_rows_reversed(X_train, X_new, k):
     v, U = np.linalg.eigh(np.cov(X_train.T))
     return (X_new - X_train.mean(0)) @ U[::-1].T[:k].T
 
 
-slip("new_scores", "The mean is right", "vectors.T[::-1][:k]", "vectors[:k]")
-slip("new_scores", "These directions have the", "vectors.T[::-1][:k]", "vectors.T[:k]")
 slip(
     "new_scores",
-    "Each eigenvector is a column now.",
+    "The mean is right now. Two mistakes remain: where, and in what order, does `eigh` put the "
+    "eigenvectors?",
+    "vectors.T[::-1][:k]",
+    "vectors[:k]",
+)
+slip(
+    "new_scores",
+    "These directions have the least variance. Which end does `eigh` start from?",
+    "vectors.T[::-1][:k]",
+    "vectors.T[:k]",
+)
+slip(
+    "new_scores",
+    "Each eigenvector is a column now. Two mistakes remain: which end does `eigh` start from, and "
+    "whose mean did PCA learn?",
     "vectors.T[::-1][:k]",
     "vectors.T[:k]",
     "X_train.mean",
     "X_new.mean",
 )
-slip("new_scores", "The order is right", "vectors.T[::-1][:k]", "vectors[-k:]")
-slip("new_scores", "The order is right", "vectors.T[::-1][:k]", "vectors[:, ::-1][:k]")
 slip(
     "new_scores",
-    "This takes rows of",
+    "This takes rows of `vectors`, where each eigenvector is a column, and it centres on the new "
+    "rows.",
     "vectors.T[::-1][:k]",
     "vectors[::-1][:k]",
     "X_train.mean",
     "X_new.mean",
 )
-slip("new_scores", "Subtract the training mean", "(X_new - X_train.mean(axis=0))", "X_new")
-slip("new_scores", "These are the right", "vectors.T[::-1][:k]", "vectors.T[-k:]")
-slip("new_scores", "This subtracts one mean", "X_train.mean(axis=0)", "X_train.mean()")
-slip("new_scores", "The components are learned", "cov(X_train", "cov(X_new")
-slip("new_scores", "These are the scores", "(X_new -", "(X_train -")
 slip(
     "new_scores",
-    "The columns were standardised.",
+    "Subtract the training mean from the new rows.",
+    "(X_new - X_train.mean(axis=0))",
+    "X_new",
+)
+slip(
+    "new_scores",
+    "These are the right components, but put the largest first.",
+    "vectors.T[::-1][:k]",
+    "vectors.T[-k:]",
+)
+slip(
+    "new_scores",
+    "This subtracts one mean for the whole table. Each column has its own: `axis=0`.",
+    "X_train.mean(axis=0)",
+    "X_train.mean()",
+)
+slip(
+    "new_scores",
+    "The components are learned from the new rows. Learn them from `X_train`.",
+    "cov(X_train",
+    "cov(X_new",
+)
+slip(
+    "new_scores",
+    "These are the scores of the training rows. Score `X_new`.",
+    "(X_new -",
+    "(X_train -",
+)
+slip(
+    "new_scores",
+    "The columns were standardised. Only centre them.",
     "np.cov",
     "np.corrcoef",
     "axis=0))",
@@ -328,7 +481,13 @@ equivalent(
     "(X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]] -> (X_new - "
     "X_train.mean(0)) @ vectors[:, np.argsort(-values)[:k]]",
 )
-slip("new_scores", "The components come from", "np.cov(X_train.T)", "X_train.T @ X_train")
+slip(
+    "new_scores",
+    "The components come from rows that were not centred. Centre `X_train` before an SVD or a "
+    "product.",
+    "np.cov(X_train.T)",
+    "X_train.T @ X_train",
+)
 
 
 @right("whitener")
@@ -343,71 +502,93 @@ def whitener_by_svd(C, eps):
     return U @ np.diag((s + eps) ** -0.5) @ U.T
 
 
-@wrong("whitener", "turn back")
+@wrong("whitener", "W should be symmetric. After you turn and scale, turn back.")
 def whitener_that_stays_turned(C, eps):
     values, vectors = np.linalg.eigh(C)
     return vectors / np.sqrt(values + eps)
 
 
-@wrong("whitener", "inside the square root")
+slip(
+    "whitener",
+    whitener_that_stays_turned.diagnosis,
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
+    "(vectors / np.sqrt(variances + eps)).T",
+)
+
+
+@wrong(
+    "whitener",
+    "`eps` is added outside the square root. Add it to each eigenvalue, inside the square root.",
+)
 def whitener_with_eps_outside(C, eps):
     values, vectors = np.linalg.eigh(C)
     return vectors / (np.sqrt(values) + eps) @ vectors.T
 
 
-@wrong("whitener", "not a row")
+@wrong(
+    "whitener",
+    "Each eigenvector is a column of what `eigh` returns, not a row. Look at your transposes.",
+)
 def whitener_from_rows(C, eps):
     values, vectors = np.linalg.eigh(C)
     return vectors.T / np.sqrt(values + eps) @ vectors
 
 
-slip("whitener", "Divide by the square root of", "np.sqrt", "")
-slip("whitener", "Divide by the square roots:", "vectors / np", "vectors * np")
+slip("whitener", "Divide by the square root of each eigenvalue.", "np.sqrt", "")
 slip(
     "whitener",
-    "W should be symmetric.",
-    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
-    "(vectors / np.sqrt(variances + eps)).T",
+    "Divide by the square roots: this multiplies by them.",
+    "vectors / np",
+    "vectors * np",
 )
 slip("whitener", "`eps` has no effect.", "+ eps", "")
-slip("whitener", "The eigenvalues are squared.", "variances +", "variances**2 +")
-slip("whitener", "This scales the rows", "+ eps))", "+ eps)[:, None])")
-slip("whitener", "The second factor is", "vectors.T", "vectors")
 slip(
     "whitener",
-    "For a one-dimensional v,",
+    "The eigenvalues are squared. They are already variances.",
+    "variances +",
+    "variances**2 +",
+)
+slip(
+    "whitener",
+    "This scales the rows of the eigenvector matrix. Each eigenvector, a column, has its own "
+    "eigenvalue.",
+    "+ eps))",
+    "+ eps)[:, None])",
+)
+slip("whitener", "The second factor is not transposed.", "vectors.T", "vectors")
+slip(
+    "whitener",
+    "For a one-dimensional v, `v @ v.T` is a single number, and `v * v.T` a vector. The formula "
+    "needs `np.outer`.",
     "(vectors / np.sqrt(variances + eps)) @ vectors.T",
     "np.sum((variances + eps) ** -0.5) * np.ones_like(C)",
-)
-slip(
-    "whitener",
-    "For a one-dimensional v,",
-    "(vectors / np.sqrt(variances + eps)) @ vectors.T",
-    "np.sum((variances + eps) ** -0.5)",
-)
-slip(
-    "whitener",
-    "For a one-dimensional v,",
+).also(
+    "(vectors / np.sqrt(variances + eps)) @ vectors.T", "np.sum((variances + eps) ** -0.5)"
+).also(
     "(vectors / np.sqrt(variances + eps)) @ vectors.T",
     "vectors**2 @ (variances + eps) ** -0.5 * np.ones_like(C)",
 )
 slip(
     "whitener",
-    "`*` multiplies entry by",
+    "`*` multiplies entry by entry. Between matrices use `@`.",
     "(vectors / np.sqrt(variances + eps)) @ vectors.T",
     "vectors * np.diag((variances + eps) ** -0.5) * vectors.T",
-)
-slip("whitener", "`*` multiplies entry by", "@ vectors.T", "* vectors.T")
-slip("whitener", "The eigenvalues and their", "(variances +", "(variances[::-1] +")
+).also("@ vectors.T", "* vectors.T")
 slip(
     "whitener",
-    "entry of the diagonal matrix",
+    "The eigenvalues and their eigenvectors are in different orders.",
+    "(variances +",
+    "(variances[::-1] +",
+)
+slip(
+    "whitener",
+    "`eps` is added to every entry of the diagonal matrix. Add it to the eigenvalues first.",
     "(vectors / np.sqrt(variances + eps)) @ vectors.T",
     "vectors @ (1 / np.sqrt(np.diag(variances) + eps)) @ vectors.T",
 )
 slip(
     "whitener",
-    "`eps` is added to every entry of C.",
+    "`eps` is added to every entry of C. Add it to the eigenvalues.",
     "eigh(C)",
     "eigh(C + eps)",
     "variances + eps",
@@ -415,7 +596,7 @@ slip(
 )
 slip(
     "whitener",
-    "the columns of the SVD's first factor",
+    "The eigenvectors are the columns of the SVD's first factor. This takes its rows.",
     "variances, vectors = np.linalg.eigh(C)",
     "U, variances, _ = np.linalg.svd(C)\n    vectors = U.T",
 )
@@ -437,25 +618,28 @@ def gram_by_scipy(X, k):
     return (columns / np.sqrt((columns**2).sum(0))).T
 
 
-@wrong("gram_components", "d by d array")
+@wrong("gram_components", expect("d by d array"))
 def gram_avoided(X, k):
     return np.linalg.eigh(np.cov(X.T))[1].T[::-1][:k]
 
 
-@wrong("gram_components", "by one length")
+@wrong("gram_components", "This divides all of P by one length. Scale each row by its own.")
 def gram_with_one_norm(X, k):
     X = X - X.mean(0)
     P = np.linalg.eigh(X @ X.T)[1].T[::-1][:k] @ X
     return P / np.linalg.norm(P)
 
 
-@wrong("gram_components", "Centre X first")
+@wrong("gram_components", "Centre X first, by the mean of each column.")
 def gram_uncentred(X, k):
     P = np.linalg.eigh(X @ X.T)[1].T[::-1][:k] @ X
     return P / np.linalg.norm(P, axis=1)[:, None]
 
 
-@wrong("gram_components", "is a column")
+slip("gram_components", gram_uncentred.diagnosis, "centred @ centred.T", "X @ X.T")
+
+
+@wrong("gram_components", "This takes rows of what `eigh` returns. Each eigenvector is a column.")
 def gram_from_rows(X, k):
     X = X - X.mean(0)
     v, V = np.linalg.eigh(X @ X.T / len(X))
@@ -463,33 +647,57 @@ def gram_from_rows(X, k):
     return P / np.linalg.norm(P, axis=1, keepdims=True)
 
 
-slip("gram_components", "Centre X first, by", "centred @ centred.T", "X @ X.T")
-slip("gram_components", "This subtracts one mean", "X.mean(axis=0)", "X.mean()")
-slip("gram_components", "This centres the rows.", "axis=0", "axis=1, keepdims=True")
-slip("gram_components", "These are the right", "vectors.T[::-1][:k]", "vectors.T[-k:]")
-slip("gram_components", "The rows do not", "P / np.linalg.norm(P, axis=1, keepdims=True)", "P")
 slip(
     "gram_components",
-    "The rows do not",
-    "P / np.linalg.norm(P, axis=1, keepdims=True)",
-    "P / np.sqrt(_[::-1][:k, None])",
+    "This subtracts one mean for the whole table. Each column has its own: `axis=0`.",
+    "X.mean(axis=0)",
+    "X.mean()",
 )
 slip(
     "gram_components",
-    "The rows do not",
-    "P / np.linalg.norm(P, axis=1, keepdims=True)",
-    "P / _[::-1][:k, None]",
+    "This centres the rows. Centre the columns.",
+    "axis=0",
+    "axis=1, keepdims=True",
 )
-slip("gram_components", "This scales the columns", "P, axis=1", "P, axis=0")
 slip(
     "gram_components",
-    "The components are in",
+    "These are the right components, but put the largest first.",
+    "vectors.T[::-1][:k]",
+    "vectors.T[-k:]",
+)
+slip(
+    "gram_components",
+    "The rows do not have length 1. Scale each by its own length.",
+    "P / np.linalg.norm(P, axis=1, keepdims=True)",
+    "P",
+).also("P / np.linalg.norm(P, axis=1, keepdims=True)", "P / np.sqrt(_[::-1][:k, None])").also(
+    "P / np.linalg.norm(P, axis=1, keepdims=True)", "P / _[::-1][:k, None]"
+)
+slip(
+    "gram_components",
+    "This scales the columns of P to length 1. Scale its rows: `axis=1`.",
+    "P, axis=1",
+    "P, axis=0",
+)
+slip(
+    "gram_components",
+    "The components are in columns. P has one in each row.",
     "P / np.linalg.norm(P, axis=1, keepdims=True)",
     "(P / np.linalg.norm(P, axis=1, keepdims=True)).T",
 )
-slip("gram_components", "These are the eigenvectors", "[:k] @ centred", "[:k]")
-slip("gram_components", "This divides by the", "keepdims=True)", "keepdims=True) ** 2")
-slip("gram_components", "largest eigenvalue last", "[::-1]", "")
+slip(
+    "gram_components",
+    "These are the eigenvectors of G, with n entries. Carry each into d dimensions.",
+    "[:k] @ centred",
+    "[:k]",
+)
+slip(
+    "gram_components",
+    "This divides by the squared length. Take its root.",
+    "keepdims=True)",
+    "keepdims=True) ** 2",
+)
+slip("gram_components", expect("largest eigenvalue last"), "[::-1]", "")
 equivalent(
     "gram_components",
     "a factor does not change eigenvectors",
@@ -512,52 +720,95 @@ def map_by_sorting(D, k):
     return -vectors[:, top] @ np.diag(np.sqrt(values[top].clip(0)))
 
 
-@wrong("draw_map", "D is not squared")
+@wrong(
+    "draw_map",
+    "D is not squared. Square it entry by entry, and compare your B with the one in hint 1.",
+)
 def map_unsquared(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     values, vectors = np.linalg.eigh(-J @ D @ J / 2)
     return (vectors * np.sqrt(values.clip(0)))[:, ::-1][:, :k]
 
 
-@wrong("draw_map", "Treat it as 0")
+@wrong("draw_map", expect("Treat it as 0"))
 def map_with_negative_roots(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     values, vectors = np.linalg.eigh(-J @ D**2 @ J / 2)
     return (vectors * np.sqrt(values))[:, ::-1][:, :k]
 
 
-@wrong("draw_map", "Stretch it")
+@wrong("draw_map", "This is a unit eigenvector. Stretch it by the root of its eigenvalue.")
 def map_unstretched(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     return np.linalg.eigh(-J @ D**2 @ J / 2)[1][:, ::-1][:, :k]
 
 
-@wrong("draw_map", "as a matrix")
+@wrong("draw_map", "J multiplies entry by entry here. It multiplies as a matrix: use `@`.")
 def map_by_entrywise_products(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     b, V = np.linalg.eigh(-0.5 * J * D**2 * J)
     return V[:, ::-1][:, :k] * np.sqrt(np.maximum(b[::-1][:k], 0))
 
 
-slip("draw_map", "Multiply by the square", "np.sqrt", "")
-slip("draw_map", "B is twice too", "-0.5 *", "-")
-slip("draw_map", "The map is all", "-0.5", "0.5")
-slip("draw_map", "The map is all", "D**2", "D @ D")
-slip("draw_map", "These columns have the", "[:, ::-1]", "")
-slip("draw_map", "These are the right", "[:, ::-1][:, :k]", "[:, -k:]")
-slip("draw_map", "This takes rows of", "(vectors *", "(vectors.T *")
-slip("draw_map", "This reverses the rows", "(vectors *", "(vectors[::-1, ::-1] *")
-slip("draw_map", "The eigenvalues are sorted,", "(vectors *", "(vectors[:, ::-1] *")
-slip("draw_map", "J takes 1/n from", "- 1 / len(D)", "* (1 - 1 / len(D))")
-slip("draw_map", "J is applied on", "D**2 @ J", "D**2")
 slip(
     "draw_map",
-    "This divides by the",
+    "Multiply by the square root of the eigenvalue, not by the eigenvalue.",
+    "np.sqrt",
+    "",
+)
+slip("draw_map", "B is twice too large: did you leave out the ½?", "-0.5 *", "-")
+slip(
+    "draw_map",
+    "The map is all zeros, since B has no positive eigenvalue. Compare it with the one in hint 1: "
+    "it needs its minus sign, and `D**2`, not `D @ D`.",
+    "-0.5",
+    "0.5",
+).also("D**2", "D @ D")
+slip(
+    "draw_map",
+    "These columns have the smallest eigenvalues. `eigh` puts the largest last.",
+    "[:, ::-1]",
+    "",
+)
+slip(
+    "draw_map",
+    "These are the right columns, but put the largest eigenvalue's first.",
+    "[:, ::-1][:, :k]",
+    "[:, -k:]",
+)
+slip(
+    "draw_map",
+    "This takes rows of what `eigh` returns. Each eigenvector is a column.",
+    "(vectors *",
+    "(vectors.T *",
+)
+slip(
+    "draw_map",
+    "This reverses the rows of the eigenvector matrix. Reverse its columns.",
+    "(vectors *",
+    "(vectors[::-1, ::-1] *",
+)
+slip(
+    "draw_map",
+    "The eigenvalues are sorted, but the eigenvectors are not moved with them.",
+    "(vectors *",
+    "(vectors[:, ::-1] *",
+)
+slip(
+    "draw_map",
+    "J takes 1/n from the diagonal only. Take it from every entry.",
+    "- 1 / len(D)",
+    "* (1 - 1 / len(D))",
+)
+slip("draw_map", "J is applied on one side only.", "D**2 @ J", "D**2")
+slip(
+    "draw_map",
+    "This divides by the root of the eigenvalue. Multiply by it.",
     "vectors * np.sqrt(np.maximum(values, 0))",
     "vectors / np.sqrt(abs(values))",
 )
-slip("draw_map", "This keeps every column.", "[:, :k]", "")
-slip("draw_map", "Treat it as 0", "np.maximum(values, 0)", "abs(values)")
+slip("draw_map", "This keeps every column. Keep the first k.", "[:, :k]", "")
+slip("draw_map", expect("Treat it as 0"), "np.maximum(values, 0)", "abs(values)")
 equivalent("draw_map", "it only turns an eigenvalue of 0 negative", "S.mean() -> S.sum()")
 equivalent("draw_map", "D is symmetric", "S.mean(0) -> S.mean(1)", "S.mean(1) -> S.mean(0)")
 equivalent(
@@ -566,7 +817,7 @@ equivalent(
     "-vectors[:, top] @ np.diag(np.sqrt(values[top].clip(0))) -> vectors[:, top] "
     "@ np.diag(np.sqrt(values[top].clip(0)))",
 )
-slip("draw_map", "by value", "[:, ::-1]", "[:, np.argsort(-abs(values))]")
+slip("draw_map", expect("by value"), "[:, ::-1]", "[:, np.argsort(-abs(values))]")
 
 
 @right("suspects")
@@ -587,46 +838,91 @@ def suspects_from_single_rows(X, reconstruct, m):
     return np.argsort(e)[::-1][:m]
 
 
-@wrong("suspects", "rebuilt best")
+@wrong("suspects", "This row is rebuilt best. You want the largest errors.")
 def suspects_ascending(X, reconstruct, m):
     return np.argsort(((X - reconstruct(X)) ** 2).sum(1))[:m]
 
 
-@wrong("suspects", "but put the worst first")
+@wrong("suspects", "These are the right rows, but put the worst first.")
 def suspects_worst_last(X, reconstruct, m):
     return np.argsort(((X - reconstruct(X)) ** 2).sum(1))[-m:]
 
 
-@wrong("suspects", "Square each difference before")
+@wrong("suspects", "Square each difference before you add them up.")
 def suspects_summed_first(X, reconstruct, m):
     return np.argsort(-((X - reconstruct(X)).sum(1) ** 2))[:m]
 
 
-slip("suspects", "This is the longest", "X - reconstruct(X)", "X")
-slip("suspects", "This is the error.", "np.argsort(-errors)[:m]", "np.sort(errors)[::-1][:m]")
-slip(
-    "suspects", "These are absolute errors.", "(X - reconstruct(X)) ** 2", "abs(X - reconstruct(X))"
-)
-slip("suspects", "Square each difference before", "(X - reconstruct(X)) ** 2", "X - reconstruct(X)")
-slip("suspects", "This gives one error", "axis=1", "axis=0")
+slip("suspects", suspects_summed_first.diagnosis, "(X - reconstruct(X)) ** 2", "X - reconstruct(X)")
+
+
 slip(
     "suspects",
-    "These are the rows themselves.",
+    "This is the longest row. Measure the distance to the reconstruction.",
+    "X - reconstruct(X)",
+    "X",
+)
+slip(
+    "suspects",
+    "This is the error. Return the position of its row.",
+    "np.argsort(-errors)[:m]",
+    "np.sort(errors)[::-1][:m]",
+)
+slip(
+    "suspects",
+    "These are absolute errors. Square each difference.",
+    "(X - reconstruct(X)) ** 2",
+    "abs(X - reconstruct(X))",
+)
+slip(
+    "suspects",
+    "This gives one error for each column. Add along each row: `axis=1`.",
+    "axis=1",
+    "axis=0",
+)
+slip(
+    "suspects",
+    "These are the rows themselves. Return their positions.",
     "np.argsort(-errors)[:m]",
     "X[np.argsort(-errors)[:m]]",
 )
 slip(
     "suspects",
-    "These are the right rows, in",
+    "These are the right rows, in the order of their positions. Put the worst first.",
     "np.argsort(-errors)[:m]",
     "np.sort(np.argsort(-errors)[:m])",
 )
-slip("suspects", "This reverses the m", "np.argsort(-errors)[:m]", "np.argsort(errors)[:m][::-1]")
-slip("suspects", "This returns every row.", "[:m]", "")
-slip("suspects", "This measures the reconstruction's", "X - reconstruct(X)", "reconstruct(X)")
-slip("suspects", "This takes each row's", "np.sum(", "np.max(")
-slip("suspects", "These are the rows'", "np.argsort(-errors)", "np.argsort(np.argsort(-errors))")
-slip("suspects", "difference of squares", "(X - reconstruct(X)) ** 2", "X**2 - reconstruct(X) ** 2")
+slip(
+    "suspects",
+    "This reverses the m best rows. Reverse the whole order before you take m.",
+    "np.argsort(-errors)[:m]",
+    "np.argsort(errors)[:m][::-1]",
+)
+slip("suspects", "This returns every row. Keep the first m.", "[:m]", "")
+slip(
+    "suspects",
+    "This measures the reconstruction's length. Measure its distance from the row.",
+    "X - reconstruct(X)",
+    "reconstruct(X)",
+)
+slip(
+    "suspects",
+    "This takes each row's largest difference. Add up the squares of all of them.",
+    "np.sum(",
+    "np.max(",
+)
+slip(
+    "suspects",
+    "These are the rows' ranks. Return the positions of the worst rows.",
+    "np.argsort(-errors)",
+    "np.argsort(np.argsort(-errors))",
+)
+slip(
+    "suspects",
+    expect("difference of squares"),
+    "(X - reconstruct(X)) ** 2",
+    "X**2 - reconstruct(X) ** 2",
+)
 equivalent(
     "suspects",
     "a common factor keeps the order",
@@ -650,24 +946,24 @@ def fill_in_by_zero_weights(x, mean, P):
     return [guess if np.isnan(v) else v for v, guess in zip(x, mean + z @ P, strict=True)]
 
 
-@wrong("fill_in", "Use least squares")
+@wrong("fill_in", "This projects, as if the gap held the mean. Use least squares.")
 def fill_in_by_projection(x, mean, P):
     return np.where(np.isnan(x), mean + np.nan_to_num(x - mean) @ P.T @ P, x)
 
 
-@wrong("fill_in", "keep the known")
+@wrong("fill_in", "Replace the missing entries only, and keep the known ones.")
 def fill_in_everything(x, mean, P):
     known = ~np.isnan(x)
     return mean + np.linalg.lstsq(P.T[known], (x - mean)[known])[0] @ P
 
 
-@wrong("fill_in", "never true")
+@wrong("fill_in", expect("never true"))
 def fill_in_comparing_with_nan(x, mean, P):
     known = x != np.nan
     return np.where(known, x, mean + (x - mean)[known] @ np.linalg.pinv(P[:, known]) @ P)
 
 
-@wrong("fill_in", "four things")
+@wrong("fill_in", expect("four things"))
 def fill_in_with_all_of_lstsq(x, mean, P):
     k = ~np.isnan(x)
     z = np.linalg.lstsq(P[:, k].T, (x - mean)[k])
@@ -676,28 +972,51 @@ def fill_in_with_all_of_lstsq(x, mean, P):
 
 slip(
     "fill_in",
-    "This treats the gap",
+    "This treats the gap as a 0. Leave it out of the fit.",
     "P[:, known].T, (x - mean)[known]",
     "P.T, np.nan_to_num(x) - mean",
 )
-slip("fill_in", "Add the mean back", "mean + z", "z")
-slip("fill_in", "Subtract the mean from", "(x - mean)", "x")
-slip("fill_in", "The fit is to", "(x - mean)", "x", "mean + z", "z")
-slip("fill_in", "This fills each gap", "+ z @ P", "")
-slip(
-    "fill_in", "Return the whole row,", "np.where(known, x, mean + z @ P)", "(mean + z @ P)[~known]"
-)
-slip("fill_in", "These are the scores.", "np.where(known, x, mean + z @ P)", "z")
-slip("fill_in", "The known entries come", "known, x,", "known, x - mean,")
+slip("fill_in", "Add the mean back to what you fill in.", "mean + z", "z")
+slip("fill_in", "Subtract the mean from the known entries before you fit.", "(x - mean)", "x")
 slip(
     "fill_in",
-    "The fit has an",
+    "The fit is to x minus the mean, and the mean is added back after.",
+    "(x - mean)",
+    "x",
+    "mean + z",
+    "z",
+)
+slip(
+    "fill_in", "This fills each gap with the mean. Add what the components suggest.", "+ z @ P", ""
+)
+slip(
+    "fill_in",
+    "Return the whole row, not only the filled entries.",
+    "np.where(known, x, mean + z @ P)",
+    "(mean + z @ P)[~known]",
+)
+slip(
+    "fill_in",
+    "These are the scores. Use them to fill the gaps.",
+    "np.where(known, x, mean + z @ P)",
+    "z",
+)
+slip(
+    "fill_in",
+    "The known entries come back with the mean subtracted. Keep them as they were.",
+    "known, x,",
+    "known, x - mean,",
+)
+slip(
+    "fill_in",
+    "The fit has an intercept. It should have none.",
     "P[:, known].T, (x - mean)[known])[0]",
     "np.c_[P.T, np.ones(len(x))][known], (x - mean)[known])[0][:-1]",
 )
 slip(
     "fill_in",
-    "Each score is fitted",
+    "Each score is fitted on its own. Once columns are left out the components overlap, so fit "
+    "them together.",
     "np.linalg.lstsq(P[:, known].T, (x - mean)[known])[0]",
     "P[:, known] @ (x - mean)[known] / np.sum(P[:, known] ** 2, axis=1)",
 )
@@ -715,56 +1034,77 @@ def angle_by_standardised_kurtosis(Z, angles):
     return float(angles[abs(excess).argmax()])
 
 
-@wrong("least_gaussian", "either way")
+@wrong(
+    "least_gaussian",
+    "This is the largest kurtosis. You want the mean of the fourth powers that is furthest from 3,"
+    " either way: is an `abs` or the mean missing?",
+)
 def angle_of_largest_kurtosis(Z, angles):
     return max(angles, key=lambda a: np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4))
 
 
-@wrong("least_gaussian", "(cos, sin)")
+@wrong("least_gaussian", "The direction is (cos, sin). This has them swapped.")
 def angle_from_the_other_axis(Z, angles):
     return max(angles, key=lambda a: abs(np.mean((Z @ [np.sin(a), np.cos(a)]) ** 4) - 3))
 
 
-@wrong("least_gaussian", "the angle itself")
+@wrong("least_gaussian", "This is a position. Return the angle itself.")
 def angle_as_position(Z, angles):
     return np.argmax([abs(np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) for a in angles])
 
 
-@wrong("least_gaussian", "Average the fourth")
+@wrong("least_gaussian", "Average the fourth powers first. Only then measure the gap to 3.")
 def angle_by_mean_gap(Z, angles):
     return angles[np.argmax([np.mean(abs((Z @ [np.cos(a), np.sin(a)]) ** 4 - 3)) for a in angles])]
 
 
-slip("least_gaussian", "This is the smallest", "np.abs(kurtosis - 3)", "-kurtosis")
-slip("least_gaussian", "This is the kurtosis", "argmax", "argmin")
-slip("least_gaussian", "This is a kurtosis,", "return angles", "return kurtosis")
 slip(
     "least_gaussian",
-    "This is a kurtosis,",
-    "angles[np.argmax(np.abs(kurtosis - 3))]",
-    "np.abs(kurtosis - 3).max()",
+    "This is the smallest kurtosis. You want the one furthest from 3, above or below.",
+    "np.abs(kurtosis - 3)",
+    "-kurtosis",
 )
 slip(
     "least_gaussian",
-    "This raises the mean",
+    "This is the kurtosis nearest to 3. You want the furthest.",
+    "argmax",
+    "argmin",
+)
+slip(
+    "least_gaussian",
+    "This is a kurtosis, or its distance from 3. Return the angle that has it.",
+    "return angles",
+    "return kurtosis",
+).also("angles[np.argmax(np.abs(kurtosis - 3))]", "np.abs(kurtosis - 3).max()")
+slip(
+    "least_gaussian",
+    "This raises the mean to the fourth power. Raise each shadow first.",
     "np.mean(shadows**4, axis=0)",
     "np.mean(shadows, axis=0) ** 4",
 )
 slip(
     "least_gaussian",
-    "The angles are already",
+    "The angles are already in radians.",
     "shadows =",
     "angles, given = np.radians(angles), angles\n    shadows =",
     "return angles",
     "return given",
 )
-slip("least_gaussian", "The result is in", "return angles", "return np.degrees(angles)")
 slip(
-    "least_gaussian", "This is always the", "angles[np.argmax(np.abs(kurtosis - 3))]", "angles[-1]"
+    "least_gaussian",
+    "The result is in degrees. Return the angle as it was given.",
+    "return angles",
+    "return np.degrees(angles)",
 )
 slip(
     "least_gaussian",
-    "The shadow is the",
+    "This is always the last angle. Update the best distance along with the best angle.",
+    "angles[np.argmax(np.abs(kurtosis - 3))]",
+    "angles[-1]",
+)
+slip(
+    "least_gaussian",
+    "The shadow is the sum of both products. Raise that sum to the fourth power.",
     "shadows**4",
     "Z**4 @ np.array([np.cos(angles), np.sin(angles)]) ** 4",
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.standard.answers import equivalent, right, slip
+from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip
 
 
 @right("loo_log_density")
@@ -24,19 +24,27 @@ def loo_by_weights(x, h):
 
 slip(
     "loo_log_density",
-    "own bump",
+    "Each point still counts its own bump. Leave it out.",
     "np.fill_diagonal(exponents, -np.inf)",
     "pass",
     "(len(x) - 1)",
     "len(x)",
-)
-slip("loo_log_density", "own bump", "np.fill_diagonal(exponents, -np.inf)", "pass")
-slip("loo_log_density", "own bump", "-np.inf", "0")
-slip("loo_log_density", "only n - 1", "(len(x) - 1)", "len(x)")
-slip("loo_log_density", "area 1", "* h * np.sqrt", "* np.sqrt")
+).also("np.fill_diagonal(exponents, -np.inf)", "pass").also("-np.inf", "0")
 slip(
     "loo_log_density",
-    "sum of the logs",
+    "You average over n bumps, but only n - 1 are left.",
+    "(len(x) - 1)",
+    "len(x)",
+)
+slip(
+    "loo_log_density",
+    "A bump of width h must be divided by h, to have area 1.",
+    "* h * np.sqrt",
+    "* np.sqrt",
+)
+slip(
+    "loo_log_density",
+    "This is the sum of the logs. Return their mean.",
     "return np.mean",
     "return len(x) * (np.mean",
     "np.pi))",
@@ -44,26 +52,36 @@ slip(
 )
 slip(
     "loo_log_density",
-    "Stay in logs",
+    expect("Stay in logs"),
     "logsumexp(exponents, axis=1)",
     "np.log(np.exp(exponents).sum(1))",
 )
 slip(
     "loo_log_density",
-    "same value",
+    expect("same value"),
     "np.fill_diagonal(exponents, -np.inf)",
     "exponents[exponents == 0] = -np.inf",
 )
-slip("loo_log_density", "h is under the root", "h * np.sqrt(2 * np.pi)", "np.sqrt(2 * np.pi * h)")
-slip("loo_log_density", "has lost its half", "-0.5 * ", "-")
 slip(
     "loo_log_density",
-    "divided by h only once",
+    "h is under the root. A bump of width h is divided by h itself.",
+    "h * np.sqrt(2 * np.pi)",
+    "np.sqrt(2 * np.pi * h)",
+)
+slip("loo_log_density", "The exponent has lost its half.", "-0.5 * ", "-")
+slip(
+    "loo_log_density",
+    "The exponent is divided by h only once. It needs h squared.",
     "((x[:, None] - x) / h) ** 2",
     "(x[:, None] - x) ** 2 / h",
 )
-slip("loo_log_density", "The root of 2π is missing", " * np.sqrt(2 * np.pi)", "")
-slip("loo_log_density", "sure to remove", "-np.inf", "-1000")
+slip(
+    "loo_log_density",
+    "The root of 2π is missing from each bump's divisor.",
+    " * np.sqrt(2 * np.pi)",
+    "",
+)
+slip("loo_log_density", expect("sure to remove"), "-np.inf", "-1000")
 
 
 @right("local_scores")
@@ -84,14 +102,24 @@ def local_by_loop(X, k):
     return [r / radius[row <= r].mean() for r, row in zip(radius, distances, strict=True)]
 
 
-slip("local_scores", "own neighbours", "1 : k + 1", ":k")
-slip("local_scores", "own neighbours", "1 : k + 1", ": k + 1")
-slip("local_scores", "squared", "axis=2)", "axis=2) ** 2")
-slip("local_scores", "all rows", "radius[nearest].mean(axis=1)", "radius.mean()")
-slip("local_scores", "all rows", "radius[nearest].mean(axis=1)", "radius[nearest].mean()")
+slip("local_scores", "A row counts as one of its own neighbours. Skip it.", "1 : k + 1", ":k").also(
+    "1 : k + 1", ": k + 1"
+).also("radius[nearest].mean", "radius[np.argsort(distances)[:, :k]].mean")
 slip(
     "local_scores",
-    "upside down",
+    "These are ratios of squared distances. Take the root.",
+    "axis=2)",
+    "axis=2) ** 2",
+)
+slip(
+    "local_scores",
+    "You divide by the mean radius of all rows, not of the row's neighbours.",
+    "radius[nearest].mean(axis=1)",
+    "radius.mean()",
+).also("radius[nearest].mean(axis=1)", "radius[nearest].mean()")
+slip(
+    "local_scores",
+    "The ratio is upside down: an odd row should score high.",
     "radius / radius[nearest].mean(axis=1)",
     "radius[nearest].mean(axis=1) / radius",
 )
@@ -113,29 +141,37 @@ def drop_as_a_list(y, level, slack):
 
 slip(
     "evidence_of_drop",
-    "back to 0",
+    "The total goes on from below 0. Set the running total itself back to 0.",
     "max(0.0, total + level - slack - value)",
     "total + level - slack - value",
     "append(total)",
     "append(max(total, 0))",
 )
-slip("evidence_of_drop", "a rise", "level - slack - value", "value - level - slack")
-slip("evidence_of_drop", "a rise", "level - slack - value", "value - level + slack")
-slip("evidence_of_drop", "forgives", "- slack", "+ slack")
-slip("evidence_of_drop", "forgives", "- slack", "")
 slip(
     "evidence_of_drop",
-    "lower the total",
+    "This watches for a rise. Add how far the value falls short.",
+    "level - slack - value",
+    "value - level - slack",
+).also("level - slack - value", "value - level + slack")
+slip(
+    "evidence_of_drop",
+    "The mark is level - slack: the slack forgives small dips.",
+    "- slack",
+    "+ slack",
+).also("- slack", "")
+slip(
+    "evidence_of_drop",
+    "A value above the mark should lower the total.",
     "max(0.0, total + level - slack - value)",
     "total + max(0, level - slack - value)",
 )
 slip(
     "evidence_of_drop",
-    "first value counts",
+    expect("first value counts"),
     "max(0.0, total + level - slack - value)",
     "max(0.0, total + level - slack - value) * bool(totals)",
 )
-slip("evidence_of_drop", "integers", "np.array(totals)", "np.array(totals, dtype=y.dtype)")
+slip("evidence_of_drop", expect("integers"), "np.array(totals)", "np.array(totals, dtype=y.dtype)")
 
 
 @right("is_closed")
@@ -156,20 +192,35 @@ def closed_by_count(sets, counts):
     return [sum(b >= set(a) for b in alike[n]) == 1 for a, n in zip(sets, counts, strict=True)]
 
 
-slip("is_closed", "part of itself", "a < b", "a <= b")
-slip("is_closed", "counts are equal", " and m == n", "")
-slip("is_closed", "dictionary order", "map(set, sets)", "sets")
-slip("is_closed", "Drop the smaller", "a < b", "a > b")
+slip("is_closed", "Every set is part of itself. Look only at larger sets.", "a < b", "a <= b")
 slip(
     "is_closed",
-    "anywhere in the list",
+    "A larger set hides a smaller one only if their counts are equal.",
+    " and m == n",
+    "",
+)
+slip(
+    "is_closed", "`<` on tuples is dictionary order. Turn them into sets.", "map(set, sets)", "sets"
+)
+slip("is_closed", "You drop the larger set of the two. Drop the smaller.", "a < b", "a > b")
+slip(
+    "is_closed",
+    expect("anywhere in the list"),
     "for a, m in pairs",
     "for i, (a, m) in enumerate(pairs)",
     "b, n in pairs",
     "b, n in pairs[i:]",
 )
-slip("is_closed", "This looks for the", "map(set, sets)", "sets", "a < b", "a == b[: len(a)] != b")
-slip("is_closed", "Sharing an item", "a < b", "len(a) < len(b) and a & b")
+slip(
+    "is_closed",
+    "This looks for the smaller set at the start of the larger. Its items may stand anywhere in "
+    "it.",
+    "map(set, sets)",
+    "sets",
+    "a < b",
+    "a == b[: len(a)] != b",
+)
+slip("is_closed", expect("Sharing an item"), "a < b", "len(a) < len(b) and a & b")
 
 
 @right("taste_gradient")
@@ -186,17 +237,48 @@ def taste_by_filling(R, U, V, lam):
 
 
 slip(
-    "taste_gradient", "rating of 0", "np.where(seen, U @ V.T - R, 0)", "U @ V.T - np.nan_to_num(R)"
+    "taste_gradient",
+    "You treat a hole as a rating of 0. It is the error that should be 0 there.",
+    "np.where(seen, U @ V.T - R, 0)",
+    "U @ V.T - np.nan_to_num(R)",
 )
-slip("taste_gradient", "ratings seen", "seen.sum()", "R.size")
-slip("taste_gradient", "is missing", " + 2 * lam * U", "")
-slip("taste_gradient", "factor of 2", "2 * lam", "lam")
-slip("taste_gradient", "reversed", "U @ V.T - R", "R - U @ V.T")
-slip("taste_gradient", "spreads", "np.where(seen, U @ V.T - R, 0)", "seen * (U @ V.T - R)")
-slip("taste_gradient", "The penalty is divided too", "2 * lam * U", "2 * lam * U / seen.sum()")
-slip("taste_gradient", "Only positive ratings are counted", "seen.sum()", "(R > 0).sum()")
-slip("taste_gradient", "The errors are summed", " / seen.sum()", "")
-slip("taste_gradient", "Each error is squared", "2 * errors", "errors")
+slip(
+    "taste_gradient",
+    "Divide by the number of ratings seen, not by the size of the table.",
+    "seen.sum()",
+    "R.size",
+)
+slip("taste_gradient", "The penalty's gradient is missing.", " + 2 * lam * U", "")
+slip("taste_gradient", "The penalty is a square, so its slope has a factor of 2.", "2 * lam", "lam")
+slip(
+    "taste_gradient",
+    "The error's sign is reversed: a prediction that is too high should be pushed down.",
+    "U @ V.T - R",
+    "R - U @ V.T",
+)
+slip("taste_gradient", expect("spreads"), "np.where(seen, U @ V.T - R, 0)", "seen * (U @ V.T - R)")
+slip(
+    "taste_gradient",
+    "The penalty is divided too. Only the errors are averaged.",
+    "2 * lam * U",
+    "2 * lam * U / seen.sum()",
+)
+slip(
+    "taste_gradient",
+    "Only positive ratings are counted as seen. Only NaN is a hole.",
+    "seen.sum()",
+    "(R > 0).sum()",
+)
+slip(
+    "taste_gradient", "The errors are summed. The objective takes their mean.", " / seen.sum()", ""
+)
+slip(
+    "taste_gradient",
+    "Each error is squared in the objective: that part of the slope is only half what it should "
+    "be.",
+    "2 * errors",
+    "errors",
+)
 
 
 @right("diagnose")
@@ -219,26 +301,36 @@ def diagnose_one_answer_at_a_time(X, prior, chances):
     return rows
 
 
-slip("diagnose", "as a no", "(X == 0)", "(X != 1)")
-slip("diagnose", "evidence too", " + (X == 0) @ np.log(1 - chances).T", "")
-slip("diagnose", "prior is left out", "np.log(prior) + ", "")
-slip("diagnose", "not each column", "axis=1", "axis=0")
+slip("diagnose", "You count a skipped question as a no.", "(X == 0)", "(X != 1)")
 slip(
     "diagnose",
-    "rounds to 0",
+    "A no is evidence too: its chance is 1 - chances.",
+    " + (X == 0) @ np.log(1 - chances).T",
+    "",
+)
+slip("diagnose", "The prior is left out.", "np.log(prior) + ", "")
+slip("diagnose", "Each row should add up to 1, not each column.", "axis=1", "axis=0")
+slip(
+    "diagnose",
+    expect("rounds to 0"),
     "softmax(np.log(prior) + evidence, axis=1)",
     "prior * np.exp(evidence) / (np.exp(evidence) @ prior)[:, None]",
 )
-slip("diagnose", "The prior is added", "np.log(prior)", "prior")
 slip(
     "diagnose",
-    "its own largest",
+    "The prior is added to the logs as it is. Take its log too.",
+    "np.log(prior)",
+    "prior",
+)
+slip(
+    "diagnose",
+    expect("its own largest"),
     "softmax(np.log(prior) + evidence, axis=1)",
     "(E := np.exp((L := np.log(prior) + evidence) - L.max())) / E.sum(axis=1)[:, None]",
 )
 slip(
     "diagnose",
-    "subtract from 1 before you take the log",
+    "For a no, subtract from 1 before you take the log, not after.",
     "np.log(1 - chances)",
     "(1 - np.log(chances))",
 )
@@ -256,24 +348,45 @@ def learn_by_newton(mu, S, x, y, sigma):
     return [mu - np.linalg.solve(hessian, (x @ mu - y) * x / sigma**2), np.linalg.inv(hessian)]
 
 
-slip("learn_one", "forgotten", "old @ mu + ", "")
-slip("learn_one", "its square", "sigma**2", "sigma")
-slip("learn_one", "is a number", "np.outer(x, x)", "x.T @ x")
-slip("learn_one", "the Hessian", "), new", "), np.linalg.inv(new)")
-slip("learn_one", "S is inverted entry", "np.linalg.inv(S)", "1 / S")
-slip("learn_one", "S is inverted entry", "np.linalg.inv(S)", "np.diag(1 / np.diag(S))")
+slip("learn_one", "The old mean is forgotten, as if it were 0.", "old @ mu + ", "")
+slip(
+    "learn_one", "sigma is a standard deviation. The formula needs its square.", "sigma**2", "sigma"
+)
+slip("learn_one", "`x.T @ x` is a number, where a matrix is needed.", "np.outer(x, x)", "x.T @ x")
 slip(
     "learn_one",
-    "The new row is",
+    "You return the Hessian. The covariance is its inverse.",
+    "), new",
+    "), np.linalg.inv(new)",
+)
+slip(
+    "learn_one",
+    "S is inverted entry by entry, or only on its diagonal. It needs the matrix inverse.",
+    "np.linalg.inv(S)",
+    "1 / S",
+).also("np.linalg.inv(S)", "np.diag(1 / np.diag(S))")
+slip(
+    "learn_one",
+    "The new row is compared with 0, not with what the old mean predicts for it.",
     "new @ (old @ mu + x * y / sigma**2)",
     "mu + new @ x * y / sigma**2",
 )
-slip("learn_one", "S stands where its", "np.linalg.inv(S)", "S")
-slip("learn_one", "`mu` is not weighted", "old @ mu", "mu")
-slip("learn_one", "the new row is not weighted", "x * y / sigma**2", "x * y")
+slip("learn_one", "S stands where its inverse belongs.", "np.linalg.inv(S)", "S")
 slip(
     "learn_one",
-    "`*` stands for a matrix product",
+    "The covariance is right. In the mean, `mu` is not weighted by how sure the old belief was.",
+    "old @ mu",
+    "mu",
+)
+slip(
+    "learn_one",
+    "The covariance is right. In the mean, the new row is not weighted by its noise.",
+    "x * y / sigma**2",
+    "x * y",
+)
+slip(
+    "learn_one",
+    "The mean is right. In the covariance, `*` stands for a matrix product. Use `@`.",
     "sigma**2), new",
     "sigma**2), S - np.outer(new @ x / sigma**2, x) * S",
 )
@@ -301,21 +414,47 @@ def share_by_softmax(losses, eta, alpha):
 
 slip(
     "fixed_share",
-    "already knows",
+    "Each row already knows its own round's losses. Store the weights before the update.",
     "rounds.append(p)",
     "pass",
     "alpha / K",
     "alpha / K; rounds.append(p)",
 )
-slip("fixed_share", "before the pot", " / p.sum()", "")
-slip("fixed_share", "before the pot", " / p.sum()", "", "alpha / K", "alpha / K; p /= p.sum()")
-slip("fixed_share", "alpha / K", "alpha / K", "alpha")
-slip("fixed_share", "lower a weight", "-eta", "eta")
-slip("fixed_share", "Row t is updated", "in losses:", "in np.roll(losses, -1, axis=0):")
-slip("fixed_share", "The pot is dealt", "(1 - alpha) *", "")
-slip("fixed_share", "Each expert's share goes", "alpha / K", "alpha * (1 - p / p.sum()) / (K - 1)")
+slip(
+    "fixed_share", "The weights must add up to 1 before the pot is dealt out.", " / p.sum()", ""
+).also(" / p.sum()", "", "alpha / K", "alpha / K; p /= p.sum()")
+slip(
+    "fixed_share",
+    "The pot is split among all K experts: each gets alpha / K.",
+    "alpha / K",
+    "alpha",
+)
+slip("fixed_share", "A loss should lower a weight.", "-eta", "eta")
+slip(
+    "fixed_share",
+    "Row t is updated with round t's own losses. It may use only those of earlier rounds.",
+    "in losses:",
+    "in np.roll(losses, -1, axis=0):",
+)
+slip(
+    "fixed_share",
+    "The pot is dealt out, but never taken from the weights. They no longer add up to 1.",
+    "(1 - alpha) *",
+    "",
+)
+slip(
+    "fixed_share",
+    "Each expert's share goes only to the others. Deal the pot among all K.",
+    "alpha / K",
+    "alpha * (1 - p / p.sum()) / (K - 1)",
+)
 slip("fixed_share", "`alpha` has no effect.", "(1 - alpha) *", "", "+ alpha / K", "")
-slip("fixed_share", "A stored row is changed afterwards", "p = p * np.exp", "p *= np.exp")
+slip(
+    "fixed_share",
+    "A stored row is changed afterwards: `*=` writes into the array that the list holds.",
+    "p = p * np.exp",
+    "p *= np.exp",
+)
 
 
 @right("settled")
@@ -333,10 +472,25 @@ def settled_by_averages(W, known, values):
     return np.linalg.inv(eye - average) @ eye[:, known] @ values
 
 
-slip("settled", "sorted order", "    A, b =", "    known = np.sort(known)\n    A, b =")
-slip("settled", "divides by it", "np.diag(W.sum(axis=1))", "np.eye(len(W))")
-slip("settled", "change sign", ")) - W", ")) + W")
-slip("settled", "Use the weights", "    A, b =", "    W = np.sign(W)\n    A, b =")
+slip(
+    "settled",
+    "The values are matched to the known rows in sorted order. Keep the order of `known`.",
+    "    A, b =",
+    "    known = np.sort(known)\n    A, b =",
+)
+slip(
+    "settled",
+    "The sum of a row's weights is missing: an average divides by it.",
+    "np.diag(W.sum(axis=1))",
+    "np.eye(len(W))",
+)
+slip("settled", "The neighbours' terms change sign when they move to the left.", ")) - W", ")) + W")
+slip(
+    "settled",
+    "Every link counts alike. Use the weights.",
+    "    A, b =",
+    "    W = np.sign(W)\n    A, b =",
+)
 
 
 @right("replay")
@@ -357,15 +511,31 @@ def replay_on_lists(Q, moves, eta, gamma):
     return table
 
 
-slip("replay", "same action", "Q[after].max()", "Q[after, a]")
-slip("replay", "still looks ahead", "r if done else ", "")
-slip("replay", "both of its bugs", "r if done else ", "", "Q[after].max()", "Q[after, a]")
-slip("replay", "its reward", "r if done", "0 if done")
-slip("replay", "its reward", "r if done", "Q[s, a] if done")
-slip("replay", "changed one of its arguments", "Q = Q.copy()", "pass")
 slip(
     "replay",
-    "The look ahead reads",
+    "The target assumes that the same action comes next. Which would the agent choose?",
+    "Q[after].max()",
+    "Q[after, a]",
+)
+slip("replay", "A move that ends the game still looks ahead.", "r if done else ", "")
+slip(
+    "replay",
+    "The target has both of its bugs: look at the next action, and at the game's end.",
+    "r if done else ",
+    "",
+    "Q[after].max()",
+    "Q[after, a]",
+)
+slip(
+    "replay",
+    "A move that ends the game still has its reward to learn from.",
+    "r if done",
+    "0 if done",
+).also("r if done", "Q[s, a] if done")
+slip("replay", expect("changed one of its arguments"), "Q = Q.copy()", "pass")
+slip(
+    "replay",
+    "The look ahead reads the old table. Later moves use what earlier ones learned.",
     "Q = Q.copy()",
     "old, Q = Q, Q.copy()",
     "Q[after]",
@@ -373,14 +543,29 @@ slip(
 )
 slip(
     "replay",
-    "This stops at the",
+    "This stops at the first game that ends. The list may hold several games.",
     "in moves:",
     "in moves[: [*(move[4] for move in moves), True].index(True) + 1]:",
 )
-slip("replay", "The best next value", "Q[after].max()", "max(0, *Q[after])")
-slip("replay", "the best action's number", ".max()", ".argmax()")
-slip("replay", "not discounted", "gamma * ", "")
-slip("replay", "a share of the gap", "(target - Q[s, a])", "target")
+slip(
+    "replay",
+    "The best next value is never below 0 here. All of a state's values may be negative.",
+    "Q[after].max()",
+    "max(0, *Q[after])",
+)
+slip(
+    "replay",
+    "The target uses the best action's number. It needs that action's value.",
+    ".max()",
+    ".argmax()",
+)
+slip("replay", "The look ahead is not discounted by `gamma`.", "gamma * ", "")
+slip(
+    "replay",
+    "`Q[s, a]` moves by a share of the target. Move it by a share of the gap to the target.",
+    "(target - Q[s, a])",
+    "target",
+)
 
 equivalent("loo_log_density", "the table is symmetric", "axis=1 -> axis=0")
 equivalent(
@@ -388,45 +573,47 @@ equivalent(
 )
 slip(
     "local_scores",
-    "This is the mean",
+    "This is the mean of the ratios. Divide by the mean of the neighbours' radii.",
     "radius / radius[nearest].mean(axis=1)",
     "(radius[:, None] / radius[nearest]).mean(axis=1)",
 )
 slip(
     "local_scores",
-    "The radius is the",
+    "The radius is the distance to the kth nearest row, not the mean distance to the k nearest.",
     "distances[np.arange(len(X)), nearest[:, -1]]",
     "np.sort(distances)[:, 1 : k + 1].mean(axis=1)",
 )
 slip(
     "local_scores",
-    "own neighbours",
-    "radius[nearest].mean",
-    "radius[np.argsort(distances)[:, :k]].mean",
-)
-slip(
-    "local_scores",
-    "one neighbour's radius",
+    "You divide by one neighbour's radius. Take the mean over all k of them.",
     "radius[nearest].mean(axis=1)",
     "radius[nearest[:, -1]]",
 )
 equivalent("settled", "W is symmetric", "axis=1 -> axis=0")
 slip(
     "settled",
-    "This divides each column",
+    "This divides each column by its sum. A row's average divides by that row's sum: "
+    "`keepdims=True`.",
     "np.diag(W.sum(axis=1)) - W",
     "np.eye(len(W)) - W / W.sum(axis=1)",
 )
-slip("settled", "This divides by the", "W.sum(axis=1)", "(W > 0).sum(axis=1)")
 slip(
     "settled",
-    "still holds its neighbours",
+    "This divides by the number of links. Divide by the sum of their weights.",
+    "W.sum(axis=1)",
+    "(W > 0).sum(axis=1)",
+)
+slip(
+    "settled",
+    "A known row's equation still holds its neighbours. Clear the whole row before you put in its "
+    "1.",
     "A[known], b[known] = np.eye(len(W))[known], values",
     "A[known, known], b[known] = 1, values",
 )
 slip(
     "settled",
-    "unknown rows have the wrong sign",
+    "The unknown rows have the wrong sign. A known value changes sign when it moves to the right "
+    "side.",
     "return np.linalg.solve(A, b)",
     "return 2 * b - np.linalg.solve(A, b)",
 )

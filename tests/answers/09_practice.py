@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
+from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
 
 
 @right("minutes_late")
@@ -20,13 +20,22 @@ def late_by_the_missing_forty(planned, actual):
 
 slip(
     "minutes_late",
-    "not 100",
+    "The clock times are subtracted as they stand. An hour has 60 minutes, not 100.",
     "(minutes(actual) - minutes(planned) + 60) % 1440 - 60",
     "actual - planned",
 )
-slip("minutes_late", "either direction", " + 60) % 1440 - 60", ")")
-slip("minutes_late", "almost a day", " + 60) % 1440 - 60", ") % 1440")
-slip("minutes_late", "long delay", "+ 60)", "+ 720)", "- 60", "- 720")
+slip("minutes_late", "A flight may cross midnight, in either direction.", " + 60) % 1440 - 60", ")")
+slip(
+    "minutes_late", "An early flight comes out almost a day late.", " + 60) % 1440 - 60", ") % 1440"
+)
+slip(
+    "minutes_late",
+    "A long delay comes out as an early flight. Only an hour early is possible.",
+    "+ 60)",
+    "+ 720)",
+    "- 60",
+    "- 720",
+)
 
 
 @right("one_hot")
@@ -42,15 +51,30 @@ def one_hot_as_a_table(train, new, least):
     return table.assign(rest=~table.any(axis=1)).astype(float)
 
 
-slip("one_hot", "frequency", "sorted(", "list(")
-slip("one_hot", "exactly", ">= least", "> least")
-slip("one_hot", "Learn the columns", "train.value", "new.value")
-slip("one_hot", "never seen", "~new.isin(common)", "new.isin(counts.index[counts < least])")
-slip("one_hot", "A gap belongs", "~new.isin(common)", "~new.isin(common) & new.notna()")
-slip("one_hot", "A rare training value", "~new.isin(common)", "~new.isin(train.dropna())")
+slip("one_hot", "The columns are in order of frequency. Sort them by name.", "sorted(", "list(")
+slip("one_hot", "A value that appears exactly `least` times is common.", ">= least", "> least")
 slip(
     "one_hot",
-    "counted along with",
+    "You count the values of `new`. Learn the columns from `train`.",
+    "train.value",
+    "new.value",
+)
+slip(
+    "one_hot",
+    "A value that was never seen belongs in the last column too.",
+    "~new.isin(common)",
+    "new.isin(counts.index[counts < least])",
+)
+slip("one_hot", expect("A gap belongs"), "~new.isin(common)", "~new.isin(common) & new.notna()")
+slip(
+    "one_hot",
+    "A rare training value gets no 1 at all. It belongs in the last column.",
+    "~new.isin(common)",
+    "~new.isin(train.dropna())",
+)
+slip(
+    "one_hot",
+    "The values of `new` are counted along with those of `train`. Count `train` alone.",
     "train.value_counts()",
     "pd.concat([train, new]).value_counts()",
 )
@@ -69,25 +93,56 @@ def record_by_series(day, carrier, trouble, default):
     return pd.Series(shares).fillna(default)
 
 
-slip("record_so_far", "every day", " & (day < today)", "")
-slip("record_so_far", "own day", "day < today", "day <= today")
-slip("record_so_far", "not sorted", "day < today", "np.arange(len(day)) < len(shares)")
-slip("record_so_far", "pooled", "(carrier == airline) & ", "")
-slip("record_so_far", "A clean record gets", "len(known)", "known.any()")
-slip("record_so_far", "Only the day before", "day < today", "day == today - 1")
 slip(
     "record_so_far",
-    "Only rows above the",
+    "This still uses every day, later ones and the flight's own included.",
+    " & (day < today)",
+    "",
+)
+slip(
+    "record_so_far",
+    "The flight's own day is not yet known in the morning.",
+    "day < today",
+    "day <= today",
+)
+slip(
+    "record_so_far",
+    "You use the earlier rows. The table is not sorted, and a day has many rows.",
+    "day < today",
+    "np.arange(len(day)) < len(shares)",
+)
+slip("record_so_far", "All carriers are pooled.", "(carrier == airline) & ", "")
+slip(
+    "record_so_far",
+    "A clean record gets `default`. That is only for a carrier with no earlier flight.",
+    "len(known)",
+    "known.any()",
+)
+slip(
+    "record_so_far",
+    "Only the day before counts. Use all the earlier days.",
+    "day < today",
+    "day == today - 1",
+)
+slip(
+    "record_so_far",
+    "Only rows above the flight's own are searched. An earlier day may be anywhere in the table.",
     "(day < today)",
     "(day < today) & (np.arange(len(day)) < len(shares))",
 )
 slip(
     "record_so_far",
-    "Shift by a day",
+    "Flights of the same day that stand higher in the table are counted. Shift by a day, not by a "
+    "row.",
     "(day < today)",
     "((day < today) | (day == today) & (np.arange(len(day)) < len(shares)))",
 )
-slip("record_so_far", "cut to whole numbers", "np.array(shares)", "np.array(shares, dtype=int)")
+slip(
+    "record_so_far",
+    "The shares are cut to whole numbers. An array like `day` holds only integers.",
+    "np.array(shares)",
+    "np.array(shares, dtype=int)",
+)
 
 
 @right("fit_and_predict")
@@ -120,15 +175,20 @@ def pipeline_by_selector(train, new):
     return linear_model.Ridge().fit(X, train.y).predict(columns.transform(new))
 
 
-slip("fit_and_predict", "with the mean", 'strategy="median"', "")
-slip("fit_and_predict", "not standardised", ", StandardScaler())", ")")
 slip(
     "fit_and_predict",
-    "is dropped",
+    "The gaps are filled with the mean, which is the imputer's default.",
+    'strategy="median"',
+    "",
+)
+slip("fit_and_predict", "The numbers are not standardised.", ", StandardScaler())", ")")
+slip(
+    "fit_and_predict",
+    "A category's column is dropped. With a penalty, that changes the fit.",
     'handle_unknown="ignore"',
     'handle_unknown="ignore", drop="first"',
 )
-slip("fit_and_predict", "lacks", 'handle_unknown="ignore"', "")
+slip("fit_and_predict", expect("lacks"), 'handle_unknown="ignore"', "")
 
 
 @right("auc")
@@ -141,9 +201,19 @@ def auc_by_loops(y, p):
     return np.mean([0.5 if a == b else float(a > b) for a in p[y] for b in p[~y]])
 
 
-slip("auc", "for nothing", " + np.mean(positive == negative) / 2", "")
-slip("auc", "as wins", " / 2", "")
-slip("auc", "swapped", "positive > negative", "positive < negative")
+slip(
+    "auc",
+    "Ties count for nothing here. Give each a half.",
+    " + np.mean(positive == negative) / 2",
+    "",
+)
+slip("auc", "Ties count as wins here. Give each a half.", " / 2", "")
+slip(
+    "auc",
+    "The classes are swapped: this is 1 minus the AUC.",
+    "positive > negative",
+    "positive < negative",
+)
 
 
 @right("best_recall")
@@ -161,7 +231,7 @@ def recall_by_table(y, p, least):
     return np.max(caught * (caught / warned.sum(axis=1) >= least)) / y.sum()
 
 
-@wrong("best_recall", "first threshold")
+@wrong("best_recall", "You stop at the first threshold that falls short. A lower one may do again.")
 def recall_that_gives_up(y, p, least):
     best = 0
     for t in np.unique(p)[::-1]:
@@ -171,21 +241,39 @@ def recall_that_gives_up(y, p, least):
     return best
 
 
-slip("best_recall", "equals the threshold", "p[y] >= t", "p[y] > t")
-slip("best_recall", "Return the recall", "np.mean(p[y] >= t)", "y[p >= t].mean()")
-slip("best_recall", "exactly equal", ">= least", "> least")
-slip("best_recall", "warn of everyone", "for t in p", "for t in p[p > p.min()]")
-slip("best_recall", "divides by all the rows", "np.mean(p[y] >= t)", "np.mean(y & (p >= t))")
 slip(
     "best_recall",
-    "grid of thresholds",
+    "A row whose score equals the threshold is warned of too.",
+    "p[y] >= t",
+    "p[y] > t",
+)
+slip(
+    "best_recall",
+    "This is a precision. Return the recall.",
+    "np.mean(p[y] >= t)",
+    "y[p >= t].mean()",
+)
+slip("best_recall", expect("exactly equal"), ">= least", "> least")
+slip("best_recall", expect("warn of everyone"), "for t in p", "for t in p[p > p.min()]")
+slip(
+    "best_recall",
+    "This divides by all the rows. Recall is a share of the `True` ones.",
+    "np.mean(p[y] >= t)",
+    "np.mean(y & (p >= t))",
+)
+slip(
+    "best_recall",
+    expect("grid of thresholds"),
     "for t in p if",
     "for t in np.linspace(0, p.max(), 1001) if",
 )
-slip("best_recall", "or rounding", "    recalls =", "    p = p.round(4)\n    recalls =")
+slip("best_recall", expect("or rounding"), "    recalls =", "    p = p.round(4)\n    recalls =")
 
 
-@wrong("best_recall", "rows of equal score")
+@wrong(
+    "best_recall",
+    "This cuts between rows of equal score. A threshold warns of all of them, or of none.",
+)
 def cuts_after_each_row(y, p, least):
     caught = np.cumsum(y[np.argsort(-p, kind="stable")])
     return np.max(caught * (caught / np.arange(1, len(y) + 1) >= least)) / y.sum()
@@ -203,10 +291,30 @@ def chance_by_log_odds(p, kept):
     return expit(logit(p) + np.log(kept))
 
 
-slip("true_chance", "odds that were scaled", "p / (p + (1 - p) / kept)", "p * kept")
-slip("true_chance", "wrong way", "/ kept", "* kept")
-slip("true_chance", "back into", "p + (1", "(1")
-slip("true_chance", "The divisor is not the whole population", "(1 - p) / kept", "1 / kept")
+slip(
+    "true_chance",
+    "You scale the probability. It is the odds that were scaled.",
+    "p / (p + (1 - p) / kept)",
+    "p * kept",
+)
+slip(
+    "true_chance",
+    "The correction goes the wrong way: real trouble is rarer than in the sample.",
+    "/ kept",
+    "* kept",
+)
+slip(
+    "true_chance",
+    "These are the corrected odds. Turn them back into probabilities.",
+    "p + (1",
+    "(1",
+)
+slip(
+    "true_chance",
+    "The divisor is not the whole population: the good flights are a share 1 - p of the sample.",
+    "(1 - p) / kept",
+    "1 / kept",
+)
 
 
 @right("resampled_gaps")
@@ -222,23 +330,31 @@ def gaps_by_weights(loss_a, loss_b, day, draws):
 
 slip(
     "resampled_gaps",
-    "busy day",
+    "You average the days' means. A busy day has more flights, and counts more.",
     "totals[draws].sum(axis=1) / counts[draws].sum(axis=1)",
     "(totals / counts)[draws].mean(axis=1)",
 )
 slip(
     "resampled_gaps",
-    "only once",
+    "A day that is drawn twice counts only once here.",
     "totals[draws].sum(axis=1) / counts[draws].sum(axis=1)",
     "[(loss_a - loss_b)[np.isin(day, draw)].mean() for draw in draws]",
 )
-slip("resampled_gaps", "varies", "counts[draws].sum(axis=1)", "len(day)")
 slip(
-    "resampled_gaps", "divides by the number of days", "counts[draws].sum(axis=1)", "draws.shape[1]"
+    "resampled_gaps",
+    "You divide by n, but a sample's number of flights varies.",
+    "counts[draws].sum(axis=1)",
+    "len(day)",
 )
 slip(
     "resampled_gaps",
-    "numbers of flights",
+    "This divides by the number of days. Divide by the number of flights in the sample.",
+    "counts[draws].sum(axis=1)",
+    "draws.shape[1]",
+)
+slip(
+    "resampled_gaps",
+    "`draws` holds the numbers of days, and you use them as the numbers of flights.",
     "totals[draws].sum(axis=1) / counts[draws].sum(axis=1)",
     "(loss_a - loss_b)[draws].mean(axis=1)",
 )
@@ -257,29 +373,49 @@ def widths_from_the_top(residuals, scales, new_scales, percent):
     return new_scales * np.sort(np.abs(residuals) / scales)[-spare]
 
 
-slip("half_widths", "own scales", " / scales", "")
-slip("half_widths", "absolute values", "abs(residuals)", "residuals")
-slip("half_widths", "too low", "len(residuals) + 1", "len(residuals)")
-slip("half_widths", "too high", "[k - 1]", "[min(k, len(scales) - 1)]")
 slip(
     "half_widths",
-    "blends",
+    "The held-out errors must be measured in units of their own scales.",
+    " / scales",
+    "",
+)
+slip(
+    "half_widths",
+    "An error below the prediction counts too. Take absolute values, before you sort.",
+    "abs(residuals)",
+    "residuals",
+)
+slip(
+    "half_widths",
+    "The rank is one too low: the new row makes n + 1, and you round up.",
+    "len(residuals) + 1",
+    "len(residuals)",
+)
+slip(
+    "half_widths",
+    "The rank is one too high: the kth smallest has the index k - 1.",
+    "[k - 1]",
+    "[min(k, len(scales) - 1)]",
+)
+slip(
+    "half_widths",
+    "`np.quantile` blends two neighbouring errors. The guarantee needs the kth smallest.",
     "np.sort(abs(residuals) / scales)[k - 1]",
     "np.quantile(abs(residuals) / scales, percent / 100)",
 )
 slip(
     "half_widths",
-    "needs no rounding up",
+    expect("needs no rounding up"),
     "int(np.ceil(percent * (len(residuals) + 1) / 100))",
     "percent * (len(residuals) + 1) // 100 + 1",
 )
 slip(
     "half_widths",
-    "sorted before they are scaled",
+    "The errors are sorted before they are scaled, so each meets another row's scale.",
     "np.sort(abs(residuals) / scales)",
     "(np.sort(abs(residuals)) / scales)",
 )
-slip("half_widths", "never to the nearest", "np.ceil", "np.round")
+slip("half_widths", expect("never to the nearest"), "np.ceil", "np.round")
 
 equivalent(
     "minutes_late",
@@ -290,14 +426,14 @@ equivalent(
 )
 slip(
     "minutes_late",
-    "on the same day",
+    expect("on the same day"),
     "(minutes(actual) - minutes(planned) + 60) % 1440 - 60",
     "np.where((d := minutes(actual) - minutes(planned)) == -60, 1380, (d + 60) % 1440 - 60)",
 )
-slip("minutes_late", "The hours keep a fraction", "//", "/")
+slip("minutes_late", "The hours keep a fraction: 1530 / 100 is 15.3. Use `//`.", "//", "/")
 
 
-@wrong("minutes_late", "just after midnight")
+@wrong("minutes_late", "A flight planned just after midnight may leave early, the day before.")
 def only_late_flights_wrap(planned, actual):
     late = actual // 100 * 60 + actual % 100 - (planned // 100 * 60 + planned % 100)
     return np.where(late < -60, late + 1440, late)
@@ -312,20 +448,23 @@ equivalent(
 )
 slip(
     "fit_and_predict",
-    "The gaps in `new`",
+    "The gaps in `new` are filled with its own median. Use the one learned from `train`.",
     ".predict(new)",
     ".predict(new.fillna(new[numbers].median()))",
 )
 slip(
     "fit_and_predict",
-    "The scaler is fitted",
+    "The scaler is fitted before the gaps are filled. Fill first, then standardise.",
     'SimpleImputer(strategy="median"), StandardScaler()',
     'StandardScaler(), SimpleImputer(strategy="median")',
 )
-slip("fit_and_predict", "Whole numbers are numbers", '"number"', '"float"')
+slip("fit_and_predict", expect("Whole numbers are numbers"), '"number"', '"float"')
 
 
-@wrong("fit_and_predict", "its own mean and spread")
+@wrong(
+    "fit_and_predict",
+    "`new` is standardised by its own mean and spread. Fit the scaler on `train` alone.",
+)
 def scaler_fitted_twice(train, new):
     from sklearn.linear_model import Ridge
     from sklearn.preprocessing import OneHotEncoder, scale
@@ -346,21 +485,34 @@ def scaler_fitted_twice(train, new):
 equivalent("auc", "ties are dealt with first", "a > b -> a >= b")
 slip(
     "auc",
-    "Ties are broken by",
+    "Ties are broken by position in the array. Equal scores count a half.",
     "positive, negative =",
     'p = p.argsort(kind="stable").argsort()\n    positive, negative =',
 )
-slip("auc", "Round nothing", "positive, negative =", "p = p.round(6)\n    positive, negative =")
 slip(
     "auc",
-    "divides by all n² pairs",
+    expect("Round nothing"),
+    "positive, negative =",
+    "p = p.round(6)\n    positive, negative =",
+)
+slip(
+    "auc",
+    "This divides by all n² pairs. Count only those of one `True` row and one `False` row.",
     "np.mean(positive > negative) + np.mean(positive == negative) / 2",
     "np.sum((positive > negative) + (positive == negative) / 2) / len(y) ** 2",
 )
-slip("auc", "only one `False` row", "p[y][:, None], p[~y]", "p[y][: (~y).sum()], p[~y][: y.sum()]")
+slip(
+    "auc",
+    "Each `True` row meets only one `False` row, as with `zip`. It must meet them all.",
+    "p[y][:, None], p[~y]",
+    "p[y][: (~y).sum()], p[~y][: y.sum()]",
+)
 
 
-@wrong("auc", "n(n - 1)/2")
+@wrong(
+    "auc",
+    "This divides by all n(n - 1)/2 pairs. Count only those of one `True` row and one `False` row.",
+)
 def over_all_pairs(y, p):
     wins = np.sum(1 + np.sign(p[y][:, None] - p[~y])) / 2
     return wins / (len(y) * (len(y) - 1) / 2)

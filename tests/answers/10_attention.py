@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from mlcourse_lib.grading.standard.answers import equivalent, right, slip, wrong
+from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
 
 
 @right("perplexity")
@@ -18,23 +18,53 @@ def perplexity_by_one_hot(Z, y):
     return np.exp(np.mean((logsumexp(Z, axis=2, keepdims=True) - Z)[one_hot]))
 
 
-@wrong("perplexity", "Each sentence counts")
+@wrong("perplexity", "Each sentence counts equally here, but each token should.")
 def perplexity_by_sentence(Z, y):
     surprise = logsumexp(Z, axis=2) - np.take_along_axis(Z, y[..., None], axis=2)[..., 0]
     return np.exp(np.mean(np.mean(surprise, axis=1, where=y >= 0)))
 
 
 REAL = "Z[y != -1], y[y != -1]"
-slip("perplexity", "padding is scored", REAL, "Z[y > -2], y[y > -2]")
-slip("perplexity", "Token 0", REAL, "Z[y > 0], y[y > 0]")
-slip("perplexity", "its exponential", "np.exp(np.mean(surprise))", "np.mean(surprise)")
-slip("perplexity", "only the real", "np.mean(surprise)", "surprise.sum() / y.size")
-slip("perplexity", "Stay in logs", "logsumexp(scores, axis=1)", "np.log(np.exp(scores).sum(1))")
-slip("perplexity", "The bases differ", "np.exp(np.mean(surprise))", "2 ** np.mean(surprise)")
-slip("perplexity", "the whole table", "scores, axis=1", "scores")
 slip(
     "perplexity",
-    "the mean of the tokens' perplexities",
+    "The padding is scored too: numpy reads -1 as the last token.",
+    REAL,
+    "Z[y > -2], y[y > -2]",
+)
+slip("perplexity", "Token 0 is a real token. Only -1 is padding.", REAL, "Z[y > 0], y[y > 0]")
+slip(
+    "perplexity",
+    "This is the loss. The perplexity is its exponential.",
+    "np.exp(np.mean(surprise))",
+    "np.mean(surprise)",
+)
+slip(
+    "perplexity",
+    "You divide by all the positions. Count only the real ones.",
+    "np.mean(surprise)",
+    "surprise.sum() / y.size",
+)
+slip(
+    "perplexity",
+    expect("Stay in logs"),
+    "logsumexp(scores, axis=1)",
+    "np.log(np.exp(scores).sum(1))",
+)
+slip(
+    "perplexity",
+    "The bases differ: the log is the natural one, so raise e to the loss, not 2.",
+    "np.exp(np.mean(surprise))",
+    "2 ** np.mean(surprise)",
+)
+slip(
+    "perplexity",
+    "One softmax runs over the whole table. Each position needs its own: give an `axis`.",
+    "scores, axis=1",
+    "scores",
+)
+slip(
+    "perplexity",
+    "This is the mean of the tokens' perplexities. Average the surprises first.",
     "np.exp(np.mean(surprise))",
     "np.mean(np.exp(surprise))",
 )
@@ -56,16 +86,35 @@ def tied_by_loop(E, W, tokens, G):
 
 
 LOOK_UP = "np.add.at(gradient, tokens, G @ E @ W.T)"
-slip("tied_gradient", "also used to look up", LOOK_UP, "pass")
-slip("tied_gradient", "also used at the output", "G.T @ E[tokens] @ W", "np.zeros(E.shape)")
-slip("tied_gradient", "repeats", LOOK_UP, "gradient[tokens] += G @ E @ W.T")
-slip("tied_gradient", "its transpose", "E @ W.T)", "E @ W)")
-slip("tied_gradient", "its transpose", "G.T @ E[tokens] @ W", "G.T @ E[tokens] @ W.T")
-slip("tied_gradient", "the output has lost W", "E[tokens] @ W", "E[tokens]")
-slip("tied_gradient", "the look-up has lost W", "E @ W.T", "E")
 slip(
     "tied_gradient",
-    "overwrites",
+    "This covers E.T at the output. E is also used to look up the tokens.",
+    LOOK_UP,
+    "pass",
+)
+slip(
+    "tied_gradient",
+    "This covers the look-up. E is also used at the output.",
+    "G.T @ E[tokens] @ W",
+    "np.zeros(E.shape)",
+)
+slip(
+    "tied_gradient",
+    "A token that repeats gets only one of its gradients. Add them all.",
+    LOOK_UP,
+    "gradient[tokens] += G @ E @ W.T",
+)
+slip(
+    "tied_gradient",
+    "One of the two paths needs W, and the other its transpose.",
+    "E @ W.T)",
+    "E @ W)",
+).also("G.T @ E[tokens] @ W", "G.T @ E[tokens] @ W.T")
+slip("tied_gradient", "The path through the output has lost W.", "E[tokens] @ W", "E[tokens]")
+slip("tied_gradient", "The path through the look-up has lost W.", "E @ W.T", "E")
+slip(
+    "tied_gradient",
+    "The look-up's gradient overwrites the output's. Add the two.",
     "np.add.at(gradient, tokens, G @ E @ W.T)",
     "gradient[tokens] = G @ E @ W.T",
 )
@@ -85,12 +134,12 @@ def attention_by_scaling_first(queries, points, h):
     return root * np.c_[Q, np.full(len(Q), -0.5)], np.c_[K, np.diag(K @ K.T)]
 
 
-@wrong("as_attention", "lengths are left out")
+@wrong("as_attention", expect("lengths are left out"))
 def attention_by_dot_product(queries, points, h):
     return queries * np.sqrt(points.shape[1]) / h**2, points
 
 
-@wrong("as_attention", "at most d + 2")
+@wrong("as_attention", expect("at most d + 2"))
 def attention_by_table(queries, points, h):
     scores = -np.sum((queries[:, None] - points) ** 2, axis=2) / (2 * h**2)
     return scores * np.sqrt(len(points)), np.eye(len(points))
@@ -100,15 +149,20 @@ for last in ("1", "0"):
     change = f"[*2 * x, -x @ x, -1] -> [*2 * x, -x @ x, {last}]"
     equivalent("as_attention", "the query's own length cancels in the softmax", change)
 
-slip("as_attention", "Make up for that", " * np.sqrt(K.shape[1])", "")
-slip("as_attention", "extra columns", "K.shape[1]", "points.shape[1]")
-slip("as_attention", "not with 1 / h", "h**2", "h")
-slip("as_attention", "no effect", " / h**2", "")
-slip("as_attention", "sign", "-np.sum", "np.sum")
-slip("as_attention", "two arrays", "h**2, K", "h**2")
-slip("as_attention", "off by one factor", "Q * np.sqrt", "Q / np.sqrt")
-slip("as_attention", "its square", "np.sum(points**2, axis=1)", "np.linalg.norm(points, axis=1)")
-slip("as_attention", "compare each term", "[queries, ", "[2 * queries, ")
+slip("as_attention", expect("Make up for that"), " * np.sqrt(K.shape[1])", "")
+slip("as_attention", expect("extra columns"), "K.shape[1]", "points.shape[1]")
+slip("as_attention", expect("not with 1 / h"), "h**2", "h")
+slip("as_attention", expect("no effect"), " / h**2", "")
+slip("as_attention", expect("sign"), "-np.sum", "np.sum")
+slip("as_attention", expect("two arrays"), "h**2, K", "h**2")
+slip("as_attention", expect("off by one factor"), "Q * np.sqrt", "Q / np.sqrt")
+slip(
+    "as_attention",
+    expect("its square"),
+    "np.sum(points**2, axis=1)",
+    "np.linalg.norm(points, axis=1)",
+)
+slip("as_attention", expect("compare each term"), "[queries, ", "[2 * queries, ")
 
 
 @right("local_attention")
@@ -128,17 +182,47 @@ def local_by_triangles(Q, K, V, window):
 
 
 BUGS = {
-    "see the future": ("(back < 0) | ", ""),
-    "one position too many": (">= window", "> window"),
-    "which axis": ("axis=1", "axis=0"),
-    "numbers in a key": ("K.shape[1]", "len(K)"),
+    "future": ("(back < 0) | ", ""),
+    "too wide": (">= window", "> window"),
+    "axis": ("axis=1", "axis=0"),
+    "scale": ("K.shape[1]", "len(K)"),
 }
-for words, change in BUGS.items():
-    slip("local_attention", words, *change)
-slip("local_attention", "All four", *(text for change in BUGS.values() for text in change))
-slip("local_attention", "score of 0", "-np.inf", "0")
-slip("local_attention", "the values' width", "K.shape[1]", "V.shape[1]")
-slip("local_attention", "Nothing is masked", "(back < 0) | (back", "(back < 0) & (back")
+slip("local_attention", "One bug is left: a position can still see the future.", *BUGS["future"])
+slip(
+    "local_attention", "One bug is left: the window holds one position too many.", *BUGS["too wide"]
+)
+slip(
+    "local_attention", "One bug is left: look at which axis the softmax runs along.", *BUGS["axis"]
+)
+slip(
+    "local_attention",
+    "One bug is left: the root should be that of the numbers in a key.",
+    *BUGS["scale"],
+)
+slip(
+    "local_attention",
+    "All four bugs are still there. Start with the mask.",
+    *(text for change in BUGS.values() for text in change),
+)
+slip(
+    "local_attention",
+    "Forbidden positions get a score of 0, which still earns weight.",
+    "-np.inf",
+    "0",
+)
+slip(
+    "local_attention",
+    "The root is that of the values' width. The scores are sums over the keys' columns.",
+    "K.shape[1]",
+    "V.shape[1]",
+)
+slip(
+    "local_attention",
+    "Nothing is masked. A position is forbidden if it is too early or too late: that is `|`, not "
+    "`&`.",
+    "(back < 0) | (back",
+    "(back < 0) & (back",
+)
 
 
 @right("rotate")
@@ -157,15 +241,40 @@ def rotate_by_matrices(X, speeds):
     return np.array([block_diag(*map(turn, t * speeds)) @ x for t, x in enumerate(X)])
 
 
-slip("rotate", "clockwise", "np.outer(", "-np.outer(")
-slip("rotate", "count from 0", "np.arange(len(X))", "np.arange(len(X)) + 1")
-slip("rotate", "already turned", "= a * np.sin", "= turned[:, ::2] * np.sin")
-slip("rotate", "own columns", "return turned", "return np.c_[turned[:, ::2], turned[:, 1::2]]")
-slip("rotate", "the cosine term has the wrong sign", "+ b * np.cos", "- b * np.cos")
-slip("rotate", "the sine term has the wrong sign", "- b * np.sin", "+ b * np.sin")
+slip("rotate", "The pairs turn clockwise. Check the signs of the sines.", "np.outer(", "-np.outer(")
+slip(
+    "rotate",
+    "Positions count from 0, so the first row does not turn.",
+    "np.arange(len(X))",
+    "np.arange(len(X)) + 1",
+)
+slip(
+    "rotate",
+    "The second number of a pair is made from a first that has already turned.",
+    "= a * np.sin",
+    "= turned[:, ::2] * np.sin",
+)
+slip(
+    "rotate",
+    "The turned pairs must go back into their own columns, side by side.",
+    "return turned",
+    "return np.c_[turned[:, ::2], turned[:, 1::2]]",
+)
+slip(
+    "rotate",
+    "In the second number of each pair, the cosine term has the wrong sign.",
+    "+ b * np.cos",
+    "- b * np.cos",
+)
+slip(
+    "rotate",
+    "In the first number of each pair, the sine term has the wrong sign.",
+    "- b * np.sin",
+    "+ b * np.sin",
+)
 
 
-@wrong("rotate", "pairs overlap")
+@wrong("rotate", "The pairs overlap. Pair j is the columns 2j and 2j + 1.")
 def overlapping_pairs(X, speeds):
     turned = X.copy()
     for j, speed in enumerate(speeds):
@@ -194,10 +303,10 @@ equivalent("look_back", "any larger size will do", f"{POWER} * 8 -> {POWER} * 9"
 for size in (1e9 - 1, 1e9 + 1):
     equivalent("look_back", "still far more than enough", f"{FITTED} * {1e9} -> {FITTED} * {size}")
 
-slip("look_back", "not sharply enough", "T**2 * turn", "turn")
-slip("look_back", "grow with T", "T**2 * turn", "1000 * turn")
-slip("look_back", "point forwards", "T**2 * turn", "T**2 * turn.T")
-slip("look_back", "one step", "2 * np.pi * back / T", "back / T")
+slip("look_back", expect("not sharply enough"), "T**2 * turn", "turn")
+slip("look_back", expect("grow with T"), "T**2 * turn", "1000 * turn")
+slip("look_back", expect("point forwards"), "T**2 * turn", "T**2 * turn.T")
+slip("look_back", expect("one step"), "2 * np.pi * back / T", "back / T")
 
 
 @right("merge")
@@ -215,13 +324,38 @@ def merge_by_largest(out_1, log_1, out_2, log_2):
 
 
 SHARE = "np.exp(log_1 - log)[:, None]"
-slip("merge", "count equally", SHARE, "0.5")
-slip("merge", "multiplies the totals", "out_2, log\n", "out_2, log_1 + log_2\n")
-slip("merge", "other's share", "log_1 - log", "log_2 - log")
-slip("merge", "not the total itself", "out_2, log\n", "out_2, np.exp(log)\n")
-slip("merge", "Subtract first", SHARE, "(np.exp(log_1) / np.exp(log))[:, None]")
-slip("merge", "still shifted", "out_2, log\n", "out_2, log - np.maximum(log_1, log_2)\n")
-slip("merge", "only the larger piece's", "out_2, log\n", "out_2, np.maximum(log_1, log_2)\n")
+slip(
+    "merge",
+    "The pieces count equally here. The one with the larger total should count more.",
+    SHARE,
+    "0.5",
+)
+slip(
+    "merge",
+    "Adding logs multiplies the totals. The totals should be added.",
+    "out_2, log\n",
+    "out_2, log_1 + log_2\n",
+)
+slip("merge", "Each piece has got the other's share.", "log_1 - log", "log_2 - log")
+slip(
+    "merge",
+    "Return the log of the merged total, not the total itself.",
+    "out_2, log\n",
+    "out_2, np.exp(log)\n",
+)
+slip("merge", expect("Subtract first"), SHARE, "(np.exp(log_1) / np.exp(log))[:, None]")
+slip(
+    "merge",
+    "The output is right, but the log total is still shifted. Add back what you subtracted.",
+    "out_2, log\n",
+    "out_2, log - np.maximum(log_1, log_2)\n",
+)
+slip(
+    "merge",
+    "The output is right, but the log total is only the larger piece's. Both totals count.",
+    "out_2, log\n",
+    "out_2, np.maximum(log_1, log_2)\n",
+)
 
 
 @right("nucleus")
@@ -242,10 +376,27 @@ def nucleus_by_search(p, mass):
     return kept / kept.sum()
 
 
-slip("nucleus", "Keep it", " - p[order]", "")
-slip("nucleus", "add up to 1", "kept / kept.sum()", "kept")
-slip("nucleus", "is sorted", "kept / kept.sum()", "kept[order] / kept.sum()")
-slip("nucleus", "least likely", "-p,", "p,")
-slip("nucleus", "exactly", ">= mass", "> mass")
-slip("nucleus", "lower number", '-p, kind="stable")', 'p, kind="stable")[::-1]')
-slip("nucleus", "divides by `mass`", "kept.sum()", "mass")
+slip(
+    "nucleus", "The token that takes the total past `mass` is left out. Keep it.", " - p[order]", ""
+)
+slip(
+    "nucleus",
+    "The probabilities that are kept must be scaled to add up to 1.",
+    "kept / kept.sum()",
+    "kept",
+)
+slip(
+    "nucleus",
+    "The result is sorted. Put each probability back at its own token.",
+    "kept / kept.sum()",
+    "kept[order] / kept.sum()",
+)
+slip("nucleus", "You start from the least likely token.", "-p,", "p,")
+slip("nucleus", expect("exactly"), ">= mass", "> mass")
+slip("nucleus", expect("lower number"), '-p, kind="stable")', 'p, kind="stable")[::-1]')
+slip(
+    "nucleus",
+    "This divides by `mass`. The tokens that are kept may hold more than that.",
+    "kept.sum()",
+    "mass",
+)

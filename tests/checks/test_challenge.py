@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression
 from mlcourse_lib.checks.challenge.metrics import METRICS
 from mlcourse_lib.checks.challenge.predictions import read_predictions
 from mlcourse_lib.checks.verdict import Mistake
-from mlcourse_lib.grading.standard.challenges import challenge_faults, read_challenges
+from mlcourse_lib.grading.verification.challenges import challenge_faults, read_challenges
 from tests.course import ROOT
 
 PAGE = (ROOT / "docs" / "challenges.md").read_text(encoding="utf-8")
@@ -36,10 +36,11 @@ def bench(tmp_path, monkeypatch):
         "challenge": "def challenge(train, new):\n    return [train.alcohol.mean()] * len(new)",
         "check_challenge": TEST_CELL,
     }
-    cells = [
-        nbformat.v4.new_code_cell(source, metadata={"nbgrader": {"grade_id": name}})
-        for name, source in sources.items()
-    ]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources.values()]
+    for name, cell in zip(sources, cells, strict=True):
+        is_test = name != "challenge"
+        flags = {"grade": is_test, "locked": is_test, "solution": not is_test, "points": 9}
+        cell.metadata.nbgrader = {"grade_id": name, "schema_version": 3, **flags}
     nbformat.write(nbformat.v4.new_notebook(cells=cells), "solutions/wine/wine.ipynb")
     return next(read_challenges(tmp_path, "wine"))[0]
 

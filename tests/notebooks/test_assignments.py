@@ -1,8 +1,11 @@
+import statistics
+
 import pytest
 
-from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
-from mlcourse_lib.grading.standard.stock import stock_faults
+from mlcourse_lib import layout, outline
+from mlcourse_lib.grading.assignment.model import exercise_in
+from mlcourse_lib.grading.verification.faults import exercise_faults, mutation_faults
+from mlcourse_lib.grading.verification.stock import stock_faults
 from tests.course import ASSIGNMENTS, ROOT
 
 
@@ -21,6 +24,13 @@ def test_plain_nbgrader_releases_and_grades_it(name):
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_no_mutant_of_a_right_answer_passes(name):
     assert list(mutation_faults(ROOT, name)) == []
+
+
+def test_a_released_check_is_short():
+    notebooks = [outline.read_cells(layout.released_notebook(ROOT, n)) for n in ASSIGNMENTS]
+    sources = [outline.source_of(cell) for cells in notebooks for cell in cells]
+    lengths = [len(source.strip().splitlines()) for source in sources if exercise_in(source)]
+    assert len(lengths) > 100 and statistics.median(lengths) <= 15
 
 
 def test_nothing_is_released_without_a_source():

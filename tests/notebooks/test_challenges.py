@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.challenges import challenge_faults, read_challenges
+from mlcourse_lib.grading.verification.challenges import challenge_faults, read_challenges
 from tests.course import ROOT
 
 SEALED = sorted((ROOT / "solutions").glob("*.sealed*"))

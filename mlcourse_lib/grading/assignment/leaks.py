@@ -6,16 +6,23 @@ import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from mlcourse_lib.checks.generated import CHECKS_FILE
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.model import Assignment, Notebook, flags_of
-from mlcourse_lib.grading.assignment.secrets import MARKERS, secret_lines, where
+from mlcourse_lib.grading.assignment.markers import MARKERS, REGION, REGIONS, where
+from mlcourse_lib.grading.assignment.model import Assignment, Node, Notebook, flags_of
 from mlcourse_lib.grading.assignment.source import SHARED_FOLDER, TEST_TEMPLATES
 
 MARKERS_NOTE = re.compile(r"[\W_]*(rubric|model answer|mark(ing)? scheme)[*_ ]*([:.(]|$)", re.I)
-DATA_SUFFIXES = {".csv", ".tsv", ".npy", ".npz", ".parquet", ".png", ".jpg", ".jpeg", ".svg"}
+DATA_SUFFIXES = {
+    *(".csv", ".tsv", ".npy", ".npz", ".parquet", ".db", ".sqlite", ".sqlite3"),
+    *(".png", ".jpg", ".jpeg", ".svg"),
+}
 SUSPECT_NAME = re.compile(r"solution|answer|rubric|hidden|mark.?scheme", re.IGNORECASE)
 # Shorter rows, such as a lone label, recur by chance.
 TELLING_ROW = 16
+# Shorter lines, such as `return w`, turn up anywhere by chance.
+TELLING_LENGTH = 30
+PLACEHOLDERS = ("YOUR ANSWER HERE", "raise NotImplementedError()")
 
 
 def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
@@ -59,6 +66,24 @@ def _text(path: str, content: bytes) -> str:
     return unpacked.decode(errors="replace")
 
 
+def secret_lines(notebook: Node) -> dict[str, set[str]]:
+    """List the long lines of solutions, hidden tests and rubrics that stand nowhere in public."""
+    found: dict[str, set[str]] = {kind: set() for kind in REGIONS}
+    public = ""
+    for cell in notebook["cells"]:
+        regions = REGION.findall(cell["source"])
+        if flags_of(cell).get("solution") and "BEGIN SOLUTION" not in cell["source"]:
+            regions.append(("MARK SCHEME" if regions else "SOLUTION", cell["source"]))
+        else:
+            public += REGION.sub("", cell["source"])
+        for kind, text in regions:
+            found[kind] |= {line.strip() for line in text.splitlines()}
+    return {
+        kind: {line for line in lines if len(line) >= TELLING_LENGTH and line not in public}
+        for kind, lines in found.items()
+    }
+
+
 def _secret_lines(notebook: Notebook) -> set[str]:
     cells = [slot.cell | {"source": slot.solution} for slot in notebook.slots]
     return set().union(*secret_lines({"cells": cells}).values())
@@ -81,7 +106,12 @@ def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name:
     ):
         return f"{path} may give away answers. Move it out of {name}/."
     is_data = DATA_SUFFIXES.intersection(map(str.lower, path.suffixes))
-    if is_named or is_data or path.parts[0] in (SHARED_FOLDER, TEST_TEMPLATES):
+    if (
+        is_named
+        or is_data
+        or str(path) == CHECKS_FILE
+        or path.parts[0] in (SHARED_FOLDER, TEST_TEMPLATES)
+    ):
         return None
     return (
         f"{path} would go to students. Move it out of {name}/, "
@@ -94,7 +124,7 @@ def _remnants(notebook: Notebook) -> Iterator[str]:
     answers = {
         _without_markers(slot.solution): where(number, slot.cell)
         for number, slot in enumerate(notebook.slots, start=1)
-        if flags_of(slot.cell).get("solution") and slot.solution.strip()
+        if flags_of(slot.cell).get("solution") and _has_answer(slot.solution)
     }
     for number, cell in enumerate(notebook.released["cells"], start=1):
         place = where(number, cell)
@@ -106,6 +136,12 @@ def _remnants(notebook: Notebook) -> Iterator[str]:
         copied = _without_markers(cell.source)
         if copied and copied in answers and not flags_of(cell).get("solution"):
             yield f"{place} is a copy of the solution in {answers[copied]}."
+
+
+def _has_answer(source: str) -> bool:
+    """Whether an answer cell holds more than comments and nbgrader's placeholders."""
+    lines = {line.strip() for line in source.splitlines()} - {"", *PLACEHOLDERS}
+    return not all(line.startswith("#") for line in lines)
 
 
 def _without_markers(text: str) -> str:

@@ -13,8 +13,8 @@ from nbgrader import preprocessors
 from traitlets.config import Config
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.markers import marker_faults
 from mlcourse_lib.grading.assignment.model import SCRAP, Assignment, Notebook, digest_of
-from mlcourse_lib.grading.assignment.secrets import marker_faults
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
 from mlcourse_lib.grading.limits import Ungradable
@@ -85,12 +85,17 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
         raise CourseError(f"{folder} cannot be used. {error}") from None
 
 
-def _notebook(course: Course, name: str, stem: str, files: dict[str, bytes]) -> Notebook:
-    path = course.source(name).with_name(f"{stem}.ipynb")
+def read_notebook(path: Path, content: bytes) -> NotebookNode:
+    """Parse a notebook file's content, or refuse with its path and the cause."""
     try:
-        written = nbformat.reads(files[path.name].decode(), as_version=4)
+        return nbformat.reads(content.decode(), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a notebook that Jupyter can open: {error}") from None
+
+
+def _notebook(course: Course, name: str, stem: str, files: dict[str, bytes]) -> Notebook:
+    path = course.source(name).with_name(f"{stem}.ipynb")
+    written = read_notebook(path, files[path.name])
     if faults := list(marker_faults(written)):
         raise CourseError("\n  ".join([f"{path} is not a usable assignment.", *faults]))
     try:

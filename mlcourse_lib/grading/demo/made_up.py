@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mlcourse_lib.grading.assignment.model import Kind, kind_of
 from mlcourse_lib.grading.assignment.source import read_assignment
-from mlcourse_lib.grading.standard.answers import Answer
+from mlcourse_lib.grading.verification.answers import Answer
 
 CLASS_SIZE = 24
 DUE = datetime(2027, 2, 1, 23, 59)

@@ -1,1 +1,1 @@
-"""The standard that every assignment meets, as `mlcourse verify` checks it."""
+"""The import paths of `verification` that files of made-up answers have used since 0.1.0."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.refresh import refresh_source
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.files import write_whole
@@ -40,7 +41,9 @@ def added_assignments(root: Path) -> list[str]:
 
 
 def make_handout(root: Path, names: list[str]) -> Handout:
-    files = {**_lessons(root, names), **_assignments(root, names)}
+    assignments = sorted(set(names) & set(layout.assignment_names(root)))
+    notes = [f"{name}, {note}" for name in assignments for note in refresh_source(root, name)]
+    files = {**_lessons(root, names), **_assignments(root, assignments)}
     files = {path: for_students(path, content) for path, content in files.items()}
     links = {
         (path, target)
@@ -64,7 +67,7 @@ def make_handout(root: Path, names: list[str]) -> Handout:
     ]
     whole = {*paths, *map(posixpath.dirname, paths)}
     broken = [f"{path} links to {target}" for path, target in sorted(links) if target not in whole]
-    return Handout(edition, broken)
+    return Handout(edition, broken + notes)
 
 
 def write_handout(edition: Edition, output: Path) -> None:
@@ -86,7 +89,7 @@ def _assignments(root: Path, names: list[str]) -> dict[str, bytes]:
     course = open_course(root)
     files = {
         f"exercises/{name}/{path}": content
-        for name in sorted(set(names) & set(layout.assignment_names(root)))
+        for name in names
         for path, content in released_files(course, name).items()
     }
     return files

@@ -14,7 +14,7 @@ from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.grading import try_model_solution
 from mlcourse_lib.grading.run.job import Cell, Job, Role
-from mlcourse_lib.grading.standard.answers import load_answers
+from mlcourse_lib.grading.verification.answers import load_answers
 from tests.course import ASSIGNMENTS, ROOT
 from tests.grading.judge.small import Small, function, judged
 
@@ -41,7 +41,8 @@ def test_on_every_made_up_answer(name):
             ]
             with redirect_stdout(io.StringIO()):
                 exec(f"{setup}\n{answer.source}", namespace)
-                expected[exercise] = answer.label, declared_in(tests[exercise]).judge(namespace)
+                verdict = declared_in(tests[exercise]).judge(namespace, files=assignment.files)
+                expected[exercise] = answer.label, verdict
         [results] = execute(Job([cells], files=assignment.files, judges_files=assignment.files))
         for exercise, (label, verdict) in expected.items():
             got = results[exercise].verdict

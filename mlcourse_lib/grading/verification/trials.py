@@ -14,10 +14,10 @@ from typing import Any
 
 from mlcourse_lib.checks import State
 from mlcourse_lib.checks.slips import match
-from mlcourse_lib.grading.standard.answers import Answer, Equivalent
-from mlcourse_lib.grading.standard.mutants import FUEL, mutants, with_fuel
-from mlcourse_lib.grading.standard.recording import fingerprint
-from mlcourse_lib.grading.standard.source import SourceExercise
+from mlcourse_lib.grading.verification.answers import Answer, Equivalent
+from mlcourse_lib.grading.verification.exercise import SourceExercise
+from mlcourse_lib.grading.verification.mutants import FUEL, mutants, with_fuel
+from mlcourse_lib.grading.verification.recording import new_diagnosis
 
 RIGHT_ANSWERS, WRONG_ANSWERS = 2, 3
 
@@ -26,30 +26,45 @@ def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) ->
     rights = {answer.source: answer.label for answer in answers if answer.is_right}
     wrongs = [answer for answer in answers if not answer.is_right]
     with redirect_stdout(io.StringIO()):
-        return [
+        return list(_table_faults(exercise, wrongs)) or [
             *_right_faults(exercise, rights, seeds),
             *_wrong_faults(exercise, wrongs),
             *_shortcut_faults(exercise),
         ]
 
 
+def _table_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[str]:
+    """Check that the recorded diagnoses are those of the wrong answers, each with a fingerprint."""
+    slips = exercise.slips(exercise.solution)
+    if slips and slips.is_inline and (slips.right is None or ... in slips.known.values()):
+        yield "move each diagnosis from `check.slips` to its wrong answer, then use `--record`."
+    if not slips or slips.is_inline:
+        return
+    if slips.right is None or set(slips.known) != set(map(new_diagnosis, wrongs)) - {None}:
+        yield "its diagnoses are not recorded in checks.json: run `mlcourse verify --record`."
+        return
+    for diagnosis, fingerprints in slips.known.items():
+        if not fingerprints:
+            yield (
+                f"on the inputs of `check.slips`, the wrong answer for '{diagnosis}' crashes or is "
+                "right. Change those inputs, or give it a case with a `hint`, and use `expect`."
+            )
+
+
 def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) -> Iterator[str]:
     if len(rights) < RIGHT_ANSWERS:
         yield f"it needs {RIGHT_ANSWERS} differently written right answers, and has {len(rights)}."
     slips = exercise.slips(exercise.solution)
-    for diagnosis, stored in slips.known.items() if slips else []:
-        if not isinstance(stored, int | tuple) or stored == ():
-            yield f"no wrong answer is recorded for '{diagnosis}'. Add one, then use `--record`."
     for source, label in {exercise.solution: "the solution", **rights}.items():
         namespace = exercise.namespace(source)
         for seed in range(seeds):
-            verdict = exercise.full.judge(namespace, seed)
+            verdict = exercise.full.judge(namespace, seed, exercise.files)
             if verdict.state is not State.PASSED:
                 yield f"{label} is rejected (seed {seed}): {verdict}"
                 break
-        if slips and not match(fingerprint(exercise, source), slips.right):
+        if slips and not match(exercise.fingerprint(source), slips.right):
             yield (
-                f"{label} has another fingerprint than `right=`. Run `mlcourse verify --record`, "
+                f"{label} has another fingerprint than the recorded one. Use `--record`, "
                 "or give `check.slips` inputs or a `view` on which right answers agree."
             )
 
@@ -57,12 +72,12 @@ def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) 
 def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[str]:
     diagnoses = set()
     for answer in wrongs:
-        verdict = exercise.full.judge(exercise.namespace(answer.source))
+        verdict = exercise.full.judge(exercise.namespace(answer.source), files=exercise.files)
         diagnoses.add(verdict.diagnosis)
         if verdict.state is not State.WRONG:
             yield f"the wrong answer {answer.label} is judged {verdict.state}."
-        elif not answer.says or answer.says not in verdict.diagnosis:
-            yield f"{answer.label} should be told '{answer.says}', but gets: {verdict}"
+        elif not answer.diagnosis or answer.diagnosis not in verdict.diagnosis:
+            yield f"{answer.label} should be told '{answer.diagnosis}', but gets: {verdict}"
     if len(diagnoses) < WRONG_ANSWERS:
         yield (
             f"it needs {WRONG_ANSWERS} wrong answers, each with a diagnosis of its own, "

@@ -1,5 +1,6 @@
 """Puts an assignment through nbgrader's own commands, with none of this course's settings."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,8 +13,8 @@ import nbformat
 from nbgrader.api import Gradebook
 
 from mlcourse_lib import layout
+from mlcourse_lib.checks.generated import CHECKS_FILE
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment.secrets import leaks
 
 BARE_CONFIG = """\
 c = get_config()
@@ -24,6 +25,7 @@ c.CourseDirectory.release_directory = "exercises"
 
 
 def stock_faults(root: Path, name: str) -> Iterator[str]:
+    """Release the assignment, then grade its solution and its blank release."""
     with TemporaryDirectory() as scratch:
         course = Path(scratch)
         (course / "nbgrader_config.py").write_text(BARE_CONFIG, encoding="utf-8")
@@ -33,7 +35,8 @@ def stock_faults(root: Path, name: str) -> Iterator[str]:
             shutil.copy(sealed, course / "solutions")
         _nbgrader(course, "generate_assignment", name)
         fresh = layout.released_notebook(course, name)
-        yield from _release_faults(source, fresh, layout.released_notebook(root, name))
+        if _content(fresh) != _content(layout.released_notebook(root, name)):
+            yield f"exercises/ differs from a fresh release: run `mlcourse release {name}`."
 
         for student, notebook in {"solution": source, "blank": fresh}.items():
             shutil.copytree(notebook.parent, course / "submitted" / student / name)
@@ -50,16 +53,10 @@ def stock_faults(root: Path, name: str) -> Iterator[str]:
                     yield f"{cell.id}: with the solution, it stops with {output.ename}."
 
 
-def _release_faults(source: Path, fresh: Path, committed: Path) -> Iterator[str]:
-    if not committed.is_file():
-        yield f"It is not released yet: run `mlcourse release {source.stem}`."
-        return
-    released = nbformat.read(committed, 4)
-    if released != nbformat.read(fresh, 4):
-        yield f"exercises/ differs from a fresh release: run `mlcourse release {source.stem}`."
-    text = "\n".join(cell.source for cell in released.cells)
-    for line in leaks(nbformat.read(source, 4), text):
-        yield f"The release gives away: {line}"
+def _content(notebook: Path) -> list[object]:
+    """Parse a released notebook and the checks.json beside it."""
+    files = [file for file in (notebook, notebook.with_name(CHECKS_FILE)) if file.is_file()]
+    return [json.loads(file.read_bytes()) for file in files]
 
 
 def _nbgrader(course: Path, *arguments: str) -> None:

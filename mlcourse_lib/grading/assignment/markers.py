@@ -1,4 +1,4 @@
-"""What a source notebook holds that students must not see, and the markers around it."""
+"""The markers around solutions, hidden tests and rubrics, and the mistakes made in typing them."""
 
 import re
 from collections.abc import Iterator
@@ -13,38 +13,10 @@ LOOSE_MARKER = re.compile(
     r"(begin|start|end)(of)?(the)?(solution|hidden|hiddentest|mark(ing)?scheme|rubric)s?"
     r"|(solution|hiddentest|mark(ing)?scheme|rubric)s?(begin|start|end)s?(here)?"
 )
-# Shorter lines, such as `return w`, turn up anywhere by chance.
-TELLING_LENGTH = 30
-
-
-def without_secrets(source: str) -> str:
-    return REGION.sub("", source)
-
-
-def secret_lines(notebook: Node) -> dict[str, set[str]]:
-    """The telling lines of each kind of secret, less those that the notebook also shows openly."""
-    found: dict[str, set[str]] = {kind: set() for kind in REGIONS}
-    public = ""
-    for cell in notebook["cells"]:
-        regions = REGION.findall(cell["source"])
-        if flags_of(cell).get("solution") and "BEGIN SOLUTION" not in cell["source"]:
-            regions.append(("MARK SCHEME" if regions else "SOLUTION", cell["source"]))
-        else:
-            public += without_secrets(cell["source"])
-        for kind, text in regions:
-            found[kind] |= {line.strip() for line in text.splitlines()}
-    return {
-        kind: {line for line in lines if len(line) >= TELLING_LENGTH and line not in public}
-        for kind, lines in found.items()
-    }
-
-
-def leaks(source: Node, text: str) -> list[str]:
-    """The secret lines of `source` that `text` contains."""
-    return sorted(line for lines in secret_lines(source).values() for line in lines if line in text)
 
 
 def where(number: int, cell: Node) -> str:
+    """Name a cell in a message, by its position and its id."""
     return f"cell {number} ({flags_of(cell).get('grade_id', cell.get('id'))})"
 
 
@@ -65,7 +37,7 @@ def _resembles_marker(line: str) -> bool:
 
 
 def marker_faults(source: Node) -> Iterator[str]:
-    """nbgrader passes over a mistyped marker, or an END with no BEGIN, and releases the lines."""
+    """Find mistyped and unpaired markers, which nbgrader would ignore, releasing the lines."""
     for number, cell in enumerate(source["cells"], start=1):
         opened: set[str] = set()
         for line in cell["source"].splitlines():

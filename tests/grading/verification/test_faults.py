@@ -1,16 +1,15 @@
-"""The standard must notice each way of falling short of it."""
+"""`mlcourse verify` must notice each kind of fault."""
 
-import re
 import shutil
 
 import nbformat
 import pytest
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.standard.answers import answers_path
-from mlcourse_lib.grading.standard.faults import exercise_faults, mutation_faults
-from mlcourse_lib.grading.standard.recording import record_slips
-from mlcourse_lib.grading.standard.stock import stock_faults
+from mlcourse_lib.grading.verification.answers import answers_path
+from mlcourse_lib.grading.verification.faults import exercise_faults, mutation_faults
+from mlcourse_lib.grading.verification.recording import record_diagnoses
+from mlcourse_lib.grading.verification.stock import stock_faults
 from tests.course import ROOT
 
 NAME = "00_welcome"
@@ -36,11 +35,11 @@ def edit(path, cell_id, old, new):
     [
         ("check_predict", "check.hidden()", "pass", "check.hidden()"),
         ("check_predict", "check(X, w, -1.5 * n).equals", "print", "from memory"),
-        ("check_predict", "right=", "right=1 + 9 * ", "another fingerprint"),
-        ("check_predict", "points=1", "points=2", "`points=1`"),
-        ("check_predict", "3. Notation", "3. Symbols", "no section"),
-        ("check_predict", '`b` is missing.": ', '`b` is missing.": 9 * ', "should be told"),
-        ("check_predict", 'section="3. Notation"', 'allow=["predict"]', "reference library"),
+        ("check_predict", "r.randn(7, 3)", "r.randn(8, 3)", "another fingerprint"),
+        ("check_predict", "points=1", "points=2", "mlcourse release"),
+        ("check_predict", '"notation"', '"symbols"', "no section"),
+        ("check_predict", "check.slips(", "(", "should be told"),
+        ("check_predict", 'section="notation"', 'allow=["predict"]', "reference library"),
         ("predict", "X @ w + b", "1 + X @ w + b", "the solution is rejected"),
         ("progress", "progress()", "pass", "progress()"),
     ],
@@ -74,26 +73,35 @@ def test_a_record_of_a_mutant_that_fails_is_noticed(course):
     assert "delete its record: X @ w + b -> X @ w - b" in fault
 
 
-def test_fingerprints_are_recorded_from_the_made_up_answers(course):
-    source = layout.source_notebook(course, NAME)
-    assert not record_slips(course, NAME)
-    before = source.read_text(encoding="utf-8")
-    source.write_text(re.sub(r'(\\": )-?\d{5,},', r"\1...,", before), encoding="utf-8")
-    assert "no wrong answer is recorded" in next(exercise_faults(course, NAME))
-    assert record_slips(course, NAME)
+def test_a_diagnosis_is_written_once_beside_its_wrong_answer(course):
+    assert not record_diagnoses(course, NAME)
+    path, words = answers_path(course, NAME), "This cubes `b`."
+    new = f'slip("predict", "{words}", "+ b", "+ b**3").also("+ b", "+ b**3 + 1")'
+    path.write_text(path.read_text(encoding="utf-8") + new, encoding="utf-8")
+    assert "--record" in next(exercise_faults(course, NAME))
+    assert record_diagnoses(course, NAME)
     assert list(exercise_faults(course, NAME)) == []
+    assert words not in layout.source_notebook(course, NAME).read_text(encoding="utf-8")
+
+
+def test_a_diagnosis_that_no_fingerprint_can_confirm_is_noticed(course):
+    path = answers_path(course, NAME)
+    new = 'slip("predict", "It crashes.", "X @ w", "w @ X")'
+    path.write_text(path.read_text(encoding="utf-8") + new, encoding="utf-8")
+    record_diagnoses(course, NAME)
+    assert "'It crashes.' crashes or is right" in next(exercise_faults(course, NAME))
 
 
 def test_missing_sample_answers_are_noticed(course):
     answers_path(course, NAME).unlink()
+    record_diagnoses(course, NAME)
     faults = "\n".join(exercise_faults(course, NAME))
     assert "right answers, and has 0" in faults and "of its own, and has 0" in faults
 
 
-def test_a_stale_or_leaking_release_is_noticed(course):
-    leak = "low, high = X.min(axis=0), X.max(axis=0)"
-    edit(layout.released_notebook(course, NAME), "rescale", "# YOUR CODE HERE", leak)
+@pytest.mark.slow
+def test_a_stale_release_is_noticed(course):
+    edit(layout.released_notebook(course, NAME), "rescale", "# YOUR CODE HERE", "low = 0")
     faults = stock_faults(course, NAME)
     assert "differs from a fresh release" in next(faults)
-    assert next(faults) == f"The release gives away: {leak}"
     faults.close()

@@ -1,0 +1,1 @@
+"""Tests an assignment itself, for `mlcourse verify`: its form, its checks and its release."""
