@@ -22,9 +22,10 @@ from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.demo.made_up import MadeUpClass
 from mlcourse_lib.grading.demo.week import scratch_course
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.record.gradebook import Scores, save_scores
-from mlcourse_lib.grading.record.outcomes import Fingerprints, write_outcome
+from mlcourse_lib.grading.record.gradebook import save_scores
+from mlcourse_lib.grading.record.outcomes import fingerprint, read_submission, store_outcome
 from mlcourse_lib.grading.releasing import release
+from mlcourse_lib.grading.run.grading import Graded
 from mlcourse_lib.grading.verification.answers import load_answers
 
 CHECKOUT = Path(__file__).parents[1]
@@ -48,18 +49,21 @@ def fill_gradebook(course: Course) -> None:
     """Grades one student and gives everyone that result: benchmarks/grading.py times grading."""
     students = course.students(NAME)
     model = grade_class(course, NAME, students=["student10@example.edu"]).outcomes.popitem()[1]
-    fingerprints = Fingerprints(course, load_assignment(course, NAME))
-    outcomes = [replace(model, student=s, fingerprint=fingerprints.read(s)[0]) for s in students]
+    assignment = load_assignment(course, NAME)
     points: dict[str, float | None] = {e.cell: e.points for e in model.exercises}
+    graded = Graded(points=points, answers={slot.key: "" for slot in assignment.slots})
+    outcomes = []
     with course.gradebook() as gradebook:
-        for start in range(0, len(outcomes), 500):
-            batch = {o.student: Scores(o.fingerprint, points, {}) for o in outcomes[start:][:500]}
-            save_scores(course, gradebook, NAME, batch)
+        for student in students:
+            digest = fingerprint(assignment.digest, read_submission(course, assignment, student))
+            outcomes.append(replace(model, student=student, fingerprint=digest))
+            store_outcome(gradebook, NAME, outcomes[-1])
+        for start in range(0, len(students), 500):
+            save_scores(gradebook, NAME, dict.fromkeys(students[start:][:500], graded))
         marked = {Grade.manual_score: 1, Grade.needs_manual_grade: False}
         gradebook.db.query(Grade).filter(Grade.needs_manual_grade).update(marked)
         gradebook.db.commit()
     for outcome in outcomes:
-        write_outcome(course, NAME, outcome)
         # Their own notebook stands in for the autograded one, so that no two pages are alike.
         notebook = course.submitted(outcome.student, NAME) / f"{NAME}.ipynb"
         if outcome.student.startswith(("student06@", "student07@")):

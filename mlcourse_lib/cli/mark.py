@@ -13,6 +13,10 @@ def mark(
         list[Path] | None,
         typer.Argument(exists=True, dir_okay=False, help="With --merge: the assistants' files."),
     ] = None,
+    student: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Show all of one student's work, checks included."),
+    ] = None,
     split: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Write N pages of unmarked answers for assistants."),
@@ -27,15 +31,21 @@ def mark(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="On this machine.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
-    """Mark the written answers, one question across the class.
+    """Mark the written answers, one question across the class, or settle a regrade request.
 
     A merge exits with 1 if it left any mark out. The others are taken all the same.
     """
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
 
-    if merge != bool(files) or bool(split) != bool(output) or (merge and split):
-        raise CourseError("Give NAME alone, or `--split N -o DIR`, or `--merge FILE...`.")
+    if (
+        merge != bool(files)
+        or bool(split) != bool(output)
+        or [merge, bool(split), bool(student)].count(True) > 1
+    ):
+        raise CourseError(
+            "Give NAME alone, or one of `--student ID`, `--split N -o DIR` and `--merge FILE...`."
+        )
     root = layout.find_root("solutions")
     name = layout.resolve_name(name, layout.assignment_names(root))
     shared = [root.resolve() / folder for folder in ("course", "exercises", "solutions")]
@@ -44,20 +54,20 @@ def mark(
 
     from mlcourse_lib.grading.course import open_course
     from mlcourse_lib.grading.present.marking import sharing
-    from mlcourse_lib.grading.present.marking.page import Pile, follow_source
+    from mlcourse_lib.grading.present.marking.page import MarkingPage, update_rubrics
     from mlcourse_lib.grading.record.backups import back_up_gradebook
     from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
     with course.lock():
         back_up_gradebook(course)
-        show_list("The rubric", follow_source(course, name), "cyan")
+        show_list("The rubric", update_rubrics(course, name), "cyan")
         merged = sharing.merge(course, name, files) if files else None
-        pile = None if merged else Pile(course, name)
-    if pile and pile.not_graded:
-        typer.echo(f"Left out until `{layout.command('grade', name)}` is run: {pile.not_graded}.")
-    if pile and split and output:
-        for path, count in sharing.split(pile, name, split, output).items():
+        page = None if merged else MarkingPage(course, name, student)
+    if page and page.not_graded and not student:
+        typer.echo(f"Left out until `{layout.command('grade', name)}` is run: {page.not_graded}.")
+    if page and split and output:
+        for path, count in sharing.split(page, name, split, output).items():
             typer.echo(f"{path}: {count} to mark")
         typer.echo(
             "Each page holds the model answer: send it to one assistant, and to no student.\n"
@@ -66,16 +76,28 @@ def mark(
         return
     if merged:
         typer.echo(f"Merged {merged.new}. The gradebook already had {merged.known}.")
-        show_list("Conflicts, where the gradebook keeps what it had", merged.conflicts, "red")
+        show_list(
+            "Conflicts, where nothing that the assistant gave was merged",
+            merged.conflicts,
+            "red",
+        )
         show_list("Not merged", merged.refused, "red")
-    elif pile:
-        typer.echo(f"{name}: {len(pile.awaited)} of {len(pile.entries)} answers await a mark.")
-        _serve(course, name, marker, port, browser)
+    elif page:
+        typer.echo(f"{name}: {len(page.awaited)} of {len(page.marks)} answers await a mark.")
+        _serve(course, name, marker, port, student, browser)
     _refresh(course, name)
     raise typer.Exit(1 if merged and (merged.conflicts or merged.refused) else 0)
 
 
-def _serve(course: "Course", name: str, marker: str | None, port: int | None, show: bool) -> None:
+def _serve(
+    course: "Course",
+    name: str,
+    marker: str | None,
+    port: int | None,
+    student: str | None,
+    show: bool,
+) -> None:
+    """Serves the marking page until Ctrl+C, and opens it in a browser if `show` is set."""
     import getpass
     import threading
     import webbrowser
@@ -83,7 +105,7 @@ def _serve(course: "Course", name: str, marker: str | None, port: int | None, sh
 
     from mlcourse_lib.grading.present.marking.server import MarkingServer
 
-    with MarkingServer(course, name, (marker or getpass.getuser())[:80], port) as server:
+    with MarkingServer(course, name, (marker or getpass.getuser())[:80], port, student) as server:
         typer.echo(f"Mark at {server.url}\nPress Ctrl+C here when you have finished.")
         if show:  # a text browser would not return
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
@@ -92,6 +114,7 @@ def _serve(course: "Course", name: str, marker: str | None, port: int | None, sh
 
 
 def _refresh(course: "Course", name: str) -> None:
+    """Brings late penalties, feedback pages and the report up to date with the marks."""
     from mlcourse_lib.grading.present.feedback.pages import write_feedback
     from mlcourse_lib.grading.present.report.page import write_page
     from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
@@ -99,9 +122,9 @@ def _refresh(course: "Course", name: str) -> None:
 
     with course.lock():
         mirror_deadlines(course, name)
-        standings = read_class_grades(course, name)
-        write_feedback(course, name, standings=standings)
-        report = write_page(course, standings)
-    left = len(standings.having(Status.AWAITING_MARKS))
+        grades = read_class_grades(course, name)
+        write_feedback(course, name, grades=grades)
+        report = write_page(course, grades)
+    left = len(grades.having(Status.AWAITING_MARKS))
     typer.echo(f"Students who still await a mark: {left}.")
     typer.echo(f"The feedback and {report} are up to date.")

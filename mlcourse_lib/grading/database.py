@@ -22,7 +22,7 @@ def gradebook_file(directory: CourseDirectory) -> Path | None:
 def open_gradebook(directory: CourseDirectory) -> Iterator[Gradebook]:
     file, state = gradebook_file(directory), Path(directory.root, "grading")
     # nbgrader would make an empty one, as if nobody had ever given a mark.
-    if file and not (file.exists() and file.stat().st_size) and any(state.glob("outcomes/*/*")):
+    if file and not (file.exists() and file.stat().st_size) and any(state.glob("autograded/*/*")):
         raise CourseError(f"{file} is missing or empty. {_remedy(state)}")
     try:
         with Gradebook(directory.db_url, directory.course_id) as gradebook:
@@ -39,7 +39,7 @@ def open_gradebook(directory: CourseDirectory) -> Iterator[Gradebook]:
 
 
 def _remedy(state: Path) -> str:
-    afresh = "remove it and grading/outcomes/, and grade again without the manual marks."
+    afresh = "remove it and grading/autograded/, and grade again without the manual marks."
     if copy := max(state.glob("backups/gradebook-*.db"), default=None):
         return f"Copy its latest backup, grading/backups/{copy.name}, in its place. Or {afresh}"
     return f"Put your own copy in its place, or {afresh}"

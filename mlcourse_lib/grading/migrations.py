@@ -5,16 +5,23 @@ grading/format holds the number of the folder's format. Releases 0.1.0 (format 1
 what is already converted, which also makes it safe to run again after a kill.
 """
 
+import shutil
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from nbgrader.api import Gradebook
+from sqlalchemy import text
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment import model
+from mlcourse_lib.grading.assignment.model import Assignment
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.files import read_folder, write_whole
 from mlcourse_lib.grading.intake.ledger import (
     Attempt,
     Filed,
@@ -26,8 +33,18 @@ from mlcourse_lib.grading.intake.ledger import (
     write_ledger,
 )
 from mlcourse_lib.grading.intake.people import BY_HAND, Person
+from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
+from mlcourse_lib.grading.record.marks import Mark, class_marks
+from mlcourse_lib.grading.record.outcomes import (
+    Outcome,
+    fingerprint,
+    read_submission,
+    store_outcome,
+)
+from mlcourse_lib.grading.record.tables import Provenance
 
 FORMAT = 3
+FORMAT_1_GRADER = "bc447fa92cbe922f927d0196ca2b441a49346b67d9f5981327660be2e0ff20e6"
 
 
 def migrate(course: Course) -> None:
@@ -99,10 +116,85 @@ def _add_record(course: Course, name: str, ledger: Ledger, student: str, old: An
         ledger.filed[student] = Filed(dict(attempt.files), read_stamp(folder) if time else "")
 
 
+def _outcomes_into_gradebook(course: Course) -> None:
+    """Moves the files in grading/outcomes/, of format 1 or 2, into the gradebook."""
+    folder = course.root / "grading" / "outcomes"
+    if not folder.exists():
+        return
+    with course.gradebook() as gradebook:
+        rows = gradebook.db.execute(text("SELECT * FROM mlcourse_basis")).mappings()
+        scored_for = {row["id"]: row.get("fingerprint") for row in rows}
+        for name in {path.parent.name for path in folder.glob("*/*.json")}:
+            marks, assignment = class_marks(gradebook, name), None
+            with suppress(CourseError):  # with no usable source, its work counts as not graded
+                assignment = load_assignment(course, name)
+            for path in (folder / name).glob("*.json"):
+                with suppress(msgspec.DecodeError):
+                    old, own = msgspec.json.decode(path.read_bytes()), marks.get(path.stem, {})
+                    outcome = _converted_outcome(course, assignment, old, own, scored_for)
+                    store_outcome(gradebook, name, outcome)
+                    _convert_checksums(course, gradebook, assignment, old, own)
+        gradebook.db.commit()
+    shutil.rmtree(folder)
+
+
+def _converted_outcome(
+    course: Course,
+    assignment: Assignment | None,
+    old: dict[str, Any],
+    marks: dict[str, Mark],
+    scored_for: dict[str, str | None],
+) -> Outcome:
+    """Reads an outcome file. It gets no fingerprint if the gradebook is a backup from before it."""
+    if old.get("grader"):
+        has_scores = all(scored_for.get(m.id) == old["fingerprint"] for m in marks.values())
+    else:  # format 1 had no partial credit, and its fingerprint covered the whole source folder
+        for exercise in old["exercises"]:
+            exercise["share"] = 1 if exercise["state"] == "passed" else 0
+        points = {e["cell"]: e["points"] for e in old["exercises"]}
+        has_scores = points.items() <= {key: mark.auto for key, mark in marks.items()}.items()
+        if assignment:
+            limits, source = assignment.limits, course.source(assignment.name).parent.resolve()
+            tests = model.digest_of(read_folder(source, course.directory.ignore, 2**20))
+            files = read_submission(course, assignment, old["student"])
+            if old["fingerprint"] == fingerprint(f"{tests} {limits} {FORMAT_1_GRADER}", files):
+                old["fingerprint"] = fingerprint(assignment.digest, files)
+    return msgspec.convert(old if has_scores else old | {"fingerprint": ""}, Outcome)
+
+
+def _convert_checksums(
+    course: Course,
+    gradebook: Gradebook,
+    assignment: Assignment | None,
+    old: dict[str, Any],
+    marks: dict[str, Mark],
+) -> None:
+    """Gives one student's Grades today's checksums of their answers, so that their marks stay.
+
+    Format 1 kept the checksums in the outcome file, and neither format covered attachments.
+    """
+    attached, written = "", set()
+    if (
+        assignment
+        and (folder := course.autograded(old["student"], assignment.name).parent).exists()
+    ):
+        attached = attachments_digest(assignment, read_folder(folder, [], 2**20))
+        written = {slot.key for slot in assignment.slots if slot.is_manual}
+    for key, mark in marks.items():
+        provenance = gradebook.db.merge(Provenance(id=mark.id))
+        if provenance.answer is None:
+            provenance.answer = provenance.marked_answer = old.get("answers", {}).get(key)
+        for column in ("answer", "marked_answer"):
+            if attached and key in written and (checksum := getattr(provenance, column)):
+                setattr(provenance, column, checksum[:TEXT_CHECKSUM_LENGTH] + attached)
+
+
 # By format: the steps that convert it to the next format, in order.
 STEPS: dict[int, list[Callable[[Course], None]]] = {
     1: [
         _ledgers_from_format_1,
     ],
-    2: [],
+    2: [
+        _outcomes_into_gradebook,
+    ],
 }

@@ -114,12 +114,10 @@ def test_a_lost_server_loses_nothing(page, week, is_reopened):
         page.goto(server.url)
     scores = mark_by_keys(page, 3, seed=1)
     expect(page.locator("#alerts")).to_contain_text("Could not save 3 changes")
-    with week.serving(port=server.server_address[1]) as again:
+    with week.serving(port=server.server_address[1]):
         if is_reopened:
             page.on("dialog", lambda dialog: dialog.accept())
-            page.goto(again.url)
-        else:  # what the new server's own tab does
-            page.evaluate("(token) => keeper.store('token', token)", again.token)
+            page.reload()
         saved(page)
         expect(page.locator("#progress")).to_have_text("3 of 3 marked")
     assert week.exported() == scores

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.record.outcomes import read_outcome
 from tests.course import ROOT
+from tests.grading.outcome import read_outcome
 
 NAME = "01_regression"
 ESSAY = "A made-up answer: each error pulls by at most $\\delta$."

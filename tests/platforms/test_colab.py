@@ -18,11 +18,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from playwright.sync_api import expect
 
+from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.publish.handout.bundle import make_handout, write_handout
 from mlcourse_lib.publish.handout.colab import write_colab_notebooks
 from tests.browser.harness import PATIENCE, TOKEN, is_listening
 from tests.cli import mlcourse
 from tests.course import ASSIGNMENTS, LESSONS, ROOT
+from tests.grading.outcome import read_outcome
 from tests.platforms.environments import colab_python, run
 from tests.publish.courses import WEEK, answer, small_course
 
@@ -140,9 +142,9 @@ def test_an_uploaded_zip_brings_the_data_and_the_download_grades_as_it_is(tmp_pa
     (folder := root / "grading/submitted/ada" / WEEK).mkdir(parents=True)
     (folder / f"Copy_of_{WEEK}.ipynb").write_text(json.dumps(notebook))
     assert mlcourse("grade", WEEK, cwd=root).returncode == 0
-    outcome = json.loads((root / "grading/outcomes" / WEEK / "ada.json").read_bytes())
-    assert {exercise["state"] for exercise in outcome["exercises"]} == {"passed"}
-    assert [repair for repair in outcome["repairs"] if "Copy_of" not in repair] == []
+    outcome = read_outcome(open_course(root), WEEK, "ada")
+    assert {exercise.state for exercise in outcome.exercises} == {"passed"}
+    assert [repair for repair in outcome.repairs if "Copy_of" not in repair] == []
 
 
 def test_a_demo_follows_its_slider_on_ipywidgets_7(published, page, tmp_path):

@@ -9,10 +9,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from mlcourse_lib.grading.record.outcomes import read_outcome
 from tests.cli import mlcourse
 from tests.course import ROOT
 from tests.grading.classroom import NAME, WRONG_COST, Classroom, Work
+from tests.grading.outcome import read_outcome
 from tests.platforms import engine
 from tests.platforms.environments import cached, need, requirements, run
 from tests.publish.courses import WEEK, answer, small_course

@@ -9,7 +9,8 @@ from mlcourse_lib import layout
 from mlcourse_lib.grading.course import Course, open_course
 from mlcourse_lib.grading.demo.made_up import DUE, TERM
 from mlcourse_lib.grading.intake.term import TERM_FILE
-from mlcourse_lib.grading.record.hand_marks import Change, Given, HandMarks, State
+from mlcourse_lib.grading.record.hand_marks import Change, HandMarks
+from mlcourse_lib.grading.record.marks import ManualMark, MarkingState
 
 
 def scratch_course(root: Path, name: str, folder: Path) -> Course:
@@ -35,17 +36,17 @@ def scratch_course(root: Path, name: str, folder: Path) -> Course:
 def mark_written_answers(course: Course, name: str, leave: int) -> int:
     """Stands in for the marking page, with made-up marks. Returns how many it gave."""
     with course.lock(), course.gradebook() as gradebook:
-        marks, changes = HandMarks(gradebook, name), []
-        awaited = [entry for entry in marks.entries().values() if entry.mark.awaited]
-        awaited.sort(key=lambda entry: (entry.student, entry.mark.cell))
-        for entry in awaited[: max(len(awaited) - leave, 0)]:
-            mark, rng = entry.mark, random.Random(entry.student)
-            skill = 1 if entry.student == awaited[0].student else 0.7
-            items = [item.id for item in marks.rubrics[mark.cell].items if item.points > 0]
-            given = Given(tuple(item for item in items if rng.random() < skill))
-            state = State(given if items else Given(adjustment=skill * mark.max_points))
+        hand = HandMarks(gradebook, name)
+        awaited = [mark for mark in hand.marks().values() if mark.awaited]
+        awaited.sort(key=lambda mark: (mark.student, mark.cell))
+        chosen = awaited[: max(len(awaited) - leave, 0)]
+        for mark in chosen:
+            rng = random.Random(mark.student)
+            skill = 1 if mark.student == awaited[0].student else 0.7
+            items = [item.id for item in hand.rubrics[mark.cell].items if item.points > 0]
+            given = ManualMark(tuple(item for item in items if rng.random() < skill))
+            state = MarkingState(given if items else ManualMark(adjustment=skill * mark.max_points))
             now = datetime.now(UTC)
-            changes.append(Change(mark.id, mark.answer or "", [entry.state], state, "Demo", now))
-        marks.apply(changes)
+            hand.apply(Change(mark.id, mark.answer or "", [mark.state], state, "Demo", now))
         gradebook.db.commit()
-    return len(changes)
+    return len(chosen)

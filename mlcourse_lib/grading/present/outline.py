@@ -24,28 +24,33 @@ class Part:
 
     @property
     def graded(self) -> Slot:
+        """The cell that carries this part's points."""
         return self.slots[-1]
 
     @property
     def key(self) -> str:
+        """The graded cell's key."""
         return self.graded.key
 
     @property
     def points(self) -> float:
+        """The most points that this part can earn."""
         return self.graded.points or 0
 
     @property
     def answers(self) -> list[Slot]:
+        """The cells of this part that students fill in."""
         return [slot for slot in self.slots if slot.is_students]
 
     @cached_property
     def title(self) -> str:
+        """The part's heading without its points, or its key if it has no heading."""
         heading = _heading(self.slots[0])
         return POINTS_IN_HEADING.sub("", heading.lstrip("# ")) if heading else self.key
 
     @cached_property
     def statement(self) -> Markup:
-        """As students got it, so with no mark scheme."""
+        """The question's text as HTML, as students got it, so with no mark scheme."""
         html = Markup()
         for slot in self.slots:
             if slot.kind is Kind.TEXT:
@@ -57,6 +62,7 @@ class Part:
 
 
 def outline(assignment: Assignment) -> list[Part]:
+    """Splits an assignment into parts, one for each graded cell."""
     parts: list[Part] = []
     for notebook in assignment.notebooks:
         slots: list[Slot] = []
@@ -64,7 +70,8 @@ def outline(assignment: Assignment) -> list[Part]:
         for slot in notebook.slots:
             has_answer = any(earlier.is_students for earlier in slots)
             slots = [slot] if _heading(slot) and not has_answer else [*slots, slot]
-            payoffs += [slot] if slot.kind is Kind.PAYOFF else []
+            if slot.kind is Kind.PAYOFF:
+                payoffs.append(slot)
             if slot.points is not None:
                 shown = list(payoffs) if slot.is_manual else []
                 parts.append(Part(notebook.name, slots, shown, assignment.files))
@@ -73,5 +80,6 @@ def outline(assignment: Assignment) -> list[Part]:
 
 
 def _heading(slot: Slot) -> str:
+    """Returns the markdown heading that a text cell starts with, or ""."""
     line = slot.released.partition("\n")[0]
     return line if slot.kind is Kind.TEXT and line.startswith("#") else ""

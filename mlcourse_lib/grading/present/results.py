@@ -1,11 +1,10 @@
-"""How a student did on one graded cell. A person's mark comes before the check's verdict."""
+"""How a student did on one graded cell. A person's mark takes the place of the check's verdict."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from mlcourse_lib.checks import State
-from mlcourse_lib.grading.record.class_grades import StudentGrade
-from mlcourse_lib.grading.record.hand_marks import Entry, HandMarks
+from mlcourse_lib.grading.record.class_grades import ClassGrades
 from mlcourse_lib.grading.record.marks import Mark
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome
 from mlcourse_lib.grading.record.rubric_store import Item
@@ -25,21 +24,21 @@ class Result:
     exercise: ExerciseOutcome | None
     items: list[tuple[Item, bool]]
     """The rubric items that it was judged by, and whether each was ticked."""
-    flagged: bool = False
 
     @property
     def points(self) -> float:
-        """Without extra credit."""
+        """The cell's score without extra credit."""
         return self.mark.score - (self.mark.extra or 0)
 
     @property
     def adjustment(self) -> float:
-        ticked = sum(item.points for item, is_ticked in self.items if is_ticked)
-        counts_up = any(item.points > 0 for item, _ in self.items)
-        return round(self.points - ticked, 4) if counts_up else 0
+        """What the marker added to the ticked items. It is 0 for a rubric of deductions alone."""
+        given = self.mark.state.mark
+        return given.adjustment if given and any(item.points > 0 for item, _ in self.items) else 0
 
     @property
     def level(self) -> Level:
+        """Whether the cell is passed, partly right, wrong, not attempted, or awaits a mark."""
         mark, exercise = self.mark, self.exercise
         if mark.awaited:
             return Level.AWAITED
@@ -52,36 +51,33 @@ class Result:
 
     @property
     def mistake(self) -> ExerciseOutcome | None:
-        """The check's diagnosis, unless a person has overruled it."""
+        """The check's verdict if the answer is wrong and no person has given it full points."""
         is_wrong = self.exercise and self.exercise.state == State.WRONG
         return self.exercise if is_wrong and self.level in (Level.PARTLY, Level.WRONG) else None
 
 
-def class_results(hand: HandMarks, students: list[StudentGrade]) -> dict[str, dict[str, Result]]:
-    """By student and cell, for those who have points."""
-    scored = [standing for standing in students if standing.points is not None]
-    ticks, flagged = hand.ticks(), hand.flagged()
+def class_results(grades: ClassGrades) -> dict[str, dict[str, Result]]:
+    """Joins each mark with its verdict and rubric items, by student and cell, for graded work."""
     results = {}
-    for standing in scored:
-        exercises = {e.cell: e for e in standing.outcome.exercises} if standing.outcome else {}
-        results[standing.student] = {
-            key: Result(
-                mark,
-                exercises.get(key),
-                _judged(hand.rubrics[key].items, Entry.of(standing.student, mark, ticks)),
-                mark.id in flagged,
-            )
-            for key, mark in standing.marks.items()
-        }
+    for grade in grades.students:
+        if grade.outcome and grade.points is not None:
+            exercises = {exercise.cell: exercise for exercise in grade.outcome.exercises}
+            results[grade.student] = {
+                key: Result(mark, exercises.get(key), _items_to_show(grades.rubrics[key], mark))
+                for key, mark in grade.marks.items()
+            }
     return results
 
 
-def _judged(items: list[Item], entry: Entry) -> list[tuple[Item, bool]]:
-    """A deduction, or an alternative that was added while marking, is named only if it applies."""
-    if not entry.is_itemised or entry.mark.awaited or not entry.state.mark:
+def _items_to_show(items: list[Item], mark: Mark) -> list[tuple[Item, bool]]:
+    """Returns the rubric items that a student sees for a mark, each with whether it is ticked.
+
+    A deduction, or an alternative that was added while marking, is included only if it is ticked.
+    """
+    if not mark.is_itemised or mark.awaited or not mark.state.mark:
         return []
     has_written = any(item.written for item in items)
-    ticked = entry.state.mark.items
+    ticked = mark.state.mark.items
     return [
         (item, item.id in ticked)
         for item in items

@@ -1,7 +1,9 @@
-"""What one student wrote and drew, read from their autograded notebooks."""
+"""What one student wrote, saved and attached, read from their autograded folder."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,34 +15,52 @@ from mlcourse_lib.grading.assignment.model import Assignment, Slot, flags_of
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
 from mlcourse_lib.grading.present.outline import Part
-from mlcourse_lib.grading.present.pictures import Address, bundled, picture_finder
+from mlcourse_lib.grading.present.pictures import Address, picture_address, picture_finder
+from mlcourse_lib.grading.present.text.safety import clean
 from mlcourse_lib.grading.present.text.typed import typed_html
+from mlcourse_lib.grading.run.outputs import SAVED, for_student
 
 Cell = dict[str, Any]
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+
+@dataclass(frozen=True)
+class RenderedCell:
+    """One of a student's cells, ready for a template: either prose, or code with its outputs."""
+
+    prose: Markup = field(default_factory=Markup)
+    code: str = ""
+    outputs: list[tuple[str, str]] = field(default_factory=list)
+    """Each is ("picture", its address), ("html", safe HTML) or ("text", plain text)."""
+    is_saved: bool = True
+    """False if the student saved no output, so that the outputs are from the grading run."""
+    errors: list[str] = field(default_factory=list)
+    """The tracebacks of the grading run."""
 
 
 def source(cell: Cell) -> str:
+    """Returns a cell's source as one string."""
     return "".join(cell.get("source", ""))
 
 
 def is_code(cell: Cell) -> bool:
+    """Whether this is a code cell."""
     return cell.get("cell_type") == "code"
 
 
-def pictures_in(outputs: Iterable[dict[str, Any]], address: Address) -> list[str]:
-    return [found for output in outputs for found in bundled(output.get("data", {}), address)]
-
-
 class Work:
+    """One student's cells, grouped by the parts of the assignment, and their other files."""
+
     def __init__(
         self, course: Course, assignment: Assignment, parts: Sequence[Part], student: str
     ) -> None:
         self._assignment = assignment
         self._folder = course.autograded(student, assignment.name).parent
         self._cells: dict[str, Cell] = {}
-        self._added: dict[Part | None, list[Cell]] = defaultdict(list)
+        self._added_in: dict[Part | None, list[Cell]] = defaultdict(list)
         self.own: list[Cell] = []
         """Their answers and the cells that they added, in order."""
+        self.added: list[Cell] = []
         self.is_whole = True
         owners = {slot.key: part for part in parts for slot in part.slots}
         for notebook in assignment.notebooks:
@@ -56,27 +76,26 @@ class Work:
                 if slot:
                     self._cells[slot.key], part = cell, owners.get(slot.key)
                 elif source(cell).strip():
-                    self._added[part].append(cell)
+                    self._added_in[part].append(cell)
+                    self.added.append(cell)
                 if slot.is_students if slot else source(cell).strip():
                     self.own.append(cell)
 
     def cell(self, slot: Slot) -> Cell:
+        """Returns the student's version of one of the assignment's cells, or {} if it is lost."""
         return self._cells.get(slot.key, {})
 
-    @property
-    def added(self) -> list[Cell]:
-        return [cell for cells in self._added.values() for cell in cells]
-
     def answer(self, part: Part) -> list[Cell]:
-        """The part's own cells, and for a person to mark, those that were added among them."""
+        """Returns a part's answer cells. If a person marks it, cells added within it count too."""
         cells = [self.cell(slot) for slot in part.answers]
-        cells += self._added.get(part, []) if part.graded.is_manual else []
+        if part.graded.is_manual:
+            cells += self._added_in.get(part, [])
         wanted = set(map(id, cells))
         return [cell for cell in self.own if id(cell) in wanted]
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        """What they handed in beside their notebooks."""
+        """The files that the student handed in beside their notebooks, by relative name."""
         assignment = self._assignment
         given = {*assignment.files, *EXCHANGE_FILES} - set(assignment.editable)
         paths = {
@@ -86,8 +105,20 @@ class Work:
         }
         return {name: path for name, path in paths.items() if name not in given}
 
-    def prose(self, cell: Cell, address: Address) -> Markup:
-        def find(name: str) -> str | None:
-            return picture_finder(cell, self.files, address)(name)
-
-        return typed_html(source(cell), find)
+    def render(self, cell: Cell, address: Address) -> RenderedCell:
+        """Renders a cell with the outputs that the student saved, or else the grading run's."""
+        if not is_code(cell):
+            find_picture = picture_finder(cell, self.files, address)
+            return RenderedCell(prose=typed_html(source(cell), find_picture))
+        saved, ran = cell["metadata"].get(SAVED), for_student(cell)
+        errors = ["\n".join(output["traceback"]) for output in ran if "traceback" in output]
+        bundles = saved or [o.get("data") or {"text/plain": o.get("text", "")} for o in ran]
+        outputs = []
+        for bundle in bundles:
+            if picture := picture_address(bundle, address):
+                outputs.append(("picture", picture))
+            elif "text/html" in bundle:
+                outputs.append(("html", clean("".join(bundle["text/html"]))))
+            elif text := "".join(bundle.get("text/plain", "")):
+                outputs.append(("text", TERMINAL_COLOUR.sub("", text)))
+        return RenderedCell(code=source(cell), outputs=outputs, is_saved=bool(saved), errors=errors)

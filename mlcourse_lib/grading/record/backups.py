@@ -12,9 +12,9 @@ RECENT_COPIES = 20
 
 
 def back_up_gradebook(course: Course, keep: bool = False) -> Path | None:
-    """A copy that is whole even while Formgrader writes. None if there is no file to copy.
+    """Copies the gradebook to grading/backups/, and returns the copy, or None if it has no file.
 
-    Unless it is to `keep`, a copy goes once it is neither recent nor the last of its day.
+    Unless `keep` is set, a copy is deleted once it is neither recent nor the last of its day.
     """
     file, folder = gradebook_file(course.directory), course.root / "grading" / "backups"
     if file is None or not file.exists():

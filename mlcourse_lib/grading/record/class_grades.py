@@ -1,4 +1,4 @@
-"""Where each student stands on an assignment: what the report shows and the export gives out."""
+"""Each student's status and score on an assignment, which the report and the export both use."""
 
 import math
 from collections.abc import Collection
@@ -7,12 +7,13 @@ from datetime import datetime
 from enum import StrEnum
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.classlist import Student
 from mlcourse_lib.grading.intake.entries import Entries, Entry
-from mlcourse_lib.grading.record.gradebook import graded_cells
-from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, is_scored
-from mlcourse_lib.grading.record.outcomes import Outcome, current_outcomes
+from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, graded_cells
+from mlcourse_lib.grading.record.outcomes import Outcome, is_current, read_outcomes
+from mlcourse_lib.grading.record.rubric_store import Item, Rubric
 
 
 class Status(StrEnum):
@@ -44,11 +45,12 @@ class StudentGrade:
 
     @property
     def name(self) -> str:
+        """The student's name, or their id if no name is known."""
         return self.person.name or self.student
 
     @property
     def score(self) -> float | None:
-        """The final score, once there is one."""
+        """The points less the late penalty, or None while the grade is not final."""
         if self.status is not Status.GRADED or self.points is None:
             return None
         return max(0, self.points - self.penalty)
@@ -61,53 +63,59 @@ class ClassGrades:
     students: list[StudentGrade]
     unplaced: list[str]
     deadline_problems: list[str]
+    rubrics: dict[str, list[Item]]
 
     def having(self, status: Status) -> list[StudentGrade]:
-        return [standing for standing in self.students if standing.status is status]
+        """Returns the students who have this status."""
+        return [grade for grade in self.students if grade.status is status]
 
 
 def read_class_grades(
     course: Course, name: str, students: Collection[str] | None = None
 ) -> ClassGrades:
-    """Writes nothing. Penalties follow from today's marks and deadlines."""
+    """Reads the status, marks and late penalty of `students`, or of everyone. Writes nothing."""
     with course.gradebook() as gradebook:
-        maxima = [cell.max_score for cell in graded_cells(gradebook, name).values()]
+        cells = graded_cells(gradebook, name)
+        maxima = [cell.max_score for cell in cells.values()]
+        rubrics = {key: Rubric(gradebook, cell).items for key, cell in cells.items()}
+        outcomes = read_outcomes(gradebook, name, students)
         marks = class_marks(gradebook, name, students)
         comments = class_comments(gradebook, name, students)
     if not maxima:
         raise CourseError(f"The gradebook has nothing of {name}. Run `mlcourse grade {name}`.")
     wanted = None if students is None else set(students)
-    entries, outcomes = Entries(course, name), current_outcomes(course, name, wanted)
-    standings = []
+    entries, assignment = Entries(course, name), load_assignment(course, name)
+    handed_in = set(course.students(name))
+    grades = []
     for entry in (entries[s] for s in entries.ids if wanted is None or s in wanted):
         student = entry.student
-        standing = StudentGrade(student, entry.person, entry.group)
-        standing.outcome = outcomes.get(student) if entry.is_settled else None
-        standing.marks, standing.comments = marks.get(student, {}), comments.get(student, {})
-        standing.notes = [f"{note[0].upper()}{note[1:]}." for note in entry.notes]
-        standing.status, standing.reason = _status(
-            course, name, standing, entry, student in outcomes
-        )
-        if standing.status in (Status.GRADED, Status.AWAITING_MARKS):
-            standing.points = sum(mark.score for mark in standing.marks.values())
-            standing.penalty = penalty(entry, standing.marks.values())
-            standing.due, standing.submitted, standing.rule = entry.due, entry.submitted, entry.rule
-            standing.lateness = _lateness(entry, standing.penalty)
+        grade = StudentGrade(student, entry.person, entry.group)
+        grade.marks, grade.comments = marks.get(student, {}), comments.get(student, {})
+        outcome = outcomes.get(student) if entry.is_settled and student in handed_in else None
+        if outcome and is_current(course, assignment, outcome, grade.marks):
+            grade.outcome = outcome
+        grade.notes = [f"{note[0].upper()}{note[1:]}." for note in entry.notes]
+        grade.status, grade.reason = _status(name, grade, entry, student in handed_in)
+        if grade.status in (Status.GRADED, Status.AWAITING_MARKS):
+            grade.points = sum(mark.score for mark in grade.marks.values())
+            grade.penalty = penalty(entry, grade.marks.values())
+            grade.due, grade.submitted, grade.rule = entry.due, entry.submitted, entry.rule
+            grade.lateness = _lateness(entry, grade.penalty)
             prefixes = (version.attempt.reply_prefix for version in reversed(entry.versions))
-            standing.reply_prefix = next(filter(None, prefixes), "")
-        standings.append(standing)
-    standings.sort(key=lambda standing: (standing.name.casefold(), standing.student))
-    return ClassGrades(name, sum(maxima), standings, entries.unplaced, entries.problems)
+            grade.reply_prefix = next(filter(None, prefixes), "")
+        grades.append(grade)
+    grades.sort(key=lambda grade: (grade.name.casefold(), grade.student))
+    return ClassGrades(name, sum(maxima), grades, entries.unplaced, entries.problems, rubrics)
 
 
 def penalty(entry: Entry, marks: Collection[Mark]) -> float:
+    """Returns the points that a submission with these marks loses for being late."""
     return round(entry.share_lost * max(0, sum(mark.score for mark in marks)), 6)
 
 
-def _status(
-    course: Course, name: str, standing: StudentGrade, entry: Entry, is_filed: bool
-) -> tuple[Status, str]:
-    outcome, again = standing.outcome, f"Run `mlcourse grade {name}`."
+def _status(name: str, grade: StudentGrade, entry: Entry, is_filed: bool) -> tuple[Status, str]:
+    """Returns a student's status, and the reason if their grade is not final."""
+    outcome, again = grade.outcome, f"Run `mlcourse grade {name}`."
     if entry.uncollected:
         return Status.NOT_GRADED, (
             f"Moodle has a later submission, of {entry.uncollected:%Y-%m-%d %H:%M}. "
@@ -125,19 +133,16 @@ def _status(
         return Status.NOT_GRADED, f"The work or the tests are newer than the grade. {again}"
     if outcome.ungradable:
         return Status.UNGRADABLE, outcome.ungradable
-    if not is_scored(course, name, outcome, standing.marks):
-        return (
-            Status.NOT_GRADED,
-            f"The gradebook is older than this grading, as a backup is. {again}",
-        )
-    if awaited := sorted((m.cell, m.review) for m in standing.marks.values() if m.awaited):
-        cells = ", ".join(cell for cell, _ in awaited)
-        reviews = "".join(f" {cell}: {review}" for cell, review in awaited if review)
+    if awaited := sorted(key for key, mark in grade.marks.items() if mark.awaited):
+        cells, causes = ", ".join(awaited), {e.cell: e.review for e in outcome.exercises}
+        whys = {key: grade.marks[key].review or causes.get(key) for key in awaited}
+        reviews = "".join(f" {key}: {why}" for key, why in whys.items() if why)
         return Status.AWAITING_MARKS, f"To mark with `mlcourse mark {name}`: {cells}.{reviews}"
     return Status.GRADED, ""
 
 
 def _lateness(entry: Entry, points_off: float) -> str:
+    """Says how late a submission is and what that cost, or returns "" if it is on time."""
     if not entry.is_late:
         return ""
     if not (entry.due and entry.submitted):

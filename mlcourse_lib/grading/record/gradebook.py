@@ -4,16 +4,19 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 
+from mlcourse_lib.grading.assignment.model import cell_key
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.record import marks
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.marks import Provenance, cell_key, cell_keys, class_rows
+from mlcourse_lib.grading.record.marks import cell_keys, class_query, graded_cells
+from mlcourse_lib.grading.record.tables import Provenance
+from mlcourse_lib.grading.run.grading import Graded
 
 NO_RESPONSE = "No response."
 # Each kind of cell, how to tell one, and the rows that a submission has for it.
@@ -24,17 +27,31 @@ KINDS: list[tuple[Any, Callable[[NotebookNode], bool], list[Any]]] = [
 ]
 
 
-class Scores(NamedTuple):
-    """One submission's automatic scores, by cell key. One that is ungradable has none."""
+def save_scores(gradebook: Gradebook, name: str, batch: dict[str, Graded]) -> None:
+    """Stores students' automatic scores. Manual marks stay, and await review if they are stale."""
+    db, cells = gradebook.db, cell_keys(gradebook, name)
+    _add_submissions(gradebook, name, batch)
+    grades = class_query(Grade, cells, batch).outerjoin(Provenance, Provenance.id == Grade.id)
+    for student, grade, provenance in db.execute(grades.add_columns(Grade, Provenance)).all():
+        if student not in batch:
+            continue
+        graded, (key, cell) = batch[student], cells[grade.cell_id]
+        provenance = provenance or Provenance(id=grade.id)
+        marks.remember_what_was_marked(grade, provenance, cell)
+        points, by_hand = graded.points.get(key), grade.manual_score
+        if by_hand is not None and points not in (None, grade.auto_score) and points > by_hand:
+            provenance.marked_answer = marks.CHECK_IMPROVED
+        grade.auto_score, provenance.answer = points, graded.answers.get(key, provenance.answer)
+        marks.update_review_flag(grade, provenance, cell)
+        db.add(provenance)
+    for student, comment in db.execute(class_query(Comment, cells, batch).add_columns(Comment)):
+        if student in batch:
+            is_blank = cells[comment.cell_id][0] in batch[student].unanswered
+            comment.auto_comment = NO_RESPONSE if is_blank else None
 
-    fingerprint: str
-    points: Mapping[str, float | None]  # None where a person must give the mark
-    answers: Mapping[str, str]  # checksums, to tell whether a mark still belongs to its answer
-    unanswered: Collection[str] = ()
 
-
-def save_scores(course: Course, gradebook: Gradebook, name: str, batch: dict[str, Scores]) -> None:
-    """One commit for the batch. Manual marks and comments are kept, and flagged if stale."""
+def _add_submissions(gradebook: Gradebook, name: str, batch: dict[str, Graded]) -> None:
+    """Adds the rows that nbgrader needs for each student in the batch who has none yet."""
     db, assignment = gradebook.db, gradebook.find_assignment(name)
     enrolled = db.query(api.Student.id).filter(api.Student.id.in_(batch))
     db.add_all(api.Student(id=student) for student in set(batch) - {s for (s,) in enrolled})
@@ -60,28 +77,6 @@ def save_scores(course: Course, gradebook: Gradebook, name: str, batch: dict[str
                 cells = [cell for cell in notebook._base_cells if isinstance(cell, kind)]
                 db.add_all(_blank(part, cell.id, own) for cell in cells for part in parts)
 
-    keys = cell_keys(gradebook, name)
-    for student, cell_id, grade, provenance in class_rows(
-        gradebook, name, batch, Grade, Grade, Provenance
-    ):
-        scores, (key, cell) = batch[student], keys[cell_id]
-        provenance = provenance or Provenance(id=grade.id)
-        if provenance.answer is None and (grade.manual_score is not None or grade.extra_credit):
-            provenance.answer = marks.first_format_answers(course, name, student).get(key)
-            provenance.marked_answer = provenance.answer
-        marks.before_change(grade, provenance, cell)
-        grade.auto_score = scores.points.get(key)
-        provenance.fingerprint, provenance.answer = (
-            scores.fingerprint,
-            scores.answers.get(key, provenance.answer),
-        )
-        marks.after_change(grade, provenance, cell)
-        db.add(provenance)
-    for student, cell_id, comment in class_rows(gradebook, name, batch, Comment, Comment):
-        is_blank = keys[cell_id][0] in batch[student].unanswered
-        comment.auto_comment = NO_RESPONSE if is_blank else None
-    db.commit()
-
 
 def _blank(part: Any, cell_id: str, submitted_notebook: str) -> Any:
     return part(id=api.new_uuid(), cell_id=cell_id, notebook_id=submitted_notebook)
@@ -92,12 +87,10 @@ def sync_cells(
     gradebook: Gradebook,
     name: str,
     notebooks: Mapping[str, NotebookNode],
-    partial: bool = False,
 ) -> list[str]:
-    """Makes the gradebook's cells those of `notebooks`, in one commit, even after grading.
+    """Updates the gradebook's cells to match `notebooks`, and says what became of manual marks.
 
-    They have been through ComputeChecksums. If `partial`, other notebooks are left as they are.
-    Returns what became of manual marks.
+    Unlike nbgrader, it works after grading too. The notebooks have been through ComputeChecksums.
     """
     db = gradebook.db
     assignment = db.query(api.Assignment).filter_by(name=name).one_or_none()
@@ -110,11 +103,11 @@ def sync_cells(
         if utils.is_grade(cell) or utils.is_task(cell)
     }
     backup = None
-    if before.items() - after.items() and not (partial and after.items() <= before.items()):
-        backup = back_up_gradebook(course, keep=True) if assignment.num_submissions else None
+    if before.items() - after.items() and assignment.num_submissions:
+        backup = back_up_gradebook(course, keep=True)
 
     rows = {row.name: row for row in assignment.notebooks}
-    gone = [] if partial else [row for title, row in rows.items() if title not in notebooks]
+    gone = [row for title, row in rows.items() if title not in notebooks]
     changes: Counter[str] = Counter()
     for title, notebook in notebooks.items():
         row = rows.get(title)
@@ -136,11 +129,6 @@ def sync_cells(
     if backup:
         notes.append(f"The gradebook as it was: grading/backups/{backup.name}")
     return notes
-
-
-def graded_cells(gradebook: Gradebook, name: str) -> dict[str, Any]:
-    cells = cell_keys(gradebook, name).values()
-    return {key: cell for key, cell in cells if not isinstance(cell, api.SolutionCell)}
 
 
 def _cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:
@@ -182,12 +170,12 @@ def _sync_notebook(
             else:
                 affected = []
             for grade, provenance in affected:
-                marks.before_change(grade, provenance, row)
+                marks.remember_what_was_marked(grade, provenance, row)
             row.name = title
             if Grade in parts:
                 row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
             for grade, provenance in affected:
-                marks.after_change(grade, provenance, row)
+                marks.update_review_flag(grade, provenance, row)
                 db.add(provenance)
                 if grade.needs_manual_grade:
                     changes[f"`{title}` has changed. Its marks are kept, and await review"] += 1

@@ -1,6 +1,7 @@
-"""Takes a marker's changes into the gradebook, and never over what someone else has done since."""
+"""Applies markers' changes to the gradebook, without overwriting what someone else has changed."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
@@ -10,76 +11,45 @@ from nbgrader import api
 from nbgrader.api import Grade, Gradebook
 from sqlalchemy import select
 
-from mlcourse_lib.grading.record.gradebook import graded_cells
-from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, give_mark
-from mlcourse_lib.grading.record.rubric_store import Rubric, Ticks
+from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH
+from mlcourse_lib.grading.record.marks import (
+    Mark,
+    MarkingState,
+    class_marks,
+    class_query,
+    give_mark,
+    graded_cells,
+)
+from mlcourse_lib.grading.record.rubric_store import Rubric
+from mlcourse_lib.grading.record.tables import AppliedChange, MarkerNote, TickedItems
 
-LONGEST_COMMENT = 20_000
-
-
-class Given(msgspec.Struct, frozen=True):
-    """A score that was typed, here or in Formgrader, is an adjustment to no items."""
-
-    items: tuple[int, ...] = ()
-    adjustment: Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)] = 0
-    stale: bool = False
-
-
-class State(msgspec.Struct, frozen=True):
-    mark: Given | None = None
-    comment: str = ""
-    flagged: bool = False
+FIELDS = MarkingState.__struct_fields__
 
 
 class Change(msgspec.Struct, frozen=True):
+    """A marker's edit of one answer. If they edit it further, a later version has the same `id`."""
+
     key: str
     """The Grade's id, which names no one."""
     answer: str
-    seen: Annotated[list[State], msgspec.Meta(min_length=1)]
-    """The state that the marker started from, then each that they have sent before."""
-    state: State
+    """The checksum of the answer that the marker read."""
+    seen: Annotated[list[MarkingState], msgspec.Meta(min_length=1)]
+    """The states that the change may replace. The first is the one that the marker started from."""
+    state: MarkingState
     marker: Annotated[str, msgspec.Meta(max_length=128)]
     at: Annotated[datetime, msgspec.Meta(tz=True)]
     mates: list[str] = []
     """The keys of the same answer for the other members of a group."""
+    id: str = ""
+    shown_score: float | None = None
+    """If given, the change is refused unless the present rubric gives this score too."""
 
 
 @dataclass(frozen=True)
-class Entry:
-    """What the gradebook holds on one student's answer to one question."""
+class ChangeResult:
+    """What became of a Change: it was new, or known already, or refused for the reason given."""
 
-    student: str
-    mark: Mark
-    state: State
-    is_itemised: bool
-
-    @classmethod
-    def of(
-        cls,
-        student: str,
-        mark: Mark,
-        ticks: dict[str, Any],
-        comment: str = "",
-        flagged: bool = False,
-    ) -> "Entry":
-        given, is_itemised = None, False
-        row = ticks.get(mark.id)
-        if row and row.score == mark.by_hand and (row.score is not None or mark.awaited):
-            given = Given(tuple(row.items), row.adjustment, mark.awaited)
-            is_itemised = bool(row.items) or not row.adjustment
-        elif mark.by_hand is not None:
-            given = Given((), mark.by_hand, mark.awaited)
-        return cls(student, mark, State(given, comment, flagged), is_itemised)
-
-    @property
-    def review(self) -> str:
-        is_stale = self.state.mark and self.state.mark.stale
-        return (self.mark.review or "The rubric has changed since.") if is_stale else ""
-
-
-@dataclass(frozen=True)
-class Applied:
-    entry: Entry | None = None
+    mark: Mark | None = None
     """As it was before the change."""
     is_new: bool = False
     refusal: str = ""
@@ -87,126 +57,125 @@ class Applied:
 
 
 class HandMarks:
-    """One assignment's marks by hand. To write, hold the course's lock, then commit."""
+    """Edits one assignment's manual marks. The caller holds the course's lock, and commits."""
 
     def __init__(self, gradebook: Gradebook, name: str) -> None:
-        self._gradebook, self._name = gradebook, name
+        self._gradebook, self._db, self._name = gradebook, gradebook.db, name
         self._cells = graded_cells(gradebook, name)
         self.rubrics = {key: Rubric(gradebook, cell) for key, cell in self._cells.items()}
 
-    def ticks(self, grade_ids: Sequence[str] | None = None) -> dict[str, Any]:
-        query = select(Ticks.id, Ticks.items, Ticks.adjustment, Ticks.score)
-        query = query.join(Grade, Grade.id == Ticks.id).where(self._among(grade_ids))
-        return {row.id: row for row in self._gradebook.db.execute(query)}
+    def marks(self, grade_ids: Collection[str] | None = None) -> dict[str, Mark]:
+        """Returns by Grade id all marks of the students who have `grade_ids`, or of the class."""
+        students = None
+        if grade_ids is not None:
+            owners = class_query(Grade, [cell.id for cell in self._cells.values()], None)
+            students = set(self._db.scalars(owners.where(Grade.id.in_(grade_ids))))
+        by_student = class_marks(self._gradebook, self._name, students)
+        return {mark.id: mark for marks in by_student.values() for mark in marks.values()}
 
-    def flagged(self, grade_ids: Sequence[str] | None = None) -> set[str]:
-        """The Grades of the notebooks that a marker has flagged."""
-        query = select(Grade.id).join(api.SubmittedNotebook).where(self._among(grade_ids))
-        return set(self._gradebook.db.scalars(query.where(api.SubmittedNotebook.flagged)))
+    def apply(self, change: Change) -> ChangeResult:
+        """Writes the fields that the marker edited, for every member of the group or for none."""
+        keys = [change.key, *change.mates]
+        found = self.marks(keys)
+        if not found.keys() >= set(keys):
+            return ChangeResult(refusal="this gradebook has no such answer.")
+        marks = [found[key] for key in keys]
+        identity = f"{change.id or change.marker} {change.key} {change.answer}"
+        log_id, seen = hashlib.sha256(identity.encode()).hexdigest(), change.seen
+        if applied := self._db.get(AppliedChange, log_id):
+            if change.at.timestamp() <= applied.at:
+                return ChangeResult(marks[0])
+            seen = [msgspec.convert(applied.state, MarkingState)]
+        edited = [f for f in FIELDS if any(_differ(f, change.state, state) for state in seen)]
+        updates = [[f for f in edited if _differ(f, change.state, mark.state)] for mark in marks]
+        for mark, fields in zip(marks, updates, strict=True):
+            if fields and (refusal := self._fault(mark, change, fields)):
+                return ChangeResult(mark, refusal=refusal)
+            if conflicts := [f for f in fields if all(_differ(f, mark.state, s) for s in seen)]:
+                theirs = self._describe(mark, mark.state, conflicts)
+                if mark.marker and "mark" in conflicts:
+                    theirs += f" from {mark.marker}"
+                mine = self._describe(mark, change.state, fields)
+                refusal = f"it already has {theirs}. {change.marker} gave {mine}."
+                return ChangeResult(mark, refusal=refusal, is_conflict=True)
+        for mark, fields in zip(marks, updates, strict=True):
+            if "mark" in fields:
+                self._write_mark(mark, change)
+            if "comment" in fields:
+                self._write_comment(mark, change.state.comment)
+            if "flagged" in fields:
+                self._write_flag(mark, change.marker if change.state.flagged else None)
+        state = msgspec.to_builtins(change.state)
+        self._db.merge(AppliedChange(id=log_id, at=change.at.timestamp(), state=state))
+        return ChangeResult(marks[0], is_new=any(updates))
 
-    def entries(self, grade_ids: Sequence[str] | None = None) -> dict[str, Entry]:
-        """By Grade id: those asked for, or the whole class's."""
-        gradebook = self._gradebook
-        owners = select(Grade.id, api.SubmittedAssignment.student_id).select_from(Grade)
-        owners = owners.join(api.SubmittedNotebook).join(api.SubmittedAssignment)
-        found = {
-            row[0]: row[1] for row in gradebook.db.execute(owners.where(self._among(grade_ids)))
-        }
-        students = set(found.values())
-        comments = class_comments(gradebook, self._name, students)
-        ticks, flagged = self.ticks(grade_ids), self.flagged(grade_ids)
-        return {
-            mark.id: Entry.of(
-                student, mark, ticks, comments.get(student, {}).get(key, ""), mark.id in flagged
-            )
-            for student, marks in class_marks(gradebook, self._name, students).items()
-            for key, mark in marks.items()
-            if mark.id in found
-        }
-
-    def _among(self, grade_ids: Sequence[str] | None) -> Any:
-        is_ours = Grade.cell_id.in_([cell.id for cell in self._cells.values()])
-        return is_ours if grade_ids is None else is_ours & Grade.id.in_(grade_ids)
-
-    def apply(self, changes: Sequence[Change]) -> list[Applied]:
-        """`changes` are to different answers."""
-        entries = self.entries([key for change in changes for key in (change.key, *change.mates)])
-        return [self._apply(change, entries) for change in changes]
-
-    def _describe(self, entry: Entry, state: State, fields: Sequence[str]) -> str:
-        given, rubric = state.mark, self.rubrics[entry.mark.cell]
-        mark = "no mark"
+    def _describe(self, mark: Mark, state: MarkingState, fields: Sequence[str]) -> str:
+        """Puts the given fields of a state into words, such as "3 / 4 (items 1, 2) and a flag"."""
+        given, rubric, score = state.mark, self.rubrics[mark.cell], "no mark"
         if given:
-            places = [str(p) for p, item in enumerate(rubric.items, 1) if item.id in given.items]
-            mark = f"{rubric.score(given.items, given.adjustment):g} / {entry.mark.max_points:g}"
-            mark += f" (items {', '.join(places)})" if places else ""
+            score = f"{rubric.score(given.items, given.adjustment):g} / {mark.max_points:g}"
+            if places := [str(p) for p, i in enumerate(rubric.items, 1) if i.id in given.items]:
+                score += f" (items {', '.join(places)})"
         comment = f"the comment “{state.comment}”" if state.comment else "no comment"
-        return " and ".join({"mark": mark, "comment": comment}[field] for field in fields)
+        flag = "a flag" if state.flagged else "no flag"
+        return " and ".join({"mark": score, "comment": comment, "flagged": flag}[f] for f in fields)
 
-    def _apply(self, change: Change, entries: dict[str, Entry]) -> Applied:
-        """To the whole group, or to none of it."""
-        if any(key not in entries for key in (change.key, *change.mates)):
-            return Applied(refusal="this gradebook has no such answer.")
-        members = [entries[key] for key in (change.key, *change.mates)]
-        merges = [(entry, *_merge(change, entry)) for entry in members]
-        for entry, updates, conflicts in merges:
-            if (updates or conflicts) and change.answer != (entry.mark.answer or ""):
-                return Applied(entry, refusal="the answer has changed since it was read.")
-            if conflicts:
-                theirs = self._describe(entry, entry.state, conflicts)
-                mine = self._describe(entry, change.state, conflicts)
-                marker = entry.mark.marker if "mark" in conflicts else ""
-                refusal = f"it already has {theirs}{f' from {marker}' if marker else ''}. "
-                refusal += f"{change.marker} gave {mine}."
-                return Applied(entry, refusal=refusal, is_conflict=True)
-            if (given := updates.get("mark")) and (fault := self._fault(entry.mark, given)):
-                return Applied(entry, refusal=fault)
-        for entry, updates, _ in merges:
-            self._write(entry.mark, updates, change)
-        return Applied(members[0], is_new=any(updates for _, updates, _ in merges))
-
-    def _fault(self, mark: Mark, given: Given) -> str:
-        rubric = self.rubrics[mark.cell]
+    def _fault(self, mark: Mark, change: Change, fields: Sequence[str]) -> str:
+        """Says why a change does not fit today's answer or rubric, or returns "" if it fits."""
+        # A change with no id is from release 0.2.0, whose checksums leave out the attachments.
+        length = None if change.id else TEXT_CHECKSUM_LENGTH
+        if change.answer[:length] != (mark.answer or "")[:length]:
+            return "the answer has changed since it was read."
+        given, rubric = change.state.mark, self.rubrics[mark.cell]
+        if given is None or "mark" not in fields:
+            return ""
         if not {item.id for item in rubric.items}.issuperset(given.items):
             return "it has a rubric item that has since been removed."
-        if not 0 <= rubric.score(given.items, given.adjustment) <= mark.max_points:
+        score = rubric.score(given.items, given.adjustment)
+        if change.shown_score is not None and abs(change.shown_score - score) > 1e-3:
+            return (
+                f"the rubric has changed, and gives {score:g} in place of {change.shown_score:g}."
+            )
+        if not 0 <= score <= mark.max_points:
             return f"{given.adjustment:g} is not a score from 0 to {mark.max_points:g}."
         return ""
 
-    def _write(self, mark: Mark, updates: dict[str, Any], change: Change) -> None:
-        gradebook, db = self._gradebook, self._gradebook.db
-        grade = gradebook.find_grade_by_id(mark.id)
-        if "mark" in updates:
-            given, score = updates["mark"], None
-            if given:
-                score = self.rubrics[mark.cell].score(given.items, given.adjustment)
-                fields = {"items": list(given.items), "adjustment": given.adjustment}
-                db.merge(Ticks(id=mark.id, score=score, **fields))
-            else:
-                db.query(Ticks).filter_by(id=mark.id).delete()
-            give_mark(gradebook, mark.id, score, change.marker, change.at)
-        if "comment" in updates:
-            cells = select(api.BaseCell.id).filter_by(
-                name=grade.cell.name, notebook_id=grade.cell.notebook_id
-            )
-            db.query(api.Comment).filter(
-                api.Comment.cell_id.in_(cells), api.Comment.notebook_id == grade.notebook_id
-            ).update({"manual_comment": updates["comment"] or None})
-        if "flagged" in updates:
-            grade.notebook.flagged = updates["flagged"]
-
-
-def _merge(change: Change, entry: Entry) -> tuple[dict[str, Any], list[str]]:
-    """Field by field: what to write, and where two people disagree."""
-    updates, conflicts = {}, []
-    for field in State.__struct_fields__:
-        mine, now = getattr(change.state, field), getattr(entry.state, field)
-        seen = [getattr(state, field) for state in change.seen]
-        if mine == now or all(mine == value for value in seen):
-            continue
-        is_own = field != "mark" or entry.mark.marker == change.marker
-        if now == seen[0] or (now in seen and is_own):
-            updates[field] = mine
+    def _write_mark(self, mark: Mark, change: Change) -> None:
+        """Stores the change's ticked items and score, or removes the manual mark."""
+        given, score = change.state.mark, None
+        if given:
+            score = self.rubrics[mark.cell].score(given.items, given.adjustment)
+        if mark.review and mark.by_hand is None and score == mark.auto:
+            given, score = None, None  # keeping extra credit does not override the check
+        if given:
+            items, adjustment = list(given.items), given.adjustment
+            self._db.merge(TickedItems(id=mark.id, items=items, adjustment=adjustment, score=score))
         else:
-            conflicts.append(field)
-    return updates, conflicts
+            self._db.query(TickedItems).filter_by(id=mark.id).delete()
+        give_mark(self._gradebook, mark.id, score, change.marker, change.at)
+
+    def _write_comment(self, mark: Mark, comment: str) -> None:
+        """Stores a comment in nbgrader's Comment, or in our note for a check, which has none."""
+        grade = self._gradebook.find_grade_by_id(mark.id)
+        cell = grade.cell
+        cells = select(api.BaseCell.id).filter_by(name=cell.name, notebook_id=cell.notebook_id)
+        rows: Any = self._db.query(api.Comment).filter_by(notebook_id=grade.notebook_id)
+        if not rows.filter(api.Comment.cell_id.in_(cells)).update(
+            {"manual_comment": comment or None}
+        ):
+            self._db.merge(MarkerNote(id=mark.id, reason=comment))
+
+    def _write_flag(self, mark: Mark, marker: str | None) -> None:
+        """Flags an answer in the marker's name, or unflags it. nbgrader's flag follows."""
+        notebook = self._gradebook.find_grade_by_id(mark.id).notebook
+        grade_ids = [grade.id for grade in notebook.grades]
+        notes = self._db.query(MarkerNote).filter(MarkerNote.id.in_(grade_ids))
+        if not notebook.flagged:  # Formgrader may have cleared the flag
+            notes.update({"flagged_by": None})
+        self._db.merge(MarkerNote(id=mark.id, flagged_by=marker))
+        notebook.flagged = any(note.flagged_by is not None for note in notes)
+
+
+def _differ(field: str, first: MarkingState, second: MarkingState) -> bool:
+    """Whether two states have different values in this field."""
+    return getattr(first, field) != getattr(second, field)

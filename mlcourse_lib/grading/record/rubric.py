@@ -38,6 +38,7 @@ class Scheme:
 
 
 def parse_scheme(source: str) -> Scheme:
+    """Splits a source cell into the model answer, the markers' notes and the rubric items."""
     source = source.replace("\r\n", "\n") + "\n"
     notes: list[str] = []
     found: list[tuple[re.Match[str], list[str]]] = []
@@ -60,7 +61,7 @@ def parse_scheme(source: str) -> Scheme:
 
 
 def scheme_faults(source: str, points: float) -> list[str]:
-    """What an author should mend in the scheme of a cell that is worth `points`."""
+    """Lists the author's mistakes in the mark scheme of a cell that is worth `points`."""
     scheme = parse_scheme(source)
     unread = "\n".join([scheme.notes, *(item.guide for item in scheme.items)]).splitlines()
     faults = [
@@ -79,4 +80,5 @@ def scheme_faults(source: str, points: float) -> list[str]:
 
 
 def _number(typed: str) -> float:
+    """Reads a number that may have a decimal comma or a typographic minus sign."""
     return float(re.sub("[−–]", "-", typed).replace(",", "."))

@@ -1,7 +1,7 @@
-"""The rubric in force for each question, and the items behind each mark.
+"""Each question's rubric in the gradebook, and how a change to it affects the marks.
 
-The score that counts is always nbgrader's manual score. Items explain it only while they add up to
-it, so a mark that is changed in Formgrader simply has none.
+The score that counts is always nbgrader's manual score. Ticked items explain that score only while
+they add up to it, so a mark that is changed in Formgrader has no items.
 """
 
 import math
@@ -12,14 +12,13 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from nbgrader import api
 from nbgrader.api import Grade, Gradebook
-from sqlalchemy import JSON, Column, Float, Integer, String, select
+from sqlalchemy import select
 
 from mlcourse_lib.grading.assignment.model import Assignment
-from mlcourse_lib.grading.record.gradebook import graded_cells
-from mlcourse_lib.grading.record.marks import Provenance, after_change
+from mlcourse_lib.grading.record.marks import graded_cells, update_review_flag
 from mlcourse_lib.grading.record.rubric import WrittenItem, parse_scheme
+from mlcourse_lib.grading.record.tables import Provenance, StoredRubric, TickedItems
 
 SAME_ITEM_REWORDED = 0.6
 
@@ -32,21 +31,6 @@ class Item(msgspec.Struct, frozen=True):
     """As the notebook last had it. None for an item that was added on the marking page."""
 
 
-class StoredRubric(api.Base):
-    __tablename__ = "mlcourse_rubric"
-    id: Any = Column(String(32), primary_key=True)  # the cell's
-    items: Any = Column(JSON(), nullable=False)
-    last_item: Any = Column(Integer(), nullable=False)  # a removed item's id is never used again
-
-
-class Ticks(api.Base):
-    __tablename__ = "mlcourse_ticks"
-    id: Any = Column(String(32), primary_key=True)  # the Grade's
-    items: Any = Column(JSON(), nullable=False)
-    adjustment: Any = Column(Float(), nullable=False)
-    score: Any = Column(Float())  # None once a change to the rubric has sent the mark back
-
-
 class Rubric:
     """One question's items. Changing them changes the marks that have them."""
 
@@ -56,12 +40,13 @@ class Rubric:
         self.items = msgspec.convert(self._stored.items if self._stored else [], list[Item])
 
     def score(self, ticked: Sequence[int], adjustment: float) -> float:
+        """Adds the ticked items and the adjustment. With ticks, the sum stays within the range."""
         points = sum(item.points for item in self.items if item.id in ticked) + adjustment
         return round(max(0, min(self._cell.max_score, points)) if ticked else points, 4)
 
     def follow(self, written: Sequence[WrittenItem]) -> int:
-        """Takes over what the author has changed in the notebook, and keeps the page's edits."""
-        ids, earlier = self._new_ids(), _match(written, self.items)
+        """Applies the notebook's mark scheme, keeping page edits. Returns the marks affected."""
+        ids, earlier = self._new_ids(), _match_items(written, self.items)
         items = []
         for place, new in enumerate(written):
             item = earlier.get(place) or Item(next(ids), new.points, new.text)
@@ -70,11 +55,12 @@ class Rubric:
             items.append(Item(item.id, new.points if points is None else points, text, new))
         added = [item for item in self.items if not item.written and item not in earlier.values()]
         is_unjudged = any(new.points > 0 for p, new in enumerate(written) if p not in earlier)
-        return self._change(items + added, send_all_back=is_unjudged)
+        return self._replace_items(items + added, send_all_back=is_unjudged)
 
     def edit(self, edits: Sequence[tuple[int | None, float, str]]) -> None:
+        """Replaces the items by (id, points, text) from the page. An id of None adds an item."""
         ids, known = self._new_ids(), {item.id: item for item in self.items}
-        self._change(
+        self._replace_items(
             [
                 replace(known[id], points=points, text=text)
                 if id in known
@@ -84,10 +70,13 @@ class Rubric:
         )
 
     def _new_ids(self) -> "count[int]":
+        """Counts up from the first item id that this rubric has never used."""
         return count((self._stored.last_item if self._stored else 0) + 1)
 
-    def _change(self, items: list[Item], send_all_back: bool = False) -> int:
-        """Scores every mark afresh. Returns how many changed, or must be given again."""
+    def _replace_items(self, items: list[Item], send_all_back: bool = False) -> int:
+        """Stores new items and rescores the marks. Returns how many changed or await review."""
+        if self.items and items and _counts_down(items) != _counts_down(self.items):
+            send_all_back = True  # the same ticks would now start from another score
         if items != self.items:
             self._stored = self._stored or StoredRubric(id=self._cell.id, last_item=0)
             self._stored.items, self.items = msgspec.to_builtins(items), items
@@ -101,24 +90,31 @@ class Rubric:
             provenance = self._db.get(Provenance, grade.id)
             is_sent_back = send_all_back or not ids.issuperset(ticks.items)
             score = None if is_sent_back else self.score(ticks.items, ticks.adjustment)
-            changed += score != ticks.score
+            if score != ticks.score:
+                changed += 1
             grade.manual_score = provenance.marked_score = ticks.score = score
             if is_sent_back:
                 grade.needs_manual_grade = True
             elif grade.needs_manual_grade and not ticks.adjustment:
                 if math.isclose(total, self._cell.max_score):  # the items moved with the maximum
                     provenance.marked_out_of = self._cell.max_score
-                after_change(grade, provenance, self._cell)
+                update_review_flag(grade, provenance, self._cell)
         return changed
 
     def _marks(self) -> Sequence[Any]:
-        query = select(Ticks, Grade).join(Grade, Grade.id == Ticks.id)
-        is_in_force = Ticks.score.is_not_distinct_from(Grade.manual_score)
+        """Returns (ticked items, Grade) for each mark that Formgrader has not changed since."""
+        query = select(TickedItems, Grade).join(Grade, Grade.id == TickedItems.id)
+        is_in_force = TickedItems.score.is_not_distinct_from(Grade.manual_score)
         return self._db.execute(query.where(Grade.cell_id == self._cell.id, is_in_force)).all()
 
 
+def _counts_down(items: Sequence[Item]) -> bool:
+    """Whether a rubric has only deductions, so that its marks start from full points."""
+    return all(item.points <= 0 for item in items)
+
+
 def follow_schemes(gradebook: Gradebook, assignment: Assignment) -> list[str]:
-    """Brings the rubrics into line with the notebooks, and says what that did to the marks."""
+    """Updates each rubric from the source's mark scheme, and says how many marks that affected."""
     cells, notes = graded_cells(gradebook, assignment.name), []
     for slot in (slot for slot in assignment.slots if slot.is_manual and slot.key in cells):
         items = parse_scheme(slot.solution).items
@@ -128,10 +124,11 @@ def follow_schemes(gradebook: Gradebook, assignment: Assignment) -> list[str]:
     return notes
 
 
-def _match(written: Sequence[WrittenItem], items: Sequence[Item]) -> dict[int, Item]:
-    """By its place in the notebook, the item that each written one continues."""
+def _match_items(written: Sequence[WrittenItem], items: Sequence[Item]) -> dict[int, Item]:
+    """Maps the position of each item in the mark scheme to the stored item that it edits."""
 
     def likeness(new: WrittenItem, item: Item) -> float:
+        """Scores how alike two items are: 3 for one text, 2 for one guide, else from 0 to 1."""
         old = item.written or WrittenItem(item.points, item.text)
         if new.text in (old.text, item.text):
             return 3

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.record.outcomes import read_outcome
 from mlcourse_lib.grading.run.grading import grade
 from tests.course import ROOT
+from tests.grading.outcome import read_outcome
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 

@@ -25,7 +25,7 @@ from tests.grading.term.tiny import exercise_cells
 
 def test_a_mark_is_nbgraders_own_and_survives_a_regrade(week, server):
     reply = Tab(server).mark("ada", [1, 3, 4], comment="Good.", flagged=True)
-    assert (reply["refusal"], reply["by"].split(",")[0]) == ("", "Ines")
+    assert (reply["refusal"], reply["stored"]["by"].split(",")[0]) == ("", "Ines")
     week.grade("--force")
     with week.course.gradebook() as gradebook:
         assert gradebook.find_grade("explain", NAME, NAME, "ada").score == 2.5
@@ -232,12 +232,12 @@ def test_a_merge_lists_conflicts_and_changed_answers_and_overwrites_neither(week
 
 def test_an_assistant_may_correct_their_own_mark_but_not_anothers(week, shares):
     first = change(shares["ada"], "Sam", [1])
-    second = change(shares["ada"], "Sam", [1, 2]) | {"seen": [*first["seen"], first["state"]]}
+    second = change(shares["ada"], "Sam", [1, 2]) | {"id": first["id"]}
     merge(week, [first])
     assert "Merged 0. The gradebook already had 1." in merge(week, [first])
-    assert "from Sam" in merge(week, [second | {"marker": "Tao"}], status=1)
+    assert "from Sam" in merge(week, [change(shares["ada"], "Tao", [1, 2])], status=1)
     merge(week, [second], [first])
-    merge(week, [first], status=1)
+    assert "Merged 0." in merge(week, [first])
     assert week.exported()["ada"] == 9
 
 

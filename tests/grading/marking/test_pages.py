@@ -42,7 +42,7 @@ def test_a_student_sees_items_and_comment_but_no_answer(week, server):
         "✗ missed Covers x<0 0 / 1 − deducted Is far too long -0.5 Adjustment +0.25"
     )
     assert AWKWARD in text(page) and "Is x<y, or w*eta*v?" in text(page)
-    comment = comment_texts(week.course, read_class_grades(week.course, NAME))["ada"]
+    comment = comment_texts(read_class_grades(week.course, NAME))["ada"]
     assert comment.splitlines() == [
         "7.75 / 10.",
         "explain: 1.75 / 4. Missed: Gives an example. Missed: Covers x<0. "

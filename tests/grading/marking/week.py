@@ -7,6 +7,7 @@ import threading
 from contextlib import chdir, closing, contextmanager
 from datetime import UTC, datetime
 from urllib.request import urlopen
+from uuid import uuid4
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -122,8 +123,8 @@ class Week:
         return self.root / "grading" / "reports" / f"{NAME}.html"
 
     @contextmanager
-    def serving(self, marker="Ines", port=0, name=NAME):
-        with MarkingServer(self.course, name, marker, port) as server:
+    def serving(self, marker="Ines", port=0, name=NAME, student=None):
+        with MarkingServer(self.course, name, marker, port, student) as server:
             thread = threading.Thread(target=server.serve_forever, args=[0.01])
             thread.start()
             try:
@@ -147,6 +148,7 @@ def change(answer, marker="Ines", items=None, adjustment=0, **fields):
         "answer": answer["digest"],
         "seen": [answer["state"]],
         "state": answer["state"] | fields,
+        "id": uuid4().hex,
         "marker": marker,
         "at": datetime.now(UTC).isoformat(),
     }

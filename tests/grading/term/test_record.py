@@ -158,7 +158,7 @@ def test_a_restored_backup_makes_no_old_score_final(marked):
     mark(marked, ANN, 1)
     shutil.copy(backup, GRADEBOOK)
     ann = standings(marked)[ANN]
-    assert (ann.score, ann.status) == (None, "not graded") and "backup" in ann.reason
+    assert (ann.score, ann.status) == (None, "not graded") and "newer than the grade" in ann.reason
     assert scores(marked) == {ANN: None}
     assert "answer has changed" in standings(marked)[ANN].reason
 

@@ -55,7 +55,7 @@ def export_grades(
                 f"Run `{layout.command('grade', name)}`."
             )
         if sheet and chosen:
-            comments = comment_texts(course, standings) if sheet.comment_column else {}
+            comments = comment_texts(standings) if sheet.comment_column else {}
             filled = fill_in(standings, sheet, chosen, open_class(course, name)[0], comments)
         _bring_up_to_date(course, [standings])
         write_whole(output, filled.content if filled else plain_csv([standings]))
@@ -87,7 +87,7 @@ def _final(course: Course, name: str) -> ClassGrades:
 def _bring_up_to_date(course: Course, assignments: list[ClassGrades]) -> None:
     for standings in assignments:
         mirror_deadlines(course, standings.name)
-        write_feedback(course, standings.name, standings=standings)
+        write_feedback(course, standings.name, grades=standings)
         write_page(course, standings)
 
 

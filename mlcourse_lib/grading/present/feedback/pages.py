@@ -1,4 +1,4 @@
-"""Renders each student's page from their standing and their autograded notebooks.
+"""Writes each student's feedback page from their grade and their autograded notebooks.
 
 The page is built from a list of what may be shown. Of a test cell, that is its verdict alone, and
 of a mark scheme, the items' own lines.
@@ -10,39 +10,29 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from markupsafe import Markup
-
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
 from mlcourse_lib.grading.present.outline import Part, outline
-from mlcourse_lib.grading.present.pictures import data_address
+from mlcourse_lib.grading.present.pictures import data_address, picture_type
 from mlcourse_lib.grading.present.rendering import environment
 from mlcourse_lib.grading.present.results import Result, class_results
-from mlcourse_lib.grading.present.text.code import code_html
-from mlcourse_lib.grading.present.work import Cell, Work, is_code, pictures_in, source
+from mlcourse_lib.grading.present.work import RenderedCell, Work
 from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade, read_class_grades
-from mlcourse_lib.grading.record.hand_marks import HandMarks
-from mlcourse_lib.grading.run.outputs import for_student
 
-
-@dataclass(frozen=True)
-class Shown:
-    """One of the student's cells."""
-
-    html: Markup
-    is_code: bool
-    errors: list[str]
-    pictures: list[str]
+LARGEST_PICTURE = 2_000_000
 
 
 @dataclass(frozen=True)
 class Section:
+    """What a feedback page shows for one graded cell."""
+
     part: Part
     result: Result
-    cells: list[Shown]
-    pictures: list[str]
+    cells: list[RenderedCell]
+    figures: list[RenderedCell]
+    """Other cells whose figures and tables the marker saw beside this answer."""
     comments: list[str]
 
 
@@ -50,19 +40,20 @@ def write_feedback(
     course: Course,
     name: str,
     students: Sequence[str] | None = None,
-    standings: ClassGrades | None = None,
+    grades: ClassGrades | None = None,
 ) -> None:
-    """Runs no notebook and passes over pages that are up to date, so it is quick to repeat."""
-    pages = Pages(course, standings or read_class_grades(course, name, students))
-    for standing in pages.standings.students:
-        if standing.outcome is None or (students is not None and standing.student not in students):
+    """Writes the feedback pages of `students`, or of everyone, unless they are up to date."""
+    pages = Pages(course, grades or read_class_grades(course, name, students))
+    for grade in pages.grades.students:
+        if grade.outcome is None or (students is not None and grade.student not in students):
             continue
-        path = course.feedback(standing.student, name)
-        if not _ends_with(path, pages.stamp(standing)) and (page := pages.render(standing)):
+        path = course.feedback(grade.student, name)
+        is_current = path.is_file() and path.read_bytes().endswith(pages.stamp(grade).encode())
+        if not is_current and (page := pages.render(grade)):
             write_whole(path, page.encode())
         # `nbgrader release_feedback` needs these to address the page, and a page for each notebook.
         for file in EXCHANGE_FILES:
-            original = course.submitted(standing.student, name) / file
+            original = course.submitted(grade.student, name) / file
             if original.is_file() and not original.is_symlink():
                 write_whole(path.with_name(file), original.read_bytes())
         if path.exists() and path.with_name("submission_secret.txt").exists():
@@ -71,77 +62,72 @@ def write_feedback(
 
 
 class Pages:
-    def __init__(self, course: Course, standings: ClassGrades) -> None:
-        self._course, self.standings = course, standings
-        self.assignment = load_assignment(course, standings.name)
+    """Renders the feedback pages of one assignment."""
+
+    def __init__(self, course: Course, grades: ClassGrades) -> None:
+        self._course, self.grades = course, grades
+        self.assignment = load_assignment(course, grades.name)
         self._parts = outline(self.assignment)
-        with course.gradebook() as gradebook:
-            self._results = class_results(HandMarks(gradebook, standings.name), standings.students)
+        self._results = class_results(grades)
         asked = [(part.key, part.title, part.statement) for part in self._parts]
         self._shared = _digest(f"{asked} {_renderer_digest()}")
 
-    def stamp(self, standing: StudentGrade) -> str:
-        """The last line of a page: a digest of all that it was made from."""
-        items = [result.items for result in self._results.get(standing.student, {}).values()]
-        notebooks = self._course.autograded(standing.student, self.standings.name).parent
+    def stamp(self, grade: StudentGrade) -> str:
+        """Returns a page's last line: an HTML comment with a digest of all that it is made from."""
+        items = [result.items for result in self._results.get(grade.student, {}).values()]
+        notebooks = self._course.autograded(grade.student, self.grades.name).parent
         written = [path.stat().st_mtime_ns for path in sorted(notebooks.glob("*.ipynb"))]
-        return f"<!-- {_digest(f'{self._shared} {standing} {items} {written}')} -->"
+        return f"<!-- {_digest(f'{self._shared} {grade} {items} {written}')} -->"
 
-    def render(self, standing: StudentGrade) -> str | None:
-        """None for a student who has not been graded."""
-        results, sections = self._results.get(standing.student), []
+    def render(self, grade: StudentGrade) -> str | None:
+        """Returns a student's feedback page as HTML, or None if they have not been graded."""
+        results, sections, attached = self._results.get(grade.student), [], {}
         if results:
-            work = Work(self._course, self.assignment, self._parts, standing.student)
-            sections = self._sections(work, results, standing.comments)
-        elif not (standing.outcome and standing.outcome.ungradable):
+            work = Work(self._course, self.assignment, self._parts, grade.student)
+            sections = self._sections(work, results, grade.comments)
+            if any(part.graded.is_manual for part in self._parts):
+                for name, path in work.files.items():
+                    kind = picture_type(name) if path.stat().st_size < LARGEST_PICTURE else None
+                    attached[name] = kind and data_address(kind, path)
+        elif not (grade.outcome and grade.outcome.ungradable):
             return None
         page = environment().get_template("feedback/page.html.j2")
         return page.render(
-            name=self.standings.name,
-            standing=standing,
+            name=self.grades.name,
+            grade=grade,
             sections=sections,
-            most=self.standings.max_score,
-        ) + self.stamp(standing)
+            attached=attached,
+            most=self.grades.max_score,
+        ) + self.stamp(grade)
 
     def _sections(
         self, work: Work, results: dict[str, Result], comments: dict[str, str]
     ) -> list[Section]:
-        sections, unplaced, drawn = [], dict(comments), set()
-        for part in (part for part in self._parts if part.key in results):
-            result = results[part.key]
-            payoffs = [work.cell(slot) for slot in part.payoffs if slot.key not in drawn]
-            drawn |= {slot.key for slot in part.payoffs}
-            sections.append(
-                Section(
-                    part,
-                    result,
-                    [_shown(work, cell) for cell in work.answer(part)],
-                    [p for cell in payoffs for p in pictures_in(for_student(cell), data_address)],
-                    [unplaced.pop(slot.key) for slot in part.slots if slot.key in unplaced],
-                )
-            )
+        """Builds the page's sections, one for each graded cell. Each figure is shown once."""
+        parts = [part for part in self._parts if part.key in results]
+        shown = {id(cell) for part in parts for cell in work.answer(part)}
+        sections, unplaced = [], dict(comments)
+        for part in parts:
+            figures = []
+            if part.graded.is_manual:
+                beside = [*map(work.cell, part.payoffs), *work.added]
+                figures = [work.render(c, data_address) for c in beside if id(c) not in shown]
+                shown |= set(map(id, beside))
+            cells = [work.render(cell, data_address) for cell in work.answer(part)]
+            own = [unplaced.pop(slot.key) for slot in part.slots if slot.key in unplaced]
+            sections.append(Section(part, results[part.key], cells, figures, own))
         if sections:
             sections[-1].comments.extend(unplaced.values())
         return sections
 
 
-def _shown(work: Work, cell: Cell) -> Shown:
-    if not is_code(cell):
-        return Shown(work.prose(cell, data_address), False, [], [])
-    outputs = for_student(cell)
-    errors = ["\n".join(output["traceback"]) for output in outputs if "traceback" in output]
-    return Shown(code_html(source(cell)), True, errors, pictures_in(outputs, data_address))
-
-
-def _ends_with(path: Path, stamp: str) -> bool:
-    return path.is_file() and path.read_bytes().endswith(stamp.encode())
-
-
 def _digest(text: str) -> str:
+    """Returns the SHA-256 of a text, in hexadecimal."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 @cache
 def _renderer_digest() -> str:
+    """Returns a digest of this package's code and templates, so that an upgrade rewrites pages."""
     paths = sorted(Path(__file__).parents[1].rglob("*"))
     return _digest("".join(p.read_text("utf-8") for p in paths if p.suffix in (".py", ".j2")))

@@ -2,46 +2,42 @@
 
 from collections.abc import Iterator
 
-from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.rendering import moment, number
 from mlcourse_lib.grading.present.results import Level, Result, class_results
 from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
-from mlcourse_lib.grading.record.hand_marks import HandMarks
 
 
-def comment_texts(course: Course, standings: ClassGrades) -> dict[str, str]:
-    """By student, for those who have points. It is text: escape it wherever HTML is read."""
-    with course.gradebook() as gradebook:
-        results = class_results(HandMarks(gradebook, standings.name), standings.students)
+def comment_texts(grades: ClassGrades) -> dict[str, str]:
+    """Returns each graded student's summary. It is plain text: escape it wherever HTML is read."""
+    results = class_results(grades)
     return {
-        standing.student: summary(standing, results[standing.student], standings.max_score)
-        for standing in standings.students
-        if standing.student in results
+        grade.student: summary(grade, results[grade.student], grades.max_score)
+        for grade in grades.students
+        if grade.student in results
     }
 
 
-def summary(standing: StudentGrade, results: dict[str, Result], most: float) -> str:
-    settled = sum(mark.score for mark in standing.marks.values() if not mark.awaited)
-    so_far = " so far" if standing.score is None else ""
-    lines = [f"{number(max(settled - standing.penalty, 0))} / {number(most)}{so_far}."]
-    if standing.penalty:
-        late = [f"Late penalty: {number(standing.penalty)}."]
-        if standing.due and standing.submitted:
-            late.append(f"Due {moment(standing.due)}; handed in {moment(standing.submitted)}.")
-        lines.append(" ".join([*late, standing.rule]).strip())
-    order = (
-        {e.cell: place for place, e in enumerate(standing.outcome.exercises)}
-        if standing.outcome
-        else {}
-    )
+def summary(grade: StudentGrade, results: dict[str, Result], most: float) -> str:
+    """Returns a student's total, penalty, lost points and comments, as lines of plain text."""
+    settled = sum(mark.score for mark in grade.marks.values() if not mark.awaited)
+    so_far = " so far" if grade.score is None else ""
+    lines = [f"{number(max(settled - grade.penalty, 0))} / {number(most)}{so_far}."]
+    if grade.penalty:
+        late = [f"Late penalty: {number(grade.penalty)}."]
+        if grade.due and grade.submitted:
+            late.append(f"Due {moment(grade.due)}; handed in {moment(grade.submitted)}.")
+        lines.append(" ".join([*late, grade.rule]).strip())
+    exercises = grade.outcome.exercises if grade.outcome else []
+    order = {exercise.cell: place for place, exercise in enumerate(exercises)}
     for key in sorted(results, key=lambda key: (order.get(key, len(order)), key)):
         if results[key].level is not Level.PASSED or results[key].mark.extra:
             lines.append(" ".join(_sentences(results[key])))
-    lines += [f"Comment on {key}: {text}" for key, text in sorted(standing.comments.items())]
+    lines += [f"Comment on {key}: {text}" for key, text in sorted(grade.comments.items())]
     return "\n".join(lines)
 
 
 def _sentences(result: Result) -> Iterator[str]:
+    """Yields the sentences that give one cell's score and say why points were lost."""
     mark = result.mark
     yield f"{result.exercise.exercise if result.exercise else mark.cell}:"
     if mark.awaited:

@@ -8,7 +8,7 @@ from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeReleaseFe
 
 class FetchAssignment(ExchangeFetchAssignment):
     def copy_files(self) -> None:
-        """An assignment links to ../../course, which must also lead there from grading/fetched/."""
+        """Fetches an assignment, and links grading/course so that its links to the lesson work."""
         super().copy_files()
         root = Path(self.coursedir.root)
         is_ours = Path(self.dest_path).parent == root / "grading" / "fetched"
@@ -19,7 +19,7 @@ class FetchAssignment(ExchangeFetchAssignment):
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
     def copy_files(self) -> None:
-        """The exchange can address a page only to someone who handed in through it."""
+        """Releases feedback to those who handed in through the exchange, and warns of others."""
         course, name = self.coursedir, self.coursedir.assignment_id
         folder = Path(course.root, course.feedback_directory)
         pages = list(folder.glob(f"{course.student_id or '*'}/{name}/*.html"))

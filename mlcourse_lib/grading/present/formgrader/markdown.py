@@ -13,6 +13,7 @@ from mlcourse_lib.grading.present.text.typed import typed_html
 
 @pass_context
 def cell_html(context: Context, source: str) -> str:
+    """Renders a cell's markdown for Formgrader as safe HTML that needs no network."""
     cell = context.get("cell") or {}
     attached = picture_finder(cell, {}, data_address)
     is_students = flags_of(cell).get("solution") or cell.get("id", "").startswith("added-")

@@ -1,90 +1,61 @@
-"""One student's answer as the marker sees it, with the figures and files that go with it."""
+"""Renders one student's answer for the marker, with the outputs and files that go with it."""
 
 import hashlib
 from dataclasses import dataclass, field
-
-from markupsafe import Markup
+from pathlib import Path
 
 from mlcourse_lib.grading.present.outline import Part
 from mlcourse_lib.grading.present.pictures import Content, picture_type
 from mlcourse_lib.grading.present.rendering import environment
-from mlcourse_lib.grading.present.work import Cell, Work, is_code, pictures_in, source
+from mlcourse_lib.grading.present.work import Work, is_code, source
+from mlcourse_lib.grading.record.outcomes import ExerciseOutcome
 
-LONGEST_OUTPUT = 2000
-OTHER_FILE = "application/octet-stream"
+PDF = "application/pdf"
 
 
 @dataclass
-class Files:
-    """What a page refers to. A figure that the whole class has is held once."""
+class PageFiles:
+    """The pictures and files that a page refers to. A figure that many have is held once."""
 
     largest: float = float("inf")
     found: dict[str, tuple[str, Content]] = field(default_factory=dict)
 
     def address(self, kind: str, content: Content) -> str:
-        identity = content if isinstance(content, bytes) else bytes(content)
+        """Adds a file of this media type, and returns the name by which the page refers to it."""
+        # The time is part of a file's name, so that a browser never shows an earlier attempt.
+        identity = content
+        if isinstance(identity, Path):
+            identity = bytes(identity) + b"%d" % identity.stat().st_mtime_ns
         name = f"file-{hashlib.sha256(kind.encode() + identity).hexdigest()[:24]}"
         self.found.setdefault(name, (kind, content))
         return name
 
 
-@dataclass(frozen=True)
-class Shown:
-    prose: Markup | None = None
-    code: str = ""
-    printed: str = ""
-    pictures: list[str] = field(default_factory=list)
-
-
-def answer_html(work: Work, part: Part, files: Files, finding: str = "") -> str:
-    def show(cell: Cell) -> Shown:
-        if not is_code(cell):
-            return Shown(work.prose(cell, files.address))
-        outputs = cell.get("outputs", [])
-        return Shown(None, source(cell), _printed(outputs), pictures_in(outputs, files.address))
-
-    stubs = [
-        work.cell(s) for s in part.answers if source(work.cell(s)).strip() == s.released.strip()
-    ]
-    cells = [cell for cell in work.answer(part) if source(cell).strip() and cell not in stubs]
-    taken, added = set(map(id, work.answer(part))), set(map(id, work.added))
-    others = [(cell, show(cell)) for cell in work.own if id(cell) not in taken]
-    answer = list(map(show, cells))
-    # An answer may have been typed anywhere, so added text is never folded away.
-    loose = [shown for cell, shown in others if shown.prose and id(cell) in added]
-    rest = [shown for _, shown in others if shown not in loose]
-
-    drawn = [o for slot in part.payoffs for o in work.cell(slot).get("outputs", [])]
-    figures = pictures_in(drawn, files.address) + [p for shown in rest for p in shown.pictures]
-    links = {}
+def answer_html(work: Work, part: Part, files: PageFiles, check: ExerciseOutcome | None) -> str:
+    """Returns the HTML of a student's answer to one part, with the check's verdicts if any."""
+    untouched = {slot.released.strip() for slot in part.answers} | {""}
+    answer = [cell for cell in work.answer(part) if source(cell).strip() not in untouched]
+    taken = set(map(id, work.answer(part)))
+    added = [cell for cell in work.added if id(cell) not in taken]
+    taken |= set(map(id, added))
+    sections = {
+        "answer": answer,
+        "payoffs": [work.cell(slot) for slot in part.payoffs],
+        "added": [cell for cell in added if part.graded.is_manual or is_code(cell)],
+        "other_answers": [cell for cell in work.own if id(cell) not in taken],
+    }
+    rendered = {
+        title: [work.render(cell, files.address) for cell in cells]
+        for title, cells in sections.items()
+    }
+    in_text = "".join(cell.prose for cells in rendered.values() for cell in cells)
+    attached = []
     for name, path in work.files.items():
-        kind = picture_type(name)
-        is_small = path.stat().st_size <= files.largest
-        if kind and is_small:
-            figures.append(files.address(kind, path))
-        else:
-            links[name] = files.address(OTHER_FILE, path) if is_small else None
-    in_text = "".join(shown.prose or "" for shown in answer + loose)
-    page = environment().get_template("marking/answer.html.j2")
-    return page.render(
-        finding=finding,
-        answer=answer,
-        is_blank=not answer,
-        loose=loose,
-        figures=[figure for figure in dict.fromkeys(figures) if figure not in in_text],
-        files=links,
-        rest=rest,
-    )
-
-
-def _printed(outputs: list[Cell]) -> str:
-    texts = []
-    for output in outputs:
-        data = output.get("data", {})
-        plain = (
-            "" if any(kind.startswith("image/") for kind in data) else data.get("text/plain", "")
-        )
-        error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
-        texts.append("".join(output.get("text", plain)) or error)
-    text = "\n".join(filter(None, texts))
-    return text if len(text) <= LONGEST_OUTPUT else f"{text[:LONGEST_OUTPUT]} …"
+        kind = PDF if name.lower().endswith(".pdf") else picture_type(name)
+        address = None
+        if path.stat().st_size <= files.largest:
+            address = files.address(kind or "application/octet-stream", path)
+        if address is None or address not in in_text:
+            attached.append((name, kind if part.graded.is_manual else None, address))
+    template = environment().get_template("marking/answer.html.j2")
+    return template.render(check=check, attached=attached, **rendered)

@@ -3,19 +3,27 @@
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const COMMENTS_OFFERED = 6;
-const view = { question: null, index: 0, names: false, asTyped: false, notice: "" };
+const view = { question: null, index: 0, names: !!data.student, asTyped: false, notice: "" };
 const current = () => view.question.answers[view.index];
-const keeper = new Keeper(data, (answer) => (answer === current() ? showMark() : showStatus()));
+const store = new MarkStore(data, showMark);
+const leaveField = () => $("work").focus({ preventScroll: true });
 
 const round = (points) => Math.round(points * 1e4) / 1e4;
 const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
 const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const isUnmarked = ({ state, automatic }) => (state.mark ? state.mark.stale : !automatic);
-const sumOf = (ids, question) => question.items.reduce((sum, i) => sum + ids.includes(i.id) * i.points, 0);
+const isUnmarked = ({ state, auto }) => (state.mark ? state.mark.stale : auto === null);
+const sumOf = (ids, question) => question.items.filter((i) => ids.includes(i.id)).reduce((sum, i) => sum + i.points, 0);
 const scoreOf = (mark, question) => {
   const points = sumOf(mark.items, question) + mark.adjustment;
   return round(mark.items.length ? Math.max(0, Math.min(question.points, points)) : points);
 };
+
+// The items that `a` ticks: the notebook's own, or else those that were added on this page.
+function fullMarksItems({ items }) {
+  const positive = items.filter((item) => item.points > 0);
+  const written = positive.filter((item) => item.guide !== null);
+  return (written.length ? written : positive).map((item) => item.id);
+}
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -25,10 +33,10 @@ function element(tag, properties, ...children) {
 
 function fragment(html) {
   const { content } = element("template", { innerHTML: html });
-  for (const [tag, attribute] of [["img", "src"], ["a[download]", "href"]]) {
+  for (const [tag, attribute] of [["img", "src"], ["a[download]", "href"], ["iframe", "data-pdf"]]) {
     for (const node of content.querySelectorAll(`${tag}[${attribute}^="file-"]`)) {
       const name = node.getAttribute(attribute);
-      node.setAttribute(attribute, data.token ? keeper.address(name) : data.files[name]);
+      node.setAttribute(attribute, data.token ? store.address(name) : data.files[name]);
     }
   }
   for (const link of content.querySelectorAll("a:not([download])")) link.target = "_blank";
@@ -38,10 +46,10 @@ function fragment(html) {
 // Showing
 
 function go(question, index) {
-  $("work").focus({ preventScroll: true }); // first, so that a field is left on its own answer
+  leaveField(); // first, so that a field is left on its own answer
   if (question !== view.question) showQuestion((view.question = question));
   view.index = index;
-  view.notice = "";
+  view.notice = view.warning = "";
   history.replaceState(null, "", `#${current().key}`);
   showAnswer();
   showMark();
@@ -57,39 +65,99 @@ function showQuestion(question) {
   $("statement").replaceChildren(fragment(question.statement));
   $("model").replaceChildren(fragment(question.model));
   $("most").textContent = question.points;
-  $("commenting").hidden = !question.takes_comments;
+  $("comment-label").textContent = question.is_check ? "Reason, which the student sees" : "Comment to the student";
   const rows = question.items.map((item, place) =>
     element("label", { className: "item" },
       element("kbd", {}, `${(place + 1) % 10}`),
       element("input", { type: "checkbox", onchange: () => toggle(item) }),
       element("span", {}, fragment(item.html)),
       element("b", {}, signed(item.points)),
-      element("div", { className: "guide" }, fragment(item.guide))));
-  const none = element("p", { className: "soft" }, "This question has no rubric items. A number key gives that score.");
-  $("items").replaceChildren(...(rows.length ? rows : [none]));
+      element("div", { className: "guide" }, fragment(item.guide ?? ""))));
+  const words = question.is_check ? "A score that you give takes the place of the check's." : "This question has no rubric items.";
+  const total = round(sumOf(fullMarksItems(question), question));
+  if (!rows.length) rows.push(element("p", { className: "soft" }, `${words} A number key gives that score.`));
+  else if (total && total !== question.points) {
+    rows.push(element("p", { className: "notice" }, `These items add up to ${total}, and the question is worth ${question.points}.`));
+  }
+  $("items").replaceChildren(...rows);
 }
 
 function showAnswer() {
   const answer = current();
   const group = answer.mates.length ? `, by a group of ${answer.mates.length + 1}` : "";
-  const place = `Answer ${view.index + 1} of ${view.question.answers.length}${group}`;
-  $("which").textContent = view.names && answer.name ? `${place}: ${answer.name}` : place;
+  const place = data.student ? view.question.title : `Answer ${view.index + 1} of ${view.question.answers.length}`;
+  $("which").textContent = view.names && answer.name ? `${place}${group}: ${answer.name}` : place + group;
+  for (const frame of $("answer").querySelectorAll("iframe")) URL.revokeObjectURL(frame.src);
   $("answer").replaceChildren(view.asTyped ? element("pre", {}, answer.typed) : fragment(answer.html));
+  $("answer").querySelectorAll("iframe").forEach(showPdf);
+  // A handed-in page, or a table that would be cut off, takes the question's column too.
+  const main = document.querySelector("main");
+  main.classList.remove("wide");
+  const isCut = (node) => node.scrollWidth > node.clientWidth;
+  main.classList.toggle("wide", !!$("answer").querySelector(".attached") || [...$("answer").querySelectorAll("table, .outputs pre")].some(isCut));
+}
+
+// The browser's own viewer gets a copy of the PDF, so that the PDF cannot read the token from its address.
+async function showPdf(frame) {
+  try {
+    if (!navigator.pdfViewerEnabled) throw new Error("This browser is set not to show PDFs.");
+    const response = await fetch(frame.dataset.pdf);
+    if (!response.ok) throw new Error(await response.text());
+    const copy = new Blob([await response.arrayBuffer()], { type: "application/pdf" });
+    if (frame.isConnected) frame.src = `${URL.createObjectURL(copy)}#navpanes=0&pagemode=none&view=FitH`;
+    // The viewer takes the keys once it is clicked. They come back when the pointer leaves it.
+    frame.onpointerleave = () => document.activeElement === frame && leaveField();
+  } catch (error) {
+    frame.replaceWith(element("p", { className: "notice" }, `This PDF is not shown. ${error.message} Its name above is a link to it.`));
+  }
 }
 
 function showMark() {
-  const { state: { mark, comment, flagged }, automatic, by, review } = current();
+  const { state: { mark, comment, flagged }, auto, extra, by, review } = current();
   const boxes = $("items").querySelectorAll("input");
   view.question.items.forEach((item, place) => (boxes[place].checked = !!mark?.items.includes(item.id)));
-  if (document.activeElement !== $("score")) $("score").value = mark ? scoreOf(mark, view.question) : "";
+  const score = mark ? scoreOf(mark, view.question) : "";
+  const isBeingTyped = document.activeElement === $("score") && [null, score].includes(typedScore());
+  if (!isBeingTyped) $("score").value = score;
+  $("score").placeholder = auto ?? "–";
   if ($("comment").value !== comment) $("comment").value = comment;
-  const adjusted = mark?.items.length && mark.adjustment ? `adjusted by ${signed(mark.adjustment)}` : "";
-  $("by").textContent = mark ? [adjusted, by].filter(Boolean).join(" · ") : automatic || "not marked";
+
+  const remarks = [];
+  if (mark?.items.length && mark.adjustment) remarks.push(`adjusted by ${signed(mark.adjustment)}`);
+  if (mark && by) remarks.push(by);
+  if (auto !== null && view.question.is_check) remarks.push(`the check gives ${auto}`);
+  else if (!mark) remarks.push(auto === null ? "not marked" : "0, since it is blank");
+  if (extra) remarks.push(`${signed(extra)} extra credit`);
+  $("by").textContent = remarks.join(" · ");
   $("flag").hidden = !flagged;
   $("review").hidden = !mark?.stale;
-  $("review").textContent = `${review} Mark it again, or press k to keep the mark.`;
+  let advice = "Mark it again, or press k to keep the mark.";
+  if (view.question.is_check && auto !== null && auto !== score) {
+    advice = `The mark is ${score}, and the check now gives ${auto}. Press u to take the check's score, or k to keep the mark.`;
+  }
+  if (extra) advice += ` It also has ${extra} of extra credit, which stays until you change it in Formgrader.`;
+  $("review").textContent = `${review} ${advice}`;
+  if (data.student) showOverview();
   showBank();
   showStatus();
+}
+
+// On one student's page: every part with its score, and the total.
+function showOverview() {
+  let total = 0, most = 0;
+  const row = (title, score, points, properties) =>
+    element("button", properties, element("span", {}, title), element("b", {}, `${score} / ${points}`));
+  const rows = data.questions.map((question) => {
+    const [answer] = question.answers, { mark } = answer.state;
+    const score = isUnmarked(answer) ? null : round((mark ? scoreOf(mark, question) : answer.auto) + answer.extra);
+    total += score ?? 0;
+    most += question.points;
+    const properties = { onclick: () => go(question, 0), ariaCurrent: `${question === view.question}` };
+    return row(question.title + (mark ? " ✎" : ""), score ?? "–", question.points, properties);
+  });
+  const shown = JSON.stringify([view.question.key, rows.map((each) => each.textContent)]);
+  if (shown !== view.overview) $("overview").replaceChildren(...rows, row("Before any late penalty", round(total), round(most), { disabled: true }));
+  view.overview = shown;
 }
 
 function showBank() {
@@ -106,7 +174,7 @@ function showBank() {
     .slice(0, COMMENTS_OFFERED);
   const reuse = (line) => {
     change({ comment: [...lines.filter(Boolean), line].join("\n") });
-    $("work").focus({ preventScroll: true });
+    leaveField();
   };
   // Drawn again only when it differs, or a save would take the focus from it.
   const shown = JSON.stringify([current().key, lines, offered]);
@@ -116,24 +184,26 @@ function showBank() {
 }
 
 function showStatus() {
-  const { answers } = view.question;
+  const answers = data.student ? [...store.answers.values()] : view.question.answers;
   const done = answers.filter((answer) => !isUnmarked(answer)).length;
   Object.assign($("bar"), { max: answers.length, value: done });
   $("progress").textContent = `${done} of ${answers.length} marked`;
 
-  const waiting = count(keeper.waiting.length, "change");
-  if (!data.token) $("saving").textContent = keeper.waiting.length ? `${waiting} to download` : "Nothing to download";
-  else if (keeper.failure || keeper.refused.size) $("saving").textContent = "Not saved";
-  else $("saving").textContent = keeper.waiting.length ? "Saving…" : "All saved";
+  const waiting = count(store.waiting.length, "change");
+  if (!data.token) $("saving").textContent = store.waiting.length ? `${waiting} to download` : "Nothing to download";
+  else if (store.refused.size || (store.failure && store.waiting.length)) $("saving").textContent = "Not saved";
+  else $("saving").textContent = store.waiting.length ? "Saving…" : "All saved";
 
-  const alerts = [...keeper.refused].map(refusalAlert);
+  const alerts = [...store.refused].map(refusalAlert);
   const button = element("button", { onclick: actions.d }, "Download them");
-  if (keeper.failure) {
-    const kept = keeper.canStore ? "This browser keeps them, and tries again." : "Keep this page open.";
-    alerts.push(element("p", {}, `Could not save ${waiting}. ${keeper.failure} ${kept}`, button));
-  } else if (!data.token && !keeper.canStore) {
+  if (store.failure && !store.waiting.length) alerts.push(element("p", {}, store.failure));
+  else if (store.failure) {
+    const kept = store.canStore ? "This browser keeps them, and tries again." : "Keep this page open.";
+    alerts.push(element("p", {}, `Could not save ${waiting}. ${store.failure} ${kept}`, button));
+  } else if (!data.token && !store.canStore) {
     alerts.push(element("p", {}, "This browser cannot keep your marks once the page is closed.", button));
   }
+  if (view.warning) alerts.push(element("p", {}, view.warning));
   if (view.notice) alerts.push(element("p", { className: "good" }, view.notice));
   const shown = alerts.map((alert) => alert.textContent).join();
   if (shown !== view.alerts) $("alerts").replaceChildren(...alerts);
@@ -144,8 +214,8 @@ function refusalAlert([key, reply]) {
   const [question, index] = find((answer) => answer.key === key);
   const button = (label, onclick) => element("button", { onclick }, label);
   const choices = reply.is_conflict
-    ? [button("Keep mine", () => keeper.keepMine(key)), button("Keep theirs", () => keeper.keepTheirs(key))]
-    : [button("Drop my change and reload", () => keeper.keepTheirs(key))];
+    ? [button("Keep mine", () => store.keepMine(key)), button("Keep theirs", () => store.keepTheirs(key))]
+    : [button("Drop my change and reload", () => store.keepTheirs(key))];
   const words = `Answer ${index + 1} was not saved: ${reply.refusal}`;
   return element("p", {}, words, button("Show it", () => go(question, index)), ...choices);
 }
@@ -154,7 +224,8 @@ function refusalAlert([key, reply]) {
 
 function change(fields) {
   if ("mark" in fields) current().by = "";
-  keeper.change(current(), fields);
+  view.warning = "";
+  store.change(current(), fields, fields.mark ? scoreOf(fields.mark, view.question) : null);
   showMark();
 }
 
@@ -174,16 +245,13 @@ function toggle({ id }) {
 }
 
 function giveScore(points) {
-  if (!(points >= 0 && points <= view.question.points)) return false;
-  give(ticked(), points - sumOf(ticked(), view.question));
-  return true;
+  if (points <= view.question.points) give(ticked(), points - sumOf(ticked(), view.question));
 }
 
-function takeScore() {
+// The number in the score box, or null if the box is empty or holds no possible score.
+function typedScore() {
   const typed = $("score").value.trim().replace(",", ".");
-  const isFine = typed === "" || giveScore(Number(typed));
-  $("score").setCustomValidity(isFine ? "" : `Give a score from 0 to ${view.question.points}.`);
-  return isFine;
+  return /^(\d+\.?\d*|\.\d+)$/.test(typed) && Number(typed) <= view.question.points ? Number(typed) : null;
 }
 
 function find(isWanted) {
@@ -202,6 +270,8 @@ function say(notice) {
 }
 
 function step(by) {
+  const { questions } = data;
+  if (data.student) return go(questions.at((questions.indexOf(view.question) + by) % questions.length), 0);
   const total = view.question.answers.length;
   go(view.question, (view.index + by + total) % total);
 }
@@ -210,17 +280,18 @@ const goToQuestion = (question) => go(question, Math.max(0, question.answers.fin
 
 const actions = {
   Enter() {
+    leaveField();
     const next = nextUnmarked();
     const last = data.token ? "You may close this page and stop the server." : "Press d, and send the file to the instructor.";
     if (next) go(...next);
+    else if (data.student) step(1);
     else say(`Every answer is marked. ${last}`);
   },
   ArrowLeft: () => step(-1),
   ArrowRight: () => step(1),
   a() {
-    const items = view.question.items.filter((item) => item.points > 0 && !item.is_added).map((item) => item.id);
-    const all = items.length ? items : view.question.items.filter((item) => item.points > 0).map((item) => item.id);
-    give(all, Math.max(0, view.question.points - sumOf(all, view.question)));
+    const items = fullMarksItems(view.question);
+    give(items, items.length ? 0 : view.question.points);
   },
   x: () => give([]),
   u: () => change({ mark: null }),
@@ -231,8 +302,8 @@ const actions = {
   n: () => ((view.names = !view.names), showAnswer()),
   t: () => ((view.asTyped = !view.asTyped), showAnswer()),
   q: () => goToQuestion(data.questions[(data.questions.indexOf(view.question) + 1) % data.questions.length]),
-  d: () => (keeper.download(), showStatus()),
-  e: () => data.token && editRubric(),
+  d: () => (store.download(), showStatus()),
+  e: () => data.token && !view.question.is_check && editRubric(),
   "/": () => ($("finder").showModal(), $("sought").select()),
   "?": () => $("keys").showModal(),
 };
@@ -247,11 +318,24 @@ function pressNumber(digit) {
   }
 }
 
-function keyInField(event) {
+// Enter and the letter keys leave the score box, and then do what they do elsewhere.
+function keyInScore(event) {
+  const { key } = event;
+  const isCommand = key.length === 1 && !/[\d.,]/.test(key) && !event.ctrlKey && !event.metaKey;
+  if (!isCommand && key !== "Enter" && key !== "Escape") return;
+  event.preventDefault();
+  if (isCommand && !(key.toLowerCase() in actions)) return;
+  leaveField();
+  if (view.warning || key === "Escape") return;
+  const { state, auto } = current();
+  const needsReason = view.question.is_check && auto !== null && state.mark && !state.comment;
+  if (key === "Enter" && needsReason) actions.c();
+  else actions[isCommand ? key.toLowerCase() : key]();
+}
+
+function keyInComment(event) {
   const { key, target } = event;
-  const leave = () => $("work").focus({ preventScroll: true });
-  if (key === "Escape") leave();
-  else if (target === $("score") && key === "Enter") $("score").reportValidity() && actions.Enter();
+  if (key === "Escape") leaveField();
   else if (key === "Enter" && (event.ctrlKey || event.metaKey)) actions.Enter();
   else if (target === $("comment") && key === "ArrowDown" && target.selectionEnd === target.value.length) {
     $("bank").firstChild?.focus();
@@ -264,7 +348,8 @@ function keyInField(event) {
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (document.querySelector("dialog[open]") || event.isComposing) return;
-  if (target.matches("#score, #comment, #bank *")) return keyInField(event);
+  if (target === $("score")) return keyInScore(event);
+  if (target.matches("#comment, #bank *")) return keyInComment(event);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === "Enter" && target.matches("button, summary, a")) return;
   // By place too, since a French keyboard needs Shift for its digits.
@@ -279,13 +364,17 @@ for (const button of document.querySelectorAll("[data-key]")) {
   button.onclick = () => (button.blur(), actions[button.dataset.key]());
 }
 $("comment").oninput = () => change({ comment: $("comment").value.toWellFormed() });
-$("score").oninput = takeScore;
-$("score").onfocus = () => (view.before = current().state.mark);
+$("score").oninput = () => typedScore() !== null && giveScore(typedScore());
+$("score").onfocus = () => ((view.before = current().state.mark), (view.warning = ""));
 $("score").onblur = () => {
-  // "45" passes through "4", which must not stay as the mark.
-  const isVoid = !$("score").validity.valid || !$("score").value.trim();
-  if (isVoid && !isSame(view.before, current().state.mark)) change({ mark: view.before });
-  $("score").setCustomValidity("");
+  const typed = $("score").value.trim();
+  if (typedScore() === null) {
+    // "45" passes through "4", which must not stay as the mark.
+    if (!isSame(view.before, current().state.mark)) change({ mark: view.before });
+    if (typed) view.warning = `“${typed}” is not a score from 0 to ${view.question.points}, so the mark is as it was.`;
+  }
+  const { mark } = current().state;
+  $("score").value = mark ? scoreOf(mark, view.question) : "";
   showMark();
 };
 $("questions").append(...data.questions.map((question) => new Option(question.title)));
@@ -322,11 +411,11 @@ $("cancel").onclick = () => $("editor").close();
 $("editor").onsubmit = async (event) => {
   event.preventDefault();
   const items = [...$("rows").children].map((row) => row.read()).filter((item) => item.text);
-  const before = view.question.items.map(({ id, points, text }) => ({ id, points, text }));
+  const before = plainItems(view.question);
   try {
-    if (keeper.changes.size) throw new Error("Some marks are not saved yet. Try again when they are.");
-    await keeper.post("rubric", { question: view.question.key, before, items });
-    location.reload();
+    if (store.changes.size) throw new Error("Some marks are not saved yet. Try again when they are.");
+    await store.post("rubric", { question: view.question.key, before, items });
+    store.reload();
   } catch (error) {
     Object.assign($("refusal"), { hidden: false, textContent: error.message });
   }
@@ -335,9 +424,9 @@ $("editor").onsubmit = async (event) => {
 // Starting
 
 addEventListener("beforeunload", (event) => {
-  if (keeper.waiting.length && (keeper.failure || !keeper.canStore)) event.preventDefault();
+  if (store.waiting.length && (store.failure || !store.canStore)) event.preventDefault();
 });
-$("signing").onclose = () => ($("marker").value.trim() ? keeper.sign($("marker").value.trim()) : $("signing").showModal());
+$("signing").onclose = () => ($("marker").value.trim() ? store.sign($("marker").value.trim()) : $("signing").showModal());
 go(...(find((answer) => `#${answer.key}` === location.hash) ?? nextUnmarked() ?? [data.questions[0], 0]));
-if (!keeper.marker) $("signing").showModal();
-keeper.send();
+if (!store.marker) $("signing").showModal();
+store.sync();

@@ -8,5 +8,6 @@ from mlcourse_lib.grading.record.class_grades import read_class_grades
 
 
 def write_report(root: Path, name: str) -> Path:
+    """Writes an assignment's class report from today's grades, and returns its path."""
     course = open_course(root)
     return write_page(course, read_class_grades(course, name))

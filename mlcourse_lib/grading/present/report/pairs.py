@@ -31,22 +31,26 @@ class Match:
     texts: tuple[str, str]
 
     def side_by_side(self) -> list[Markup]:
-        """Both texts, with what differs marked."""
+        """Returns both texts as HTML, with their differences marked."""
         pieces = [PIECE.findall(PICTURE.sub("[picture]", text.strip())) for text in self.texts]
-        is_cut = [len(side) > MOST_PIECES_SHOWN for side in pieces]
-        first, second = (side[:MOST_PIECES_SHOWN] for side in pieces)
+        for side in pieces:
+            if len(side) > MOST_PIECES_SHOWN:
+                side[MOST_PIECES_SHOWN:] = [" …"]
+        first, second = pieces
         bare = [[piece.strip() for piece in side] for side in (first, second)]
         sides = [Markup(), Markup()]
         for tag, a, b, c, d in SequenceMatcher(None, bare[0], bare[1]).get_opcodes():
-            for side, text in enumerate(["".join(first[a:b]), "".join(second[c:d])]):
-                sides[side] += escape(text) if tag == "equal" else Markup("<mark>%s</mark>") % text
-        return [side + " …" * cut for side, cut in zip(sides, is_cut, strict=True)]
+            for number, text in enumerate(["".join(first[a:b]), "".join(second[c:d])]):
+                sides[number] += (
+                    escape(text) if tag == "equal" else Markup("<mark>%s</mark>") % text
+                )
+        return sides
 
 
 def similar_pairs(
     course: Course, assignment: Assignment, parts: list[Part], students: list[StudentGrade]
 ) -> list[tuple[tuple[str, str], list[Match]]]:
-    """The pairs with most in common come first. A group that handed in together counts once."""
+    """Finds pairs of students with nearly identical answers, closest first. A group counts once."""
     texts: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for student in {s.group or s.student: s.student for s in students}.values():
         work = Work(course, assignment, parts, student)
@@ -57,7 +61,9 @@ def similar_pairs(
             texts[slot.key, True][student] = source(work.cell(slot))
         texts[ADDED_CODE, True][student] = "\n\n".join(map(source, filter(is_code, work.added)))
 
-    given = [slot.solution for slot in assignment.slots] + _lesson(course.root, assignment.name)
+    given = [slot.solution for slot in assignment.slots] + _lesson_texts(
+        course.root, assignment.name
+    )
     known = {True: set(_library_runs()), False: set()}
     for text in given:
         known[True] |= CODE.runs(text)
@@ -70,7 +76,8 @@ def similar_pairs(
     return sorted(pairs.items(), key=lambda pair: (-sum(m.share for m in pair[1]), pair[0]))
 
 
-def _lesson(root: Path, name: str) -> list[str]:
+def _lesson_texts(root: Path, name: str) -> list[str]:
+    """Returns the source of each cell of the assignment's lesson, if there is a lesson."""
     try:
         content = (root / "course" / f"{name}.ipynb").read_bytes()
         return [source(cell) for cell in msgspec.json.decode(content)["cells"]]
@@ -80,6 +87,6 @@ def _lesson(root: Path, name: str) -> list[str]:
 
 @cache
 def _library_runs() -> set[int]:
-    """Students read `models`, so two who follow it need not have met."""
+    """Returns the token runs of `mlcourse_lib.models`, which any student may have followed."""
     paths = Path(str(files("mlcourse_lib")), "models").rglob("*.py")
     return set().union(*(CODE.runs(path.read_text("utf-8")) for path in paths))

@@ -27,11 +27,12 @@ ROWS_AT_ONCE = 500
 
 
 def words(text: str) -> Sequence[Hashable]:
+    """Splits prose into lower-case words, without its pictures."""
     return WORD.findall(PICTURE.sub("", text).casefold())
 
 
 def code_tokens(code: str) -> Sequence[Hashable]:
-    """A variable becomes the distance back to its last use, which renaming does not change."""
+    """Splits code into tokens. A variable becomes the distance to its last use, so names vanish."""
     tokens: list[Hashable] = []
     last_use: dict[str, int] = {}
     for token in filter(None, CODE_TOKEN.findall(code)):
@@ -53,6 +54,7 @@ class Measure:
     least_runs: int
 
     def runs(self, text: str) -> set[int]:
+        """Returns the hashes of all runs of `self.run` consecutive words or tokens in a text."""
         parts = self.split(text)
         return set(map(hash, zip(*(parts[start:] for start in range(self.run)), strict=False)))
 
@@ -71,7 +73,7 @@ class Likeness:
 def alike(
     answers: Mapping[str, str], measure: Measure, known: Set[int] = frozenset()
 ) -> list[Likeness]:
-    """Each student with their closest match, so a ring of n is n - 1 pairs and not n² / 2."""
+    """Pairs each student with their closest match, if close enough. `known` runs do not count."""
     columns: dict[int, int] = {}
     students: list[str] = []
     rows: list[list[int]] = []

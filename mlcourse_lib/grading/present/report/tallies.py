@@ -17,20 +17,22 @@ Results = dict[str, dict[str, Result]]
 
 
 def score_bands(points: list[float], maximum: float) -> list[int]:
-    """How many scored in each tenth of the maximum. The last band includes full marks."""
+    """Counts the scores in each tenth of the maximum. The last band includes full marks."""
     bands = Counter(max(0, min(int(BANDS * p / (maximum or 1) + 1e-9), BANDS - 1)) for p in points)
     return [bands[band] for band in range(BANDS)]
 
 
-def of_part(results: Results, part: Part) -> dict[str, Result]:
+def part_results(results: Results, part: Part) -> dict[str, Result]:
+    """Returns each student's result on one part."""
     return {student: own[part.key] for student, own in results.items() if part.key in own}
 
 
 def exercise_levels(results: Results, parts: list[Part]) -> list[tuple[str, Counter[Level]]]:
+    """Counts, for each checked exercise, the students at each level, such as passed or wrong."""
     return [
         (part.graded.exercise or part.key, Counter(result.level for result in found.values()))
         for part in parts
-        if not part.graded.is_manual and (found := of_part(results, part))
+        if not part.graded.is_manual and (found := part_results(results, part))
     ]
 
 
@@ -43,7 +45,7 @@ class CommonMistake:
 
 
 def common_mistakes(results: Results) -> list[CommonMistake]:
-    """Each diagnosis with the students who got it, the most frequent first."""
+    """Lists each diagnosis with the students who got it, the most frequent first."""
     made = defaultdict(list)
     for student, own in results.items():
         for mistake in filter(None, (result.mistake for result in own.values())):
@@ -53,13 +55,13 @@ def common_mistakes(results: Results) -> list[CommonMistake]:
 
 
 def sections_to_revisit(mistakes: list[CommonMistake]) -> list[tuple[str, int]]:
-    """Lesson sections, by how many students made a mistake that the section explains."""
+    """Ranks lesson sections by how many students made a mistake that the section explains."""
     pairs = ((m.section, student) for m in mistakes if m.section for student in m.students)
     return Counter(section for section, _ in dict.fromkeys(pairs)).most_common()
 
 
 def low_scores(results: Results) -> dict[str, str]:
-    """Often a wrong file, or one fault that broke everything: by student, what stands out."""
+    """Returns a remark for each student whose work is blank or scores very low."""
     low = {}
     for student, own in results.items():
         settled = [result.mark for result in own.values() if not result.mark.awaited]
@@ -81,6 +83,7 @@ class MarkerTally:
 
     @classmethod
     def of(cls, marker: str, results: list[Result], items: list[Item]) -> "MarkerTally":
+        """Computes one marker's count, mean score, and how often they ticked each item."""
         ticks = [{item.id for item, on in result.items if on} for result in results if result.items]
         shares = [fmean(item.id in own for own in ticks) if ticks else None for item in items]
         return cls(marker, len(results), fmean(result.points for result in results), shares)
@@ -96,7 +99,8 @@ class QuestionTally:
 
 
 def question_tally(results: Results, part: Part, items: list[Item]) -> QuestionTally:
-    found, by_marker = of_part(results, part).values(), defaultdict(list)
+    """Summarises the marks of one written question, for the class and for each marker."""
+    found, by_marker = part_results(results, part).values(), defaultdict(list)
     marked = [r for r in found if r.mark.by_hand is not None and not r.mark.awaited]
     for result in marked:
         by_marker[result.mark.marker or "in Formgrader"].append(result)
@@ -125,9 +129,9 @@ class Spread:
 
 
 def challenge_spreads(results: Results, part: Part) -> list[Spread]:
-    """One for each table: a project offers a choice."""
+    """Returns the distribution of a challenge's scores, one for each table on offer."""
     scores = defaultdict(list)
-    for result in of_part(results, part).values():
+    for result in part_results(results, part).values():
         measures = result.exercise.measures if result.exercise else {}
         if measures.keys() >= {"score", *STEPS} and measures["careful"] != measures["baseline"]:
             steps = tuple(float(measures[step]) for step in STEPS)
@@ -136,11 +140,12 @@ def challenge_spreads(results: Results, part: Part) -> list[Spread]:
 
 
 def _spread(part: Part, table: str, thresholds: tuple[float, ...], scores: list[float]) -> Spread:
+    """Builds the histogram of one table's scores, and counts who reached each step."""
     known = dict(zip(STEPS, thresholds, strict=True))
     span = known["careful"] - known["baseline"]
 
     def place(score: float) -> float:
-        """The steps take the middle two thirds, so that one wild score cannot squeeze them."""
+        """Maps a score to the axis from 0 to 1. The steps span its middle two thirds."""
         return min(max(1 / 6 + 2 / 3 * (score - known["baseline"]) / span, 0), 1 - 1e-9)
 
     bands = Counter(int(CHALLENGE_BANDS * place(score) + 1e-10) for score in scores)

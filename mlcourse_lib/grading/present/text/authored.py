@@ -17,16 +17,18 @@ Pictures = Callable[[str], str | None]
 
 
 def to_html(source: str, pictures: Pictures = lambda name: None) -> Markup:
+    """Renders the instructor's markdown as safe HTML, with maths and pictures."""
     return clean(_parser().render(source, {"pictures": pictures}))
 
 
 def inline_html(source: str) -> Markup:
-    """One line, such as a heading."""
+    """Renders one line of the instructor's markdown, such as a heading, as safe HTML."""
     return clean(_parser().renderInline(source, {"pictures": lambda name: None}))
 
 
 @cache
 def _parser() -> MarkdownIt:
+    """Returns the markdown parser for the instructor's text."""
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.use(
         dollarmath_plugin,
@@ -40,6 +42,7 @@ def _parser() -> MarkdownIt:
 
 
 def _image(renderer: Any, tokens: Any, index: int, options: Any, env: dict[str, Any]) -> str:
+    """Renders a markdown image, with its name replaced by its address on the page."""
     name = tokens[index].attrs["src"]
     tokens[index].attrs["src"] = env["pictures"](name) or name
     return renderer.image(tokens, index, options, env)

@@ -15,6 +15,7 @@ COLOURED = re.compile(
 
 
 def code_html(code: str) -> Markup:
+    """Returns Python code as escaped HTML, with comments, strings and keywords coloured."""
     html = escape(code, quote=False)
     if len(code) <= LONGEST_COLOURED:
         html = COLOURED.sub(lambda m: f'<span class="{m.lastgroup}">{m[0]}</span>', html)

@@ -17,7 +17,7 @@ MACRO = re.compile(r"\\(?:(?:re)?new|def|Declare)")
 
 @lru_cache(maxsize=4096)
 def formula(latex: str, display: bool) -> str:
-    """A formula that cannot be set is shown as it was typed. Macros can grow without bound."""
+    """Converts LaTeX to MathML. What is too long, invalid or defines macros stays code."""
     if len(latex) <= LONGEST_FORMULA and not MACRO.search(latex):
         try:
             tree = convert_to_element(

@@ -13,6 +13,7 @@ MATH = {tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()}
 
 
 def clean(html: str) -> Markup:
+    """Removes scripts, styles and anything else that is not known to be harmless from HTML."""
     return Markup(
         nh3.clean(
             html,
@@ -25,6 +26,7 @@ def clean(html: str) -> Markup:
 
 
 def _safe_address(tag: str, attribute: str, value: str) -> str | None:
+    """Returns an attribute's value, or None if it is an address that the page must not use."""
     if attribute == "src":
         is_local = LOCAL_PICTURE.match(value) and ".." not in value
         return value if is_local or PASTED_PICTURE.match(value) else None

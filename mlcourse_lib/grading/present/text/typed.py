@@ -40,6 +40,7 @@ WORD = re.compile(r"[^\W_]+")
 
 
 def typed_html(source: str, pictures: Pictures = lambda name: None) -> Markup:
+    """Renders a student's or marker's text as safe HTML, or as raw text if a word would be lost."""
     if len(PICTURE.sub("", source)) <= LONGEST_MARKDOWN:
         parser, env = _parser(), {"pictures": pictures}
         tokens = parser.parse(source, env)
@@ -50,16 +51,19 @@ def typed_html(source: str, pictures: Pictures = lambda name: None) -> Markup:
 
 
 def typed_line(source: str) -> Markup:
+    """Renders one typed line, such as a rubric item, as safe HTML."""
     return clean(_parser().renderInline(source, {"pictures": lambda name: None}))
 
 
 def _contents(tokens: Sequence[Token]) -> Iterator[str]:
+    """Yields the text of each parsed token, nested tokens included."""
     for token in tokens:
         yield from _contents(token.children) if token.children else [token.content]
 
 
 @cache
 def _parser() -> MarkdownIt:
+    """Returns the markdown parser for typed text, in which HTML and links stay text."""
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
     parser.disable(["link", "image", "autolink", "reference", "entity", "blockquote", "lheading"])
     for rule in (_maths, _times_sign, _picture, _line_break):
@@ -69,7 +73,10 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _take(state: StateInline, silent: bool, kind: str, found: re.Match[str], **meta: Any) -> bool:
+def _add_token(
+    state: StateInline, silent: bool, kind: str, found: re.Match[str], **meta: Any
+) -> bool:
+    """Adds a token for the matched text, moves the parser past it, and returns True."""
     if not silent:
         token = state.push(kind, "", 0)
         token.content, token.meta = found[0], meta
@@ -78,6 +85,7 @@ def _take(state: StateInline, silent: bool, kind: str, found: re.Match[str], **m
 
 
 def _maths(state: StateInline, silent: bool) -> bool:
+    """Parser rule: reads a LaTeX formula, unless the dollar signs look like prices."""
     found = FORMULA.match(state.src, state.pos, state.posMax)
     if not found:
         return False
@@ -86,33 +94,36 @@ def _maths(state: StateInline, silent: bool) -> bool:
         WORDS_IN_MATHS.sub("", latex)
     ):
         return False
-    return _take(state, silent, "maths", found, latex=latex, display=not found["inline"])
+    return _add_token(state, silent, "maths", found, latex=latex, display=not found["inline"])
 
 
 def _times_sign(state: StateInline, silent: bool) -> bool:
-    """Emphasis starts or ends a word. A star that has something on both sides multiplies."""
+    """Parser rule: keeps `*` and `_` inside a word as text, so that `w*eta*v` is no emphasis."""
     found = EMPHASIS.match(state.src, state.pos, state.posMax)
     if not found:
         return False
     before, after = state.src[state.pos - 1 : state.pos], state.src[found.end() : found.end() + 1]
     is_edge = before in " \t\n(\"“'" or after in " \t\n).,;:!?\"”'"
-    return not is_edge and _take(state, silent, "text", found)
+    return not is_edge and _add_token(state, silent, "text", found)
 
 
 def _picture(state: StateInline, silent: bool) -> bool:
+    """Parser rule: reads a markdown picture or an <img> tag."""
     if found := PICTURE.match(state.src, state.pos, state.posMax):
-        return _take(state, silent, "picture", found, caption=found[1], name=found[2].strip())
+        return _add_token(state, silent, "picture", found, caption=found[1], name=found[2].strip())
     if found := PICTURE_TAG.match(state.src, state.pos, state.posMax):
-        return _take(state, silent, "picture", found, caption="", name=found[1])
+        return _add_token(state, silent, "picture", found, caption="", name=found[1])
     return False
 
 
 def _line_break(state: StateInline, silent: bool) -> bool:
+    """Parser rule: reads <br> as a line break."""
     found = LINE_BREAK.match(state.src, state.pos, state.posMax)
-    return found is not None and _take(state, silent, "hardbreak", found)
+    return found is not None and _add_token(state, silent, "hardbreak", found)
 
 
 def _render_picture(_: Any, tokens: Any, index: int, options: Any, env: dict[str, Any]) -> str:
+    """Renders a picture with its caption, or a remark that it was not handed in."""
     name, caption = tokens[index].meta["name"], tokens[index].meta["caption"]
     address = env["pictures"](unquote(name)) or (PASTED_PICTURE.match(name) and name)
     if not address:
