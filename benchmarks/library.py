@@ -30,7 +30,7 @@ class Size(NamedTuple):
     worst_target: float
 
 
-SIZES = {"small": Size(500, 20, 0.6, 6), "large": Size(20_000, 20, 1.5, 6)}
+SIZES = {"small": Size(500, 20, 1.0, 10), "large": Size(20_000, 20, 2.0, 10)}
 SECONDS_PER_CASE = 1.0
 EXPECTED_WARNINGS = [
     "Liblinear failed to converge",  # scikit-learn's LinearSVC stops at its default limit

@@ -66,7 +66,7 @@ def boosting() -> LiveFigure:
     here = errors.axvline(1, color=plots.MUTED, lw=1)
     errors.legend(loc="upper right")
     trees = live.list_slider("Trees", counts, 3)
-    eta = live.list_slider("Step size η", [0.03, 0.1, 0.3, 1], 0.3)
+    eta = live.list_slider("Learning rate η", [0.03, 0.1, 0.3, 1], 0.3)
     depth = live.slider("Depth", 1, 3, value=2)
 
     @cache

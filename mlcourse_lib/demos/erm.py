@@ -13,7 +13,7 @@ from mlcourse_lib.plots.erm import level_line, sample_and_truth
 
 
 def surrogates() -> LiveFigure:
-    """Could you find the best boundary by feeling for the downhill direction?"""
+    """Could you find the best boundary by following the slope?"""
     X, y = _tumours()
     losses = {
         "0-1": models.zero_one_loss,
@@ -55,7 +55,7 @@ def margin() -> LiveFigure:
     X, y = _tumours()
     live = LiveFigure(
         "Forty tumours that you can drag, with the boundary of a support vector machine and its "
-        "two edges of its street. Rings mark the support vectors, which alone move the boundary.",
+        "two edges of its band. Rings mark the support vectors, which alone move the boundary.",
         size=(7.5, 4.2),
     )
     ax = live.axes
@@ -88,8 +88,8 @@ def splines() -> LiveFigure:
     crash = datasets.load_motorcycle()
     grid = np.linspace(crash.X.min(), crash.X.max(), 240)
     live = LiveFigure(
-        "A spline fitted to the motorcycle readings, above the bumps that it is built from. "
-        "More knots give narrower bumps and a more flexible curve.",
+        "A spline fitted to the motorcycle readings, above the B-splines that it is built from. "
+        "More knots give narrower B-splines and a more flexible curve.",
         nrows=2,
         size=(8, 4.6),
         sharex=True,
@@ -99,7 +99,7 @@ def splines() -> LiveFigure:
     ax.set(xlim=(0, 60), ylim=(-150, 100), ylabel="acceleration (g)")
     ax.scatter(crash.X, crash.y, s=14, color=plots.TRAIN, lw=0)
     (curve,) = ax.plot([], [], color=plots.MODEL)
-    below.set(ylim=(-0.08, 1.08), xlabel="time (ms)", ylabel="features")
+    below.set(ylim=(-0.08, 1.08), xlabel="time (ms)", ylabel="B-splines")
     bumps = below.add_collection(LineCollection([], colors=plots.PALETTE[:6], lw=1.2))
     (marks,) = below.plot([], [], "^", color=plots.INK)
     knots = live.slider("Knots", 2, 25, value=10)
@@ -175,7 +175,7 @@ def balls() -> LiveFigure:
     circle = np.column_stack([np.cos(angles), np.sin(angles)]).round(12) + 0.0
     root = np.linalg.cholesky([[1, 0.4], [0.4, 1]])
     ellipse, centre = circle[::25] @ np.linalg.inv(root), np.array([2.0, 0.6])
-    budget = live.slider("Budget", 0.2, 2.0, value=1.0)
+    limit = live.slider("Limit on the size of w", 0.2, 2.0, value=1.0)
 
     def move(pointer: Pointer) -> None:
         centre[:] = pointer.x, pointer.y
@@ -195,8 +195,8 @@ def balls() -> LiveFigure:
     @live.on_update
     def update() -> None:
         for ax, name, order, region, contours, star, best in panels:
-            edge = budget.value * circle / np.linalg.norm(circle, order, axis=1, keepdims=True)
-            allowed = centre[None] if np.linalg.norm(centre, order) <= budget.value else edge
+            edge = limit.value * circle / np.linalg.norm(circle, order, axis=1, keepdims=True)
+            allowed = centre[None] if np.linalg.norm(centre, order) <= limit.value else edge
             distances = np.linalg.norm((allowed - centre) @ root, axis=1)
             w = allowed[distances.argmin()]
             region.set_xy(edge[::20])

@@ -15,7 +15,7 @@ def kernel_ridge() -> LiveFigure:
     order = np.random.default_rng(0).permutation(len(crash.y))
     train, held = np.split(order, [90])
     live = LiveFigure(
-        "Kernel ridge fitted to the motorcycle readings, with one kernel bump drawn below. A "
+        "Kernel ridge fitted to the motorcycle readings, with the kernel drawn below. A "
         "narrow kernel gives a spiky curve, and a wide one misses the dip.",
         size=(8, 3.8),
     )
@@ -23,7 +23,7 @@ def kernel_ridge() -> LiveFigure:
     crash_readings(ax, crash.X[train], crash.y[train])
     ax.plot(crash.X[held], crash.y[held], "D", color=plots.VALIDATION, ms=4, label="validation")
     (curve,) = ax.plot([], [], color=plots.MODEL, label="fit")
-    (bump,) = ax.plot([], [], color=plots.MUTED, lw=1.2, label="one bump")
+    (bump,) = ax.plot([], [], color=plots.MUTED, lw=1.2, label="the kernel")
     ax.legend(loc="upper left")
     h = live.list_slider("Width h (ms)", [0.3, 0.5, 1, 2, 3, 5, 8, 12, 20, 40], 1)
     lam = live.log_slider("Penalty λ", 1e-6, 1, value=1e-3)

@@ -19,11 +19,11 @@ SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 
 
 def neighbours() -> LiveFigure:
-    """How much of the map can one penguin claim?"""
+    """How much can one penguin change the predictions?"""
     X, y = (values[:90] for values in _penguins())
     live = LiveFigure(
         "Penguins by bill length and body mass, on a map of the species that their nearest "
-        "neighbours vote for. With k = 1, a stray penguin claims an island of its own.",
+        "neighbours vote for. With k = 1, one unusual penguin gets a region of its own.",
         size=(8, 4.4),
     )
     ax, labels = live.axes, list(y)
@@ -129,7 +129,7 @@ def distances() -> LiveFigure:
 
 
 def tree_depth() -> LiveFigure:
-    """What does each further level of questions buy?"""
+    """What does each further level of questions add?"""
     X, y = _penguins()
     live = LiveFigure(
         "A decision tree, beside the boxes that it cuts the map of penguins into. Deeper trees "
@@ -174,7 +174,7 @@ def tree_depth() -> LiveFigure:
 
 
 def majority() -> LiveFigure:
-    """When is a crowd wiser than its members?"""
+    """When is a majority vote better than one voter?"""
     voters = np.arange(1, 202, 2)
     live = LiveFigure(
         "The chance that a majority is wrong, against the number of voters, with Hoeffding's "
@@ -182,8 +182,10 @@ def majority() -> LiveFigure:
         size=(8, 4),
     )
     ax = live.axes
-    ax.set(xlim=(1, 201), ylim=(0, 1.02), xlabel="voters B", ylabel="chance that the majority errs")
-    (bound,) = ax.plot([], [], "--", color=plots.INK, label="Hoeffding's bound, if independent")
+    ax.set(
+        xlim=(1, 201), ylim=(0, 1.02), xlabel="voters B", ylabel="chance that the majority is wrong"
+    )
+    (bound,) = ax.plot([], [], "--", color=plots.INK, label="upper limit, if independent")
     (crowd,) = ax.plot([], [], color=plots.MODEL, label="the majority")
     (single,) = ax.plot([], [], ":", color=plots.MUTED, label="one voter")
     ax.legend(loc="center right", bbox_to_anchor=(1, 0.72))
@@ -197,7 +199,7 @@ def majority() -> LiveFigure:
         crowd.set_data(voters, wrong)
         single.set_data([1, 201], [eps, eps])
         bound.set_data(voters, np.exp(-2 * voters * max(0.5 - eps, 0) ** 2))
-        ax.title.set_text(f"A majority of 101 errs {wrong[50]:.1%} of the time")
+        ax.title.set_text(f"A majority of 101 is wrong {wrong[50]:.1%} of the time")
 
     return live
 

@@ -1,4 +1,4 @@
-"""Demos for lesson 02: what a penalty can ask for. A wide street, a smooth curve, few weights."""
+"""Demos for lesson 02: what a penalty can ask for. A wide band, a smooth curve, few weights."""
 
 from functools import cache
 
@@ -25,7 +25,7 @@ def widest_street() -> LiveFigure:
         return across, (X[~is_gentoo] @ across).max(), (X[is_gentoo] @ across).min()
 
     live = LiveFigure(
-        "Two species of penguin with an empty street between them, beside the street's width at "
+        "Two species of penguin with an empty band between them, beside the band's width at "
         "each angle. It is widest in the direction that a support vector machine finds.",
         ncols=2,
     )
@@ -41,7 +41,7 @@ def widest_street() -> LiveFigure:
     widths.plot(angles, [max(high - low, 0) for _, low, high in map(edges, angles)])
     w = models.LinearSVC(lam=1e-4).fit(X, is_gentoo).coef_[0]
     widths.axvline(np.degrees(np.arctan2(w[1], w[0])), color=plots.TRUTH, ls="--", label="the SVM")
-    widths.set(xlim=(-120, 20), xlabel="angle of w (degrees)", ylabel="width of the street")
+    widths.set(xlim=(-120, 20), xlabel="angle of w (degrees)", ylabel="width of the band")
     widths.legend(loc="upper left")
     (here,) = widths.plot([], [], "o", color=plots.MODEL, ms=9)
     angle = live.slider("Angle of w", -120, 20, value=-10)
@@ -54,7 +54,7 @@ def widest_street() -> LiveFigure:
         sides.set_segments([level_line(across, -edge).T for edge in (low, high)])
         rings.set_offsets(X[touching])
         here.set_data([angle.value], [max(high - low, 0)])
-        widths.title.set_text(f"Width {high - low:.2f}" if high > low else "No street fits")
+        widths.title.set_text(f"Width {high - low:.2f}" if high > low else "No band fits")
 
     return live
 
@@ -79,7 +79,7 @@ def smooth_spline() -> LiveFigure:
         spline = models.PenalisedSpline(lam.value, knots.value).fit(crash.X, crash.y)
         curve.set_data(times[:, 0], spline.predict(times))
         free = spline.degrees_of_freedom_
-        ax.title.set_text(f"{len(spline.coef_)} weights, in effect {free:.1f} free")
+        ax.title.set_text(f"{len(spline.coef_)} weights, as flexible as {free:.1f} parameters")
 
     return live
 

@@ -42,6 +42,7 @@ from mlcourse_lib.models.erm.lasso import (
     ElasticNet,
     Lasso,
     coordinate_descent,
+    coordinate_sweep,
     lasso_path,
     soft_threshold,
 )
@@ -66,7 +67,11 @@ from mlcourse_lib.models.local.bagging import (
     bag,
 )
 from mlcourse_lib.models.local.boosting import GradientBoostingClassifier, GradientBoostingRegressor
-from mlcourse_lib.models.local.importance import oob_permutation_importance, permutation_importance
+from mlcourse_lib.models.local.importance import (
+    oob_permutation_importance,
+    permutation_importance,
+    rises_in_error,
+)
 from mlcourse_lib.models.local.neighbours import (
     KNeighborsClassifier,
     KNeighborsRegressor,

@@ -22,7 +22,7 @@ def test_the_zero_one_risk_is_a_staircase_and_the_surrogates_are_convex():
         assert np.diff(curve.get_ydata(), 2).min() > -1e-12
 
 
-def test_a_point_moves_the_boundary_only_once_it_enters_the_street():
+def test_a_point_moves_the_boundary_only_once_it_enters_the_band():
     live = erm.margin()
     ax = live.axes
     malignant = ax.collections[1].get_offsets()
@@ -33,7 +33,7 @@ def test_a_point_moves_the_boundary_only_once_it_enters_the_street():
     assert ax.lines[0].get_xydata() != pytest.approx(before, abs=0.1)
 
 
-def test_a_larger_penalty_widens_the_street_and_rings_more_points():
+def test_a_larger_penalty_widens_the_band_and_rings_more_points():
     live = erm.margin()
     rings, length = numbers(live.axes)
     live.controls[0].value = 1

@@ -14,7 +14,7 @@ from mlcourse_lib.models.validation import Array, warn_unconverged
 
 
 def group_threshold(z: Array, variances: Array, threshold: float) -> Array:
-    """The soft threshold for a group of uncorrelated columns, whose pulls are z.
+    """The soft threshold for a group of uncorrelated columns, where z = X' residual / n.
 
     The weights v are all 0 if z is no longer than the threshold. Otherwise they are ridge's, with
     lam = threshold / |v|, and Newton's method finds that length |v|, from below.
@@ -51,8 +51,8 @@ def ridge_step(X: Array, y: Array, w: Array, group_of: Array, penalties: Array) 
     used = np.flatnonzero(lengths)
     if 0 < len(used) <= len(X):  # with more columns than rows, the solve costs more than it saves
         X, lams = X[:, used], penalties[group_of[used]] / (2 * lengths[used])
-        pull = X.T @ (y - X @ w[used]) / len(X) - lams * w[used]
-        step[used] = damped_solve(X.T @ X / len(X) + np.diag(lams), pull)
+        descent = X.T @ (y - X @ w[used]) / len(X) - lams * w[used]
+        step[used] = damped_solve(X.T @ X / len(X) + np.diag(lams), descent)
     return step
 
 

@@ -35,43 +35,59 @@ def soft_threshold(z: float, threshold: float) -> float:
     return z - threshold if z > 0 else z + threshold
 
 
+def coordinate_sweep(X: Array, y: Array, w: Array, l1: float, l2: float = 0.0) -> Array:
+    """Give each weight in turn its best value, with the other weights held fixed.
+
+    >>> coordinate_sweep(np.array([[1.0], [-1.0]]), np.array([3.0, -3.0]), np.zeros(1), l1=2)
+    array([2.])
+    """
+    n, w, residual = len(X), w.copy(), y - X @ w
+    for j, x in enumerate(X.T):
+        residual += w[j] * x  # what the other weights leave unexplained
+        w[j] = soft_threshold(x @ residual / n, l1 / 2) / (x @ x / n + l2)
+        residual -= w[j] * x
+    return w
+
+
 def coordinate_descent(
     X: Array, y: Array, l1: float, l2: float = 0.0, start: Array | None = None, max_iter: int = 1000
 ) -> tuple[Array, Array]:
-    """Minimise mean (y - X w)^2 + l1 |w|_1 + l2 |w|^2 on centred data, one weight at a time.
+    """Minimise mean (y - X w)^2 + l1 |w|_1 + l2 |w|^2 on centred data, by repeated sweeps.
 
-    Returns w, and the objective before and after each sweep.
+    Returns w, and the objective at the start and after each sweep.
     """
-    n, d = X.shape
-    w, history = np.zeros(d) if start is None else start.copy(), []
-    variances = np.vecdot(X.T, X.T) / n  # 1 for a standardised column
-    rounding = 1e-11 * np.sqrt(variances) * np.sqrt(y @ y / n)
-    for sweep in range(max_iter + 1):
-        residual, signs = y - X @ w, np.sign(w)
-        history.append(residual @ residual / n + l1 * (signs @ w) + l2 * (w @ w))
-        # When to stop: each pull is l1/2 times its weight's sign, or at 0, no larger than l1/2.
-        pull = X.T @ residual / n - l2 * w
-        unsettled = np.abs(pull - l1 / 2 * signs) > l1 / 2 * (w == 0) + rounding
-        if not unsettled.any() or sweep == max_iter:
-            break
-        # The sweep: give each weight in turn its best value, with the others held still.
-        for j in np.flatnonzero(unsettled | (w != 0)).tolist():  # the others would stay at 0
-            x, old = X[:, j], w[j]
-            z = x.dot(residual) / n + variances[j] * old  # fit what the other weights leave
-            w[j] = soft_threshold(z, l1 / 2) / (variances[j] + l2)
-            residual -= (w[j] - old) * x
-        if np.count_nonzero(np.sign(w) != signs) <= np.count_nonzero(w) / 4:  # few signs changed
-            w = skip_ahead(X, y, w, l1, l2)
-    if unsettled.any():
+    path = [np.zeros(X.shape[1]) if start is None else start.copy()]
+    while (improvable := can_improve(X, y, path[-1], l1, l2)).any() and len(path) <= max_iter:
+        w = path[-1].copy()
+        moving = improvable | (w != 0)  # the others, such as constant columns, would stay at 0
+        w[moving] = coordinate_sweep(X[:, moving], y, w[moving], l1, l2)
+        path.append(solve_on_support(X, y, w, l1, l2))
+    if improvable.any():
         warn_unconverged("Coordinate descent", max_iter, ADVICE)
-    return w, np.array(history)
+    return path[-1], np.array([objective(X, y, w, l1, l2) for w in path])
 
 
-def skip_ahead(X: Array, y: Array, w: Array, l1: float, l2: float) -> Array:
-    """Where the sweeps are heading once the signs have settled. This only saves time.
+def objective(X: Array, y: Array, w: Array, l1: float, l2: float) -> float:
+    return np.mean((y - X @ w) ** 2) + l1 * np.abs(w).sum() + l2 * (w @ w)
 
-    With the signs fixed, |w|_1 is linear, and a slope of zero is a linear equation. Walk to its
-    solution. If a weight reaches 0 on the way, leave it there and solve again.
+
+def can_improve(X: Array, y: Array, w: Array, l1: float, l2: float) -> Array:
+    """Mark each weight that could lower the objective by moving on its own.
+
+    `slope` is the derivative of the objective without its l1 term. At the minimum it equals
+    -l1 sign(w_j) for a weight that is not 0, and lies between -l1 and l1 for a weight of 0.
+    """
+    slope = 2 * X.T @ (X @ w - y) / len(X) + 2 * l2 * w
+    rounding = 2e-11 * np.sqrt(np.vecdot(X.T, X.T)) * np.linalg.norm(y) / len(X)
+    return np.where(w == 0, np.abs(slope) - l1, np.abs(slope + l1 * np.sign(w))) > rounding
+
+
+def solve_on_support(X: Array, y: Array, w: Array, l1: float, l2: float) -> Array:
+    """Find the best values of the weights that are not 0, without changing their signs.
+
+    On correlated columns, sweeps alone do not converge within `max_iter`. With the signs fixed,
+    |w|_1 is linear, so a gradient of zero is a linear equation. Move towards its solution. If a
+    weight reaches 0 on the way, leave it there and solve again.
     """
     used, w = np.flatnonzero(w), w.copy()
     X, v = X[:, used], w[used]

@@ -110,14 +110,16 @@ class LogisticRegression(LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
         X, lams, unfold = fold_in_intercept(X, self.lam)  # b becomes the weight of a column of ones
-        K, d = len(self.classes_), X.shape[1]
-        risk: LogisticRisk | SoftmaxRisk
-        if K == 2:
-            y = np.where(labels == 1, 1.0, -1.0)
-            risk, start = LogisticRisk(X, y, lams), np.zeros(d)
-        else:
-            risk, start = SoftmaxRisk(X, labels == np.arange(K)[:, None], lams), np.zeros(K * d)
+        risk, start = risk_and_start(X, labels, lams)
+        path = self._minimise(risk, start)
+        self.coef_history_, self.intercept_history_ = unfold(weights_by_class(path, X.shape[1]))
+        self.coef_ = self.coef_history_[-1].copy()
+        self.intercept_ = self.intercept_history_[-1].copy()
+        self.history_, self.n_iter_ = np.array([risk.value(w) for w in path]), len(path) - 1
+        return self
 
+    def _minimise(self, risk: LogisticRisk | SoftmaxRisk, start: Array) -> list[Array]:
+        """Run the solver and return its path. Warn if the risk has no minimum."""
         if self.solver == "descent":
             path = descend(risk, start, self.max_iter or 10_000)
         elif len(start) <= LARGEST_HESSIAN:
@@ -125,20 +127,31 @@ class LogisticRegression(LinearClassifier):
         else:
             path = quasi_newton(risk, start, self.max_iter or 1000)
         if self.lam == 0 and runs_away(risk, path[-1]):
-            warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=2)
-
-        W = np.reshape(path, (len(path), -1, d))
-        if K > 2:  # adding the same to every class changes no probability
-            W -= W.mean(axis=1, keepdims=True)
-        self.coef_history_, self.intercept_history_ = unfold(W)
-        self.coef_, self.intercept_ = unfold(W[-1])
-        self.history_, self.n_iter_ = np.array([risk.value(w) for w in path]), len(path) - 1
-        return self
+            warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=3)
+        return path
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """n by K probabilities, with columns in the order of `classes_`."""
         s = self.decision_function(X)
         return np.column_stack([sigmoid(-s), sigmoid(s)]) if s.ndim == 1 else softmax(s)
+
+
+def risk_and_start(
+    X: Array, labels: Array, lams: Array
+) -> tuple[LogisticRisk | SoftmaxRisk, Array]:
+    """The risk for labels 0 to K - 1, and as many zero weights as it takes."""
+    K, d = labels.max() + 1, X.shape[1]
+    if K == 2:
+        return LogisticRisk(X, np.where(labels == 1, 1.0, -1.0), lams), np.zeros(d)
+    return SoftmaxRisk(X, labels == np.arange(K)[:, None], lams), np.zeros(K * d)
+
+
+def weights_by_class(path: list[Array], d: int) -> Array:
+    """Reshape a solver's path to steps by classes by d. Two classes share one row."""
+    W = np.reshape(path, (len(path), -1, d))
+    if W.shape[1] > 1:  # adding the same to every class changes no probability
+        W -= W.mean(axis=1, keepdims=True)
+    return W
 
 
 def runs_away(risk: LogisticRisk | SoftmaxRisk, w: Array) -> bool:

@@ -1,11 +1,11 @@
 """The soft-margin support vector machine: the hinge loss with a ridge penalty.
 
-Newton's method needs a smooth loss, so round off the hinge's kink over a width h:
+Newton's method needs a smooth loss, so round off the hinge's corner over a width h:
 
     h log(1 + exp((1 - m) / h))        the logistic loss, shifted and sharpened.
 
-Its slope is -alpha, with alpha = sigmoid((1 - m) / h): 1 inside the street, 0 beyond it, and in
-between on its edge. As h shrinks to 0, this loss becomes the hinge.
+Its slope is -alpha, with alpha = sigmoid((1 - m) / h): 1 for a margin m below 1, 0 for one
+above 1, and in between near m = 1. As h shrinks to 0, this loss becomes the hinge.
 """
 
 from dataclasses import dataclass
@@ -20,8 +20,7 @@ from mlcourse_lib.models.erm.losses import hinge_loss, logistic_loss
 from mlcourse_lib.models.erm.newton import newton
 from mlcourse_lib.models.validation import Array
 
-SHRINK = 0.2
-WIDTHS = 0.3 * SHRINK ** np.arange(9)  # the last is under a millionth
+WIDTHS = 0.3 * 0.2 ** np.arange(9)  # the last is under a millionth
 
 
 @dataclass
@@ -49,19 +48,23 @@ class RoundedHingeRisk:
         A = self.A[on_edge]
         return (A.T * curvature[on_edge]) @ A / len(self.A) + np.diag(2 * self.lams + 1e-14)
 
+    def tolerance(self, w: Array) -> float:
+        """The gain at which Newton's method may stop. Only the last width needs an exact fit."""
+        rough = self.h * self.value(w) / len(self.A)
+        return rough if self.h > WIDTHS[-1] else 1e-8 * rough
+
 
 def minimise_hinge(A: Array, lams: Array, max_iter: int = 200) -> tuple[Array, Array, Array]:
-    """Newton's method on ever sharper hinges. Returns w, alpha, and the objective at each width."""
-    start = np.zeros(A.shape[1])
-    fits: list[Array] = []
+    """Run Newton's method on ever sharper hinges, each time from the previous solution.
+
+    Returns w, alpha, and the objective at each width.
+    """
+    w, history = np.zeros(A.shape[1]), []
     for h in WIDTHS:
         risk = RoundedHingeRisk(A, lams, h)
-        tol = h * risk.value(start) / len(A)  # all but the last fit are only stepping stones
-        w = newton(risk, start, max_iter, tol if h > WIDTHS[-1] else 1e-5 * tol)[-1]
-        # w moves in proportion to h, so the last move foretells the next.
-        start = w + SHRINK * (w - fits[-1]) if fits else w
-        fits.append(w)
-    return w, risk.alpha(w), np.array([hinge_loss(A @ w).mean() + lams @ w**2 for w in fits])
+        w = newton(risk, w, max_iter, risk.tolerance(w))[-1]
+        history.append(hinge_loss(A @ w).mean() + lams @ w**2)
+    return w, risk.alpha(w), np.array(history)
 
 
 @dataclass(eq=False)
@@ -86,7 +89,7 @@ class LinearSVC(LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, labels = self._training_data(X, y)
         if self.lam == 0:
-            raise ValueError("lam must be a number above 0: the penalty is what widens the street.")
+            raise ValueError("lam must be a number above 0: the penalty is what widens the margin.")
         Z, lams, unfold = fold_in_intercept(X, self.lam)
         K = len(self.classes_)
         # One fit for each class against the rest. Of two classes, the second is enough.

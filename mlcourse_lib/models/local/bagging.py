@@ -24,12 +24,14 @@ def bag(
     """Fit a copy of `model` to each bootstrap sample. Returns the copies, and the rows of each."""
     n, rng = len(X), np.random.default_rng(random_state)
     samples = rng.integers(n, size=(n_estimators, n))  # n rows from n, with replacement
-    seeds = [name for name in model.get_params() if name.endswith("random_state")]
-    members = []
-    for rows in samples:
-        member = clone(model).set_params(**{name: int(rng.integers(2**32)) for name in seeds})
-        members.append(member.fit(X[rows], y[rows]))
+    members = [seeded_copy(model, rng).fit(X[rows], y[rows]) for rows in samples]
     return members, samples
+
+
+def seeded_copy(model: Any, rng: np.random.Generator) -> Any:
+    """An unfitted copy of `model` with new random seeds, so that each copy makes its own draws."""
+    seeds = [name for name in model.get_params() if name.endswith("random_state")]
+    return clone(model).set_params(**{name: int(rng.integers(2**32)) for name in seeds})
 
 
 def out_of_bag(rows: Array) -> Array:

@@ -77,7 +77,16 @@ def oob_permutation_importance(
     rises = []
     for member, rows in zip(ensemble.estimators_, ensemble.estimators_samples_, strict=True):
         if (unseen := out_of_bag(rows)).any():
-            tables = [X[unseen], *(shuffle_column(X[unseen], j, rng) for j in range(X.shape[1]))]
-            E, *E_j = (-evaluate(member, table, y[unseen], scoring) for table in tables)
-            rises.append(np.subtract(E_j, E))
+            rises.append(rises_in_error(member, X[unseen], y[unseen], scoring, rng))
     return Importances(np.mean(rises, axis=0), np.std(rises, axis=0), np.transpose(rises))
+
+
+def rises_in_error(
+    model: Any, X: Array, y: Array, scoring: Scoring, rng: np.random.Generator
+) -> list[float]:
+    """E_j - E for each column j, from one shuffle of that column."""
+    E, rises = -evaluate(model, X, y, scoring), []  # the error is minus the score
+    for j in range(X.shape[1]):
+        E_j = -evaluate(model, shuffle_column(X, j, rng), y, scoring)
+        rises.append(E_j - E)
+    return rises

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -25,6 +25,11 @@ class Tree:
 
     def __post_init__(self) -> None:
         self.value = self.value.reshape(len(self.feature), -1)
+
+    @classmethod
+    def from_nodes(cls, nodes: list[tuple]) -> Self:
+        """Make a tree from one tuple for each node, with its fields in the order above."""
+        return cls(*map(np.array, zip(*nodes, strict=True)))
 
     @cached_property
     def splits(self) -> Array:
@@ -57,6 +62,15 @@ class Tree:
             nodes = left[nodes] + (X[rows, self.feature[nodes]] > threshold[nodes])
         return nodes
 
+    def subtree(self, is_split: Array) -> "Tree":
+        """Turn each node that is not marked into a leaf, and drop the nodes below it."""
+        kept = np.arange(len(is_split)) == 0
+        for node in self.splits:
+            kept[self.left[node] : self.left[node] + 2] = kept[node] and is_split[node]
+        feature = np.where(is_split, self.feature, LEAF)
+        table = feature, self.threshold, self.value, self.size, self.loss, self.depth
+        return Tree(*(column[kept] for column in table))
+
     def importances(self, d: int) -> Array:
         """Each of the d features' share of the loss that the splits remove."""
         gains = np.bincount(self.feature[self.splits], np.maximum(self.gain, 0), minlength=d)
@@ -73,18 +87,13 @@ class PruningPath(NamedTuple):
 
 def prune(tree: Tree, lam: float) -> Tree:
     """The smallest best subtree. From the bottom up, a split stays if it costs less than a leaf."""
-    cost = tree.loss / tree.size[0] + lam * (1 + TIE)
+    cost = tree.loss / tree.size[0] + lam * (1 + TIE)  # of each node as a leaf, which wins a tie
     is_split = np.zeros(len(cost), dtype=bool)
-    for node in tree.splits[::-1]:
+    for node in tree.splits[::-1]:  # from the bottom up
         children = cost[tree.left[node]] + cost[tree.left[node] + 1]
         is_split[node] = children < cost[node]
         cost[node] = min(children, cost[node])
-    kept = np.arange(len(cost)) == 0
-    for node in tree.splits:
-        kept[tree.left[node] : tree.left[node] + 2] = kept[node] and is_split[node]
-    feature = np.where(is_split, tree.feature, LEAF)
-    table = feature, tree.threshold, tree.value, tree.size, tree.loss, tree.depth
-    return Tree(*(column[kept] for column in table))
+    return tree.subtree(is_split)
 
 
 def weakest_links(tree: Tree) -> list[tuple[float, int]]:

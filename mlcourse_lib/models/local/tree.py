@@ -6,7 +6,7 @@ algorithm serves both tasks.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -20,6 +20,8 @@ from mlcourse_lib.models.local.nodes import LEAF, TIE, PruningPath, Tree, prune,
 from mlcourse_lib.models.settings import require_choice, require_count
 from mlcourse_lib.models.validation import Array, Seed
 
+FindCut = Callable[[Array, Array], tuple[int, float] | None]
+
 
 def best_cut(X: Array, residuals: Array, min_leaf: int = 1) -> tuple[int, float] | None:
     """The feature j and threshold t of the best question "x_j <= t?", or None if none is allowed.
@@ -31,57 +33,55 @@ def best_cut(X: Array, residuals: Array, min_leaf: int = 1) -> tuple[int, float]
     >>> best_cut(np.array([[1, 5], [2, 9], [3, 6]]), np.array([-1.0, 2.0, -1.0]))
     (1, 7.5)
     """
-    n, d = X.shape
-    order, x = X.argsort(axis=0), np.sort(X, axis=0)
-    if residuals.ndim == 1:  # s has a row for each cut, and a column for each feature
-        s_squared = residuals.take(order[:-1]).cumsum(axis=0) ** 2
-    else:  # add up over the classes
-        s_squared = sum(r.take(order[:-1]).cumsum(axis=0) ** 2 for r in residuals.T)
-    n_left = np.arange(1.0, n)[:, None]
-    n_right = n_left[::-1]
+    n, order, x = len(X), X.argsort(axis=0), np.sort(X, axis=0)
+    n_left = np.arange(1.0, n)[:, None]  # tables below are thresholds by features
+    n_right = n - n_left
+    s_squared = sum(r[order[:-1]].cumsum(axis=0) ** 2 for r in residuals.reshape(n, -1).T)
     gain = s_squared * (1 / n_left + 1 / n_right)
-    gain[x[:-1] == x[1:]] = -1  # no threshold parts equal values
-    if min_leaf > 1:
-        gain[: min_leaf - 1] = gain[-(min_leaf - 1) :] = -1
-    best = gain.item(gain.argmax())
-    if best < 0:
+    allowed = (x[:-1] < x[1:]) & (np.minimum(n_left, n_right) >= min_leaf)
+    if not allowed.any():
         return None
-    i, j = divmod(int((gain >= best * (1 - TIE)).argmax()), d)  # the first cut that is as good
-    below, above = x.item(i, j), x.item(i + 1, j)
-    halfway = (below + above) / 2  # between adjacent floats, this can round up to `above`
-    return j, halfway if halfway < above else below
+    i, j = first_largest(np.where(allowed, gain, -1))
+    return j, halfway(x.item(i, j), x.item(i + 1, j))
 
 
-def grow_tree(
-    X: Array,
-    y: Array,
-    max_depth: float = np.inf,
-    min_split: int = 2,
-    min_leaf: int = 1,
-    max_features: int | None = None,
-    rng: np.random.Generator | None = None,
-) -> Tree:
-    """Cut each node in turn, from the root down. With `rng`, each draws `max_features` features."""
+def first_largest(table: Array) -> tuple[int, int]:
+    """The row and column of the first entry that equals the largest, apart from rounding."""
+    largest = table.item(table.argmax())
+    return divmod(int((table >= largest * (1 - TIE)).argmax()), table.shape[1])
+
+
+def halfway(below: float, above: float) -> float:
+    """The midpoint, or `below` if the floats are so close that the midpoint rounds to `above`."""
+    middle = (below + above) / 2
+    return middle if middle < above else below
+
+
+def grow_tree(X: Array, y: Array, max_depth: float = np.inf, find_cut: FindCut = best_cut) -> Tree:
+    """Cut each node in turn, from the root down, until no node can be cut.
+
+    `find_cut(X, residuals)` chooses a node's cut, or returns None to make the node a leaf.
+    """
     nodes, waiting = [], deque([(X, y, 0)])
     while waiting:
         X, y, depth = waiting.popleft()
-        n, mean, loss, cut = len(y), y[0], 0.0, None
-        if n > 1 and np.count_nonzero(y != y[0]):  # equal targets have nothing left to explain
-            mean = y.sum(axis=0) / n
-            residuals = y - mean
-            loss = np.vdot(residuals, residuals)
-            if n >= min_split and depth < max_depth:
-                if rng is None:
-                    cut = best_cut(X, residuals, min_leaf)
-                else:
-                    cut = best_of_a_few(X, residuals, min_leaf, max_features or X.shape[1], rng)
+        mean, loss = mean_and_loss(y)
+        cut = find_cut(X, y - mean) if loss > 0 and depth < max_depth else None
         j, t = cut or (LEAF, 0.0)
-        nodes.append((j, t, mean, n, loss, depth))
+        nodes.append((j, t, mean, len(y), loss, depth))
         if cut:
             left = X[:, j] <= t
-            for side in (left, ~left):
-                waiting.append((X.compress(side, axis=0), y[side], depth + 1))
-    return Tree(*map(np.array, zip(*nodes, strict=True)))
+            waiting += [(X[side], y[side], depth + 1) for side in (left, ~left)]
+    return Tree.from_nodes(nodes)
+
+
+def mean_and_loss(y: Array) -> tuple[Array, float]:
+    """The mean of the targets and their squared error, which is exactly 0 if they are all equal."""
+    if len(y) == 1 or not np.count_nonzero(y != y[0]):
+        return y[0], 0.0
+    mean = y.sum(axis=0) / len(y)
+    residuals = y - mean
+    return mean, float(np.vdot(residuals, residuals))
 
 
 def best_of_a_few(
@@ -127,10 +127,17 @@ class DecisionTree(Estimator):
         d, rng = X.shape[1], np.random.default_rng(self.random_state)
         max_features = count_features(self.max_features, d)
         depth = np.inf if self.max_depth is None else self.max_depth
-        limits = depth, self.min_samples_split, self.min_samples_leaf, max_features
+
+        def find_cut(X: Array, residuals: Array) -> tuple[int, float] | None:
+            if len(X) < self.min_samples_split:
+                return None
+            if max_features < d:
+                return best_of_a_few(X, residuals, self.min_samples_leaf, max_features, rng)
+            return best_cut(X, residuals, self.min_samples_leaf)
+
         # In a forest, ties must not all fall to the first feature.
         order = np.arange(d) if self.random_state is None else rng.permutation(d)
-        tree = grow_tree(X.take(order, axis=1), y, *limits, rng if max_features < d else None)
+        tree = grow_tree(X.take(order, axis=1), y, depth, find_cut)
         tree.feature[tree.splits] = order[tree.feature[tree.splits]]
         return tree
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from mlcourse_lib import datasets, models
 from tests.notebooks.rerun import reruns, run
@@ -106,3 +107,46 @@ def test_the_error_falls_peaks_at_k_equal_n_and_falls_further():
         _, training, test, length = np.transpose(r.rows)
         assert test[0] > test[1] < test[2] > test[3] > test[4] < test[1]
         assert test[2] > 65 and not training[2:].any() and length.argmax() == 2
+        assert length[0] < length[1] and test[0] > 40  # short weights, and yet a high error
+
+
+def test_the_lessons_own_loops_reach_the_librarys_fits():
+    for cells in ("logistic_descent", "logistic_descent svm_descent"):
+        r = run(LESSON, f"opening {cells}")
+        assert r.w == pytest.approx(r.library.coef_[0], abs=0.005)
+        assert r.b == pytest.approx(r.library.intercept_[0], abs=0.005)
+
+
+def test_the_worked_step_of_logistic_regression():
+    X, y = np.array([[3, 1, 1], [1, 1.5, 1], [2, 2, 1]]), np.array([1, -1, -1])
+    risk, w = models.LogisticRisk(X, y, np.zeros(3)), np.array([2.0, 1, -4])
+    assert np.exp(-3 * risk.value(w)) == pytest.approx(0.071, abs=0.0005)
+    assert risk.gradient(w).round(2).tolist() == [0.67, 0.76, 0.40]
+    assert np.round([risk.value(w), risk.value(w - risk.gradient(w) / 2)], 2).tolist() == [
+        0.88,
+        0.43,
+    ]
+
+
+def test_the_worked_svms_and_the_dual():
+    X, y = [[0], [1], [5], [8], [4]], [0, 0, 1, 1, 0]
+    wide, narrow = models.LinearSVC(0.1).fit(X[:4], y[:4]), models.LinearSVC(0.01).fit(X, y)
+    assert [wide.coef_.item(), wide.intercept_.item()] == pytest.approx([0.5, -1.5], abs=1e-4)
+    assert [narrow.coef_.item(), narrow.intercept_.item()] == pytest.approx([2, -9], abs=1e-4)
+    assert 2 * 4 * 0.1 * wide.dual_coef_[0] == pytest.approx([-0.1, 0.1], abs=1e-4)
+
+
+def test_ridge_is_the_peak_of_the_posterior():
+    x, y, w = np.array([-2, 2]), np.array([-6, 6]), np.linspace(0, 4, 401)
+    posterior = norm.pdf(y, np.outer(w, x), 2).prod(axis=1) * norm.pdf(w, 0, 1)
+    ridge = models.Ridge(lam=2**2 / (2 * 1**2)).fit(x[:, None], y)
+    assert [w[posterior.argmax()], ridge.coef_.item()] == pytest.approx([2, 2])
+
+
+def test_the_worked_sweeps_of_the_lasso():
+    X = np.sqrt(2) * np.linalg.cholesky([[1, 0.5], [0.5, 1]]).T
+    y = np.linalg.solve(X.T / 2, [4, 3])
+    first = models.coordinate_sweep(X, y, np.zeros(2), l1=2)
+    assert first == pytest.approx([3, 0.5])
+    assert models.coordinate_sweep(X, y, first, l1=2) == pytest.approx([2.75, 0.625])
+    assert models.coordinate_descent(X, y, l1=2)[0] == pytest.approx([8 / 3, 2 / 3])

@@ -2,6 +2,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from sklearn.neighbors import NearestNeighbors
 
 from mlcourse_lib import models
@@ -117,6 +118,34 @@ def test_a_forest_beats_one_tree_on_distinct_emails():
     for seed, r in enumerate(houses(), start=1):
         gap, bar = run(LESSON, "spam_scores", seed, vars(r)).rows[-1]
         assert gap > 2 * bar
+
+
+def test_the_worked_local_averages():
+    X, y = [[1], [2], [4], [7], [9]], [10, 20, 60, 40, 30]
+    methods = models.KNeighborsRegressor(1), models.KNeighborsRegressor(3), models.NadarayaWatson(2)
+    assert [method.fit(X, y).predict([[5]]).round().item() for method in methods] == [60, 40, 43]
+
+
+def test_the_worked_pruning_and_boosting():
+    X, y = [[1], [2], [3], [4]], [5, 7, 20, 24]
+    pruned = [models.DecisionTreeRegressor(lam=lam).fit(X, y).predict(X).tolist() for lam in (1, 5)]
+    assert pruned == [[6, 6, 20, 24], [6, 6, 22, 22]]
+    boosted = models.GradientBoostingRegressor(2, 0.5, max_depth=1).fit(X, y)
+    assert [f.tolist() for f in boosted.staged_predict(X)] == [[10, 10, 18, 18], [8, 8, 20, 20]]
+    assert boosted.train_score_.tolist() == [18.5, 6.5]
+
+
+def test_another_loss_changes_the_start_and_the_leaves_of_boosting():
+    X, one_stump = [[0]] * 4 + [[1]] * 3, {"n_estimators": 1, "learning_rate": 1, "max_depth": 1}
+    y = 10 + np.array([-9, -5, -1, 0, 2, 3, 40])
+    absolute = GradientBoostingRegressor(loss="absolute_error", **one_stump).fit(X, y)
+    assert absolute.predict([[1]]).item() == np.median(y) + 3
+
+    labels, p = [0, 0, 0, 1, 0, 1, 1], 3 / 7
+    logit = np.log(p / (1 - p)) + (2 - 3 * p) / (3 * p * (1 - p))
+    for kind in (models.GradientBoostingClassifier, GradientBoostingClassifier):
+        no, yes = kind(**one_stump).fit(X, labels).predict_proba([[1]])[0]
+        assert np.log(yes / no) == pytest.approx(logit)
 
 
 def test_boosting_overfits_in_the_end():

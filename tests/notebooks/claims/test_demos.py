@@ -23,7 +23,7 @@ def new_samples(live, count=10):
         yield
 
 
-def test_the_street_is_widest_where_the_svm_points():
+def test_the_band_is_widest_where_the_svm_points():
     profile, svm, _ = penalties.widest_street().axes[1].lines
     angles, widths = profile.get_data()
     assert angles[np.argmax(widths)] == pytest.approx(svm.get_xdata()[0], abs=0.5)
