@@ -269,3 +269,54 @@ def test_a_wrong_file_is_named_and_nothing_is_merged(week, shares, content, caus
 def test_pages_are_not_written_where_students_get_files(week):
     with pytest.raises(CourseError, match="can reach students"):
         week.run("mark", NAME, "--split", 2, "-o", f"exercises/{NAME}")
+
+
+@pytest.mark.parametrize("removal", [{"mark": None}, {"comment": ""}, {"flagged": False}])
+def test_what_was_removed_after_a_merge_stays_removed(week, shares, server, removal):
+    first = change(shares["ada"], "Sam", [1], comment="Hm.", flagged=True)
+    merge(week, [first])
+    state = Tab(server).mark("ada", **removal)["stored"]["state"]
+    assert state == first["state"] | removal
+    assert "Merged 0." in merge(week, [first])
+    later = first | {"at": change(shares["ada"])["at"]}  # Sam has only pressed a key twice
+    assert "Merged 0." in merge(week, [later])
+    assert Tab(server).answer("ada")["state"] == state
+
+
+def test_a_conflict_names_the_comment_that_it_leaves_out(week, shares):
+    week.formgrader("ada", 1)
+    output = merge(week, [change(shares["ada"], "Sam", [1], comment="Hm.")], status=1)
+    assert "Sam gave 2 / 4 (items 1) and the comment “Hm.”" in output
+
+
+def test_a_score_that_an_old_rubric_gave_is_refused(week, server):
+    old = Tab(server)
+    Tab(server).edit(lambda items: [items[0] | {"points": 3.5}, *items[1:]])
+    made = change(old.answer("ada"), items=[1]) | {"shown_score": 2}
+    assert "gives 3.5 in place of 2" in old.post("marks", marks_file([made]))[0]["refusal"]
+    assert week.exported()["ada"] is None
+
+
+def test_a_flag_is_for_one_answer_and_nbgraders_flag_follows(week):
+    with week.serving(student="bob") as server:
+        Tab(server).mark("bob", question=0, flagged=True)
+        flags = [Tab(server).answer("bob", place)["state"]["flagged"] for place in (0, 1)]
+        assert flags == [True, False]
+        Tab(server).mark("bob", question=0, flagged=False)
+    with week.course.gradebook() as gradebook:
+        assert not gradebook.find_submission_notebook(NAME, NAME, "bob").flagged
+
+
+def test_an_override_comes_back_when_the_check_improves_through_another_cell(week, server):
+    for helper, score in [("twice = lambda x: x * x", 3), ("twice = lambda x: x + x", None)]:
+        week.hand_in("bob", line="return twice(x)", added=[helper])
+        week.grade()
+        if score:
+            week.formgrader("bob", score, cell="check_double")
+        assert week.exported()["bob"] == score
+    assert "now gives more" in Tab(server).answer("bob", 0)["review"]
+
+
+def test_one_students_page_needs_their_graded_work(week):
+    with pytest.raises(CourseError, match="no graded work of adda"):
+        week.run("mark", NAME, "--student", "adda")

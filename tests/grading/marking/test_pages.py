@@ -85,7 +85,7 @@ def test_the_report_counts_items_and_markers(week, server):
         "<b>Sam</b> 1 2 100% 0% 0% 0% Ines 1 3 100% 100% 0% 0% in Formgrader 1 0.5 – – – –"
     )
     attention = reported(week, "#attention")
-    assert "Flagged by a marker 1 ada" in attention
+    assert "Flagged by a marker 1 ada explain , by Ines" in attention
     assert "Blank or very low 2 bob Only 2 of the 10 points" in attention
     assert "di Nothing is attempted" in attention
 

@@ -1,5 +1,6 @@
 """A small course with a rubric, made-up students' work on it, and a marker who needs no browser."""
 
+import io
 import json
 import re
 import sqlite3
@@ -10,6 +11,8 @@ from urllib.request import urlopen
 from uuid import uuid4
 
 import nbformat
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from typer.testing import CliRunner
 
@@ -132,6 +135,17 @@ class Week:
             finally:
                 server.shutdown()
                 thread.join()
+
+
+def pdf_of(*pages):
+    """A real PDF, with one page for each text."""
+    content = io.BytesIO()
+    with PdfPages(content) as pdf:
+        for text in pages:
+            figure = Figure(figsize=(8.27, 11.69))
+            figure.text(0.1, 0.92, text, va="top", size=11, wrap=True)
+            pdf.savefig(figure)
+    return content.getvalue()
 
 
 def data_of(html):

@@ -105,7 +105,7 @@ def test_our_own_copy_of_a_date_goes_with_its_line(marked):
     [({"points": 8}, "out of 4"), ({"points": 3}, "out of 4"), ({"grade_id": "why"}, "`explain`")],
 )
 def test_a_changed_question_keeps_its_marks_for_review(marked, flags, why):
-    assert "await review" in change_question(marked, **flags)[0]
+    assert "await review" in " ".join(change_question(marked, **flags))
     assert scores(marked) == {ANN: None}
     ann, key = standings(marked)[ANN], flags.get("grade_id", "explain")
     assert (ann.status, ann.marks[key].by_hand, ann.comments[key]) == ("awaiting marks", 3, "Why?")
