@@ -58,7 +58,7 @@ def place_centres() -> LiveFigure:
     means = np.array([[-3.5, 2], [-3, -2], [0.5, 0.2], [3.6, 2.2], [3.6, -1.8]])
     X, _ = synthetic.blobs(250, 0.55, centres=means)
     live = LiveFigure(
-        "Five clumps of points and five centres that you can drag. The centres move to the means "
+        "Five groups of points and five centres that you can drag. The centres move to the means "
         "of their points, and beside them the inertia falls at every step.",
         ncols=2,
         width_ratios=(3, 2),
@@ -82,14 +82,24 @@ def place_centres() -> LiveFigure:
     curve.axhline(best, color=plots.TRUTH, ls="--", lw=1, label=f"best: {best:.0f}")
     curve.legend(loc="upper right")
     (inertias,) = curve.plot([], [], "o-", color=plots.MODEL)
-    rng = np.random.default_rng(0)
+    plus_plus = live.choice("Start", {"a bad start": False, "k-means++": True})
+    # A seed is a control, so the site records several starts. It records a button only once.
+    seed = live.new_sample("New start")
+    placed_for = plus_plus.value, seed.value
 
-    @live.button("k-means++ start")
-    def spread_out() -> None:
-        start.xy = models.kmeans_plus_plus(X, 5, rng)
+    def place_rings() -> None:
+        """Move the rings if a control has changed, and otherwise leave them where they are."""
+        nonlocal placed_for
+        seed.disabled = not plus_plus.value
+        if placed_for != (plus_plus.value, seed.value):
+            placed_for = plus_plus.value, seed.value
+            start.reset()
+            if plus_plus.value:
+                start.xy = models.kmeans_plus_plus(X, 5, seed.value)
 
     @live.playback(interval=0.5)
     def run() -> Iterator[None]:
+        place_rings()
         rings.set_offsets(start.xy)
         labels, costs = models.nearest_centre(X, start.xy)
         steps = [(start.xy, labels, costs.sum()), *models.lloyd(X, start.xy)]
@@ -154,13 +164,13 @@ def photo_colours() -> LiveFigure:
         picture.set_data(painted)
         pots.set_offsets(palette[:, :2])
         pots.set_facecolor(palette)
-        canvas.title.set_text(f"K = {count.value}: RMS error {error:.0f} levels of 255")
+        canvas.title.set_text(f"K = {count.value}: RMSE {error:.0f} (scale 0 to 255)")
 
     return live
 
 
 def em_ellipses() -> LiveFigure:
-    """How does EM find the geyser's two habits from a poor start?"""
+    """How does EM find the geyser's two kinds of eruption from a poor start?"""
     X = load_faithful().X
     live = LiveFigure(
         "Eruptions of Old Faithful, coloured by their responsibilities under two Gaussians whose "
@@ -169,7 +179,7 @@ def em_ellipses() -> LiveFigure:
         width_ratios=(3, 2),
     )
     ax, curve = live.axes
-    ax.set(xlim=(0.5, 6), ylim=(30, 110), xlabel="eruption (min)", ylabel="wait (min)")
+    ax.set(xlim=(0.5, 6), ylim=(30, 110), xlabel="duration (min)", ylabel="waiting time (min)")
     ax.set_title("Drag the rings to start elsewhere")
     colours = plots.class_colours([0, 1])
     dots = ax.scatter(*X.T, s=18, lw=0)
@@ -295,7 +305,7 @@ def graph_cut() -> LiveFigure:
         for points in (dots, values):
             points.set_facecolor(plots.class_colours(labels))
         ax.title.set_text("One piece, cut in two" if pieces == 1 else f"{pieces} separate pieces")
-        vector.title.set_text(f"Second eigenvector: e₂ = {eigenvalue:.4f}")
+        vector.title.set_text(f"Eigenvector f, with e = {eigenvalue:.4f}")
 
     return live
 

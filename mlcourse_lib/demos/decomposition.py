@@ -33,7 +33,7 @@ def turn_an_axis() -> LiveFigure:
     drops = birds.add_collection(LineCollection([], color=plots.MUTED, lw=0.4, zorder=0.9))
     birds.scatter(*X.T, s=9, color=plots.TRAIN, lw=0)
     (axis,) = birds.plot([], [], color=plots.MODEL, lw=1)
-    (shadows,) = birds.plot([], [], ".", color=plots.MODEL, ms=4)
+    (projections,) = birds.plot([], [], ".", color=plots.MODEL, ms=4)
     curves.plot(DEGREES, kept, color=plots.MODEL, label="variance kept")
     curves.plot(DEGREES, lost, "--", color=plots.MUTED, label="squared distance lost")
     curves.set(xlim=(0, 180), ylim=(0, 2.4), xticks=DEGREES[::45], xlabel="angle (degrees)")
@@ -46,7 +46,7 @@ def turn_an_axis() -> LiveFigure:
         a = angle.value
         projected = np.outer(X @ DIRECTIONS[a], DIRECTIONS[a])
         axis.set_data(*np.outer(DIRECTIONS[a], [-5, 5]))
-        shadows.set_data(*projected.T)
+        projections.set_data(*projected.T)
         drops.set_segments(list(np.stack([X, projected], axis=1)))
         here.set_data([a, a], [kept[a], lost[a]])
         curves.title.set_text(f"kept {kept[a]:.2f} + lost {lost[a]:.2f} = {kept[a] + lost[a]:.2f}")
@@ -71,7 +71,7 @@ def power_steps() -> LiveFigure:
     earlier = plane.add_collection(LineCollection([], color=plots.MUTED, lw=0.8))
     (vector,) = plane.plot([], [], "o-", color=plots.MODEL)
     curve.set(xlim=(0, 30), ylim=(1e-4, 1e2), yscale="log", xlabel="step")
-    curve.set(ylabel="tangent of the angle still to turn")
+    curve.set(ylabel="error: tangent of the angle")
     (ahead,) = curve.plot([], [], ":", color=plots.MUTED)
     (errors,) = curve.plot([], [], ".-", color=plots.MODEL)
     ratio = live.slider("Ratio of variances e₂/e₁", 0.05, 0.95, value=0.4, step=0.05)
@@ -88,7 +88,9 @@ def power_steps() -> LiveFigure:
             earlier.set_segments(list(spokes[:step]))
             vector.set_data(*spokes[step].T)
             errors.set_data(np.arange(step + 1), tangents[: step + 1])
-            plane.title.set_text(f"Step {step}: {np.degrees(np.arctan(tangents[step])):.1f}° to go")
+            plane.title.set_text(
+                f"Step {step}: {np.degrees(np.arctan(tangents[step])):.1f}° from v₁"
+            )
             yield
 
     return live

@@ -44,7 +44,7 @@ def bandwidth(log_density: Algorithm | None = None) -> LiveFigure:
         width_ratios=(3, 2),
     )
     ax, scores = live.axes
-    ax.set(xlim=(1, 6), ylim=(-0.06, 1.2), xlabel="length of eruption (min)", ylabel="density")
+    ax.set(xlim=(1, 6), ylim=(-0.06, 1.2), xlabel="duration of eruption (min)", ylabel="density")
     (rug,) = ax.plot([], [], "|", color=plots.TRAIN, ms=8)
     grid = np.linspace(1, 6, 700)
     (curve,) = ax.plot([], [], color=plots.MODEL, lw=1.5)
@@ -71,25 +71,27 @@ def bandwidth(log_density: Algorithm | None = None) -> LiveFigure:
             line.set_data(widths, mean)
         curve.set_data(grid, np.exp(estimate(train, grid, h.value)))
         marker.set_xdata([h.value, h.value])
-        scores.title.set_text(f"Validation: {estimate(train, validation, h.value).mean():.2f}")
+        scores.title.set_text(
+            f"Validation score: {estimate(train, validation, h.value).mean():.2f}"
+        )
 
     return live
 
 
 def price_of_a_cut(change_points: Algorithm | None = None) -> LiveFigure:
-    """Which changes are worth their price?"""
+    """Which change points remain as the penalty grows?"""
     find_cuts = change_points or _from_lesson("change_points")
     nile = load_nile()
     years = nile.X[:, 0]
     live = LiveFigure(
-        "A century of the Nile's flow, fitted by flat pieces. The level drops once, in 1899.",
+        "A century of the Nile's flow, fitted by flat segments. The level drops once, in 1899.",
         size=(8, 3.6),
     )
     ax = live.axes
     ax.set(xlim=(1869, 1972), ylim=(400, 1450), xlabel="year", ylabel=draw.FLOW)
     (dots,) = ax.plot([], [], "o", color=plots.TRAIN, ms=4)
     levels = ax.add_collection(LineCollection([], color=plots.MODEL, lw=2.5))
-    lam = live.log_slider("Price λ", 100, 30_000, 1400)
+    lam = live.log_slider("Penalty λ", 100, 30_000, 1400)
     series = live.choice("Series", ["Nile", "shuffled", "steady decline"])
     seed = live.new_sample()
 
@@ -151,14 +153,14 @@ def plausible_curves(posterior: Algorithm | None = None) -> LiveFigure:
 
 
 def regret(hedge: Algorithm | None = None) -> LiveFigure:
-    """Is there one step size that does well in both a kind world and a hostile one?"""
+    """Is there one learning rate that does well on random losses and against an opponent?"""
     weigh = hedge or _from_lesson("hedge")
     rounds = np.arange(1, 201)
-    hostile = np.column_stack([rounds % 2, 1 - rounds % 2]).astype(float)
-    hostile[0, 0] = 0.5
+    alternating = np.column_stack([rounds % 2, 1 - rounds % 2]).astype(float)
+    alternating[0, 0] = 0.5
     live = LiveFigure(
-        "The trust in one of two experts over 200 rounds, and the regret, which stays below the "
-        "guarantee.",
+        "The weight on one of two experts over 200 rounds, and the regret, which stays below the "
+        "bound.",
         ncols=2,
     )
     left, right = live.axes
@@ -166,17 +168,17 @@ def regret(hedge: Algorithm | None = None) -> LiveFigure:
     right.set(xlim=(0, 200), ylim=(-2, 105), xlabel="round", ylabel="regret")
     (trust,) = left.plot([], [], color=plots.TRAIN, lw=0.8)
     (suffered,) = right.plot([], [], color=plots.MODEL, label="regret")
-    (bound,) = right.plot([], [], "--", color=plots.INK, lw=1, label="guarantee")
+    (bound,) = right.plot([], [], "--", color=plots.INK, lw=1, label="bound")
     right.legend(loc="upper left")
-    eta = live.log_slider("Step size η", 0.01, 30, 1)
-    world = live.choice("World", ["hostile", "kind"])
+    eta = live.log_slider("Learning rate η", 0.01, 30, 1)
+    source = live.choice("Losses", ["opponent", "random"])
     seed = live.new_sample()
 
     @live.on_update
     def update() -> None:
-        kind = np.random.default_rng(seed.value).random((len(rounds), 2)) < [0.3, 0.6]
-        losses = hostile if world.value == "hostile" else kind.astype(float)
-        seed.disabled = world.value == "hostile"
+        wrong = np.random.default_rng(seed.value).random((len(rounds), 2)) < [0.3, 0.6]
+        losses = alternating if source.value == "opponent" else wrong.astype(float)
+        seed.disabled = source.value == "opponent"
         weights = weigh(losses, eta.value)
         behind = (weights * losses).sum(axis=1).cumsum() - losses.cumsum(axis=0).min(axis=1)
         trust.set_data(rounds, weights[:, 0])
@@ -238,7 +240,7 @@ def explore(q_episode: Algorithm | None = None) -> LiveFigure:
     floor = [(r, c) for r, line in enumerate(MAZE) for c, mark in enumerate(line) if mark in ".S"]
     notes = {(r, c): ax.text(c, r, "", ha="center", va="center") for r, c in floor}
     epsilon = live.slider("Exploration ε", 0.0, 1.0, 0.1, step=0.05)
-    seed = live.new_sample("New luck")
+    seed = live.new_sample("New run")
 
     @live.playback(interval=0.08, keep=[epsilon])
     def run() -> Iterator[None]:
@@ -251,7 +253,7 @@ def explore(q_episode: Algorithm | None = None) -> LiveFigure:
             for cell, note in notes.items():
                 best = Q[cell].max()
                 note.set_text(f"{'↑→↓←'[Q[cell].argmax()]} {best:.1f}" if best > 0 else "")
-            ax.title.set_text(f"Episode {episode}: the start is worth {Q[path[0]].max():.2f}")
+            ax.title.set_text(f"Episode {episode}: the start has the value {Q[path[0]].max():.2f}")
             yield
 
     return live

@@ -30,10 +30,10 @@ def rules(ax: Axes, found: Sequence[tuple], names: Sequence[str]) -> None:
     """For each (lift, confidence, items, item): its confidence, against the item's own support."""
     labels = [f"{' + '.join(names[j] for j in items)} → {names[item]}" for *_, items, item in found]
     lift, confidence = np.array([rule[:2] for rule in found]).T
-    bars = ax.barh(labels, 100 * confidence, color=TRAIN, label="given the left side")
-    ax.barh(labels, 100 * confidence / lift, height=0.35, color=INK, label="in all baskets")
+    bars = ax.barh(labels, 100 * confidence, color=TRAIN, label="confidence")
+    ax.barh(labels, 100 * confidence / lift, height=0.35, color=INK, label="support of the product")
     ax.bar_label(bars, [f"lift {value:.1f}" for value in lift], padding=3)
-    ax.set(xlim=(0, 45), xlabel="baskets that hold the right side (%)")
+    ax.set(xlim=(0, 45), xlabel="baskets with the predicted product (%)")
     ax.invert_yaxis()
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 

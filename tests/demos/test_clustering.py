@@ -27,6 +27,26 @@ def test_k_means_is_stuck_until_a_spare_centre_is_moved():
     assert play(live)[0][-1] == pytest.approx(best)
 
 
+def test_each_k_means_plus_plus_start_is_new_and_depends_only_on_the_controls():
+    live = clustering.place_centres()
+    kind, seed = live.controls
+    (rings,) = live.movable.values()
+    bad = rings.xy.copy()
+    kind.value = True
+    starts = []
+    for number in (0, 1, 2, 0):
+        seed.value = number
+        starts.append(frozenset(map(tuple, rings.xy)))
+        inertias, best = play(live)
+        assert inertias[-1] == pytest.approx(best)
+    # The site replays controls in any order, so a seed must always give the same start.
+    assert len(set(starts)) == 3 and starts[0] == starts[-1]
+    drag(live, rings.xy[0], (0, 3))
+    assert rings.xy[0] == pytest.approx([0, 3], abs=0.01)
+    kind.value = False
+    assert np.array_equal(rings.xy, bad) and seed.disabled
+
+
 def test_em_crosses_a_plateau_unless_it_starts_in_the_clumps():
     live = clustering.em_ellipses()
     slow, best = play(live)

@@ -26,10 +26,10 @@ def test_one_cut_in_the_nile_outlasts_those_in_shuffled_years():
     assert last_number(live, 1000, "shuffled") > 0 == last_number(live, 3000, "shuffled")
 
 
-def test_only_a_middling_step_does_well_in_both_worlds():
+def test_only_a_middling_step_does_well_on_both_kinds_of_losses():
     live = further.regret()
     small, middling, large = (
-        np.array([last_number(live, eta, world) for world in ("hostile", "kind")])
+        np.array([last_number(live, eta, losses) for losses in ("opponent", "random")])
         for eta in (0.01, 0.17, 30)
     )
     assert large[0] > 99 and large[1] < middling[1]

@@ -67,8 +67,8 @@ def m_step(X: Array, responsibilities: Array, floor: float | Array = 0.0) -> Mix
     means = responsibilities.T @ X / sizes[:, None]
     covariances = []
     for r, mean, size in zip(responsibilities.T, means, sizes, strict=True):
-        weighted = (X - mean) * np.sqrt(r)[:, None]
-        covariances.append(weighted.T @ weighted / size)
+        centred = X - mean
+        covariances.append((r * centred.T) @ centred / size)
     return Mixture(sizes / len(X), means, np.array(covariances) + floor * np.eye(X.shape[1]))
 
 

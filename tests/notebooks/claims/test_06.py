@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.linalg import eigh
 from sklearn.metrics import adjusted_rand_score
 
 from mlcourse_lib import models
 from mlcourse_lib.datasets import synthetic
+from mlcourse_lib.models.clustering.mixture import e_step, m_step
 from tests.notebooks.rerun import reruns, run
 
 LESSON = "06_clustering"
@@ -39,6 +41,37 @@ def test_the_ratio_is_the_normalised_cut():
     r = run(LESSON, "opening triangles")
     assert r.ratio(np.array([1, 1, 1, 0, 0, 0]), r.triangles) == pytest.approx(1 / 7 + 1 / 7)
     assert r.ratio(np.array([1, 0, 0, 0, 0, 0]), r.triangles) == pytest.approx(2 / 2 + 2 / 12)
+    D = np.diag(r.triangles.sum(axis=1))
+    e, F = eigh(D - r.triangles, D)
+    assert e[1] == pytest.approx(0.2, abs=0.005)
+    assert F[:, 1] / F[0, 1] == pytest.approx([1, 1, 0.59, -0.59, -1, -1], abs=0.005)
+
+
+def test_k_means_worked_by_hand():
+    X = np.array([[1.0], [3], [8], [10]])
+    assert [step.inertia for step in models.lloyd(X, X[:2])] == [74, 14, 4]
+    best = [models.KMeans(K, random_state=0).fit(X).inertia_ for K in range(1, 5)]
+    assert best == [53, 4, 2, 0]
+    corners = [[0, 0], [0, 2], [6, 0], [6, 2]]
+    assert models.KMeans(2, init=corners[:2]).fit(corners).inertia_ == 36
+
+
+def test_one_round_of_em_worked_by_hand():
+    X = np.array([[1.0], [3], [4]])
+    start = models.Mixture(np.array([0.6, 0.4]), np.array([[2.0], [4]]), np.ones((2, 1, 1)))
+    r, before = e_step(X, start)
+    new = m_step(X, r)
+    assert r[:, 0] == pytest.approx([0.99, 0.6, 0.17], abs=0.005)
+    parameters = np.concatenate(new, axis=None)
+    assert parameters == pytest.approx([0.59, 0.41, 1.97, 3.65, 1.29, 0.29], abs=0.006)
+    assert [before.sum(), e_step(X, new)[1].sum()] == pytest.approx([-4.99, -4.44], abs=0.005)
+
+
+def test_the_tables_that_repeat_a_cells_output():
+    r = run(LESSON, "opening kmeans_code kmeans_table plus_plus_code")
+    assert [row[0] for row in r.rows] == [32, 92]
+    table = r.against_species(r.kmeans.labels_).to_numpy()
+    assert table.tolist() == [[127, 0, 24], [5, 0, 63], [0, 123, 0]]
 
 
 @pytest.mark.slow
