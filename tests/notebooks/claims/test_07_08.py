@@ -87,7 +87,7 @@ def test_the_components_of_the_four_rows_worked_by_hand():
     centred, pca = X - X.mean(axis=0), models.PCA(1).fit(X)
     assert np.cov(X.T, bias=True).tolist() == [[5, 2], [2, 2]]
     assert np.var(centred @ [0.8, 0.6]) == pytest.approx(5.84)
-    assert np.linalg.svd(centred).S ** 2 / 4 == pytest.approx([6, 1])
+    assert pytest.approx([6, 1]) == np.linalg.svd(centred).S ** 2 / 4
     assert pca.transform(X)[0] == pytest.approx(3.58, abs=0.005)
     rebuilt = pca.inverse_transform(pca.transform(X))
     assert rebuilt[0] == pytest.approx([8.2, 5.6])
