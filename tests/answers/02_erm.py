@@ -1166,7 +1166,7 @@ def sweep_all_at_once(X, y, w, lam):
     return np.maximum(0, w + (X.T @ (y - X @ w) / len(y) - lam / 2) / np.mean(X**2, axis=0))
 
 
-@wrong("nonnegative_sweep", "The square's slope has a factor 2, so the pull is reduced by lam / 2.")
+@wrong("nonnegative_sweep", "The square's slope has a factor 2, so subtract lam / 2, and not lam.")
 def sweep_whole_lam(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
@@ -1234,7 +1234,7 @@ slip(
 slip("nonnegative_sweep", "The penalty has had no effect.", "pull - lam / 2", "pull")
 slip(
     "nonnegative_sweep",
-    "The penalty pushes the weights up. It should reduce the pull.",
+    "The penalty pushes the weights up. It should make them smaller.",
     "- lam / 2",
     "+ lam / 2",
 )
@@ -1246,13 +1246,13 @@ slip(
 ).also("max(pull -", "max(abs(pull) -")
 slip(
     "nonnegative_sweep",
-    "The pull is a sum but the divisor is a mean.",
+    "Your numerator is a sum over the rows, but your denominator is a mean.",
     "np.mean(column *",
     "np.sum(column *",
 )
 slip(
     "nonnegative_sweep",
-    "The pull is a mean but the divisor is a sum.",
+    "Your numerator is a mean over the rows, but your denominator is a sum.",
     "np.mean(column**2)",
     "np.sum(column**2)",
 )

@@ -1454,7 +1454,7 @@ slip(
 )
 slip(
     "boost_quantile",
-    "tau and 1 - tau are swapped: a target above the prediction pulls with tau.",
+    "tau and 1 - tau are swapped: for a target above the prediction, minus the slope is tau.",
     "tau * (y > f) - (1 - tau)",
     "(1 - tau) * (y > f) - tau",
 )
