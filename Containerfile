@@ -1,6 +1,7 @@
 # Grading on a Mac, on Windows, or wherever Landlock is missing. `mlcourse container grade 01`
 # builds and runs this. The image holds the package alone: the course is mounted when it runs.
-FROM debian:bookworm-slim
+# Its Python is 3.13, as on Colab, so that it reads all the syntax that students write there.
+FROM debian:trixie-slim
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates libseccomp2 python3 python3-venv \
@@ -20,7 +21,7 @@ RUN pip install --no-cache-dir uv \
 COPY README.md Containerfile /src/
 COPY mlcourse_lib /src/mlcourse_lib
 RUN uv pip install --no-cache --python /opt/mlcourse --no-deps /src \
-    && python -m compileall -q /opt/mlcourse/lib/python3.11/site-packages/mlcourse_lib \
+    && python -m compileall -q /opt/mlcourse/lib/python3.13/site-packages/mlcourse_lib \
     && python -m mlcourse_lib.grading.run.linux.jail
 
 WORKDIR /course

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from itertools import product
+from pathlib import Path
 from typing import Any
 
-from traitlets import Bool, Dict, Float, Int, TraitError
+from traitlets import Bool, Dict, Float, Int, List, TraitError, Unicode
 from traitlets.config import Configurable
 
 from mlcourse_lib.errors import CourseError
@@ -24,6 +26,20 @@ class Grading(Configurable):
     submission_mb = Int(Limits.submission_mb, min=1, config=True)
     allow_unconfined = Bool(False, config=True)
     assignments = Dict(Dict(), config=True)
+    shared_folders = List(Unicode(), config=True)
+
+    def shared_paths(self, root: Path, secret: Iterable[Path]) -> tuple[str, ...]:
+        """Returns the shared folders as absolute paths. None may overlap a `secret` folder."""
+        paths = [(root / Path(folder).expanduser()).resolve() for folder in self.shared_folders]
+        for path, other in product(paths, map(Path.resolve, secret)):
+            if not path.is_dir():
+                raise CourseError(f"c.Grading.shared_folders names {path}, which is not a folder.")
+            if path.is_relative_to(other) or other.is_relative_to(path):
+                raise CourseError(
+                    f"c.Grading.shared_folders names {path}, which would let students' code read "
+                    f"in {other}. Keep the data in a folder of its own."
+                )
+        return tuple(map(str, paths))
 
     def limits_for(self, name: str, notebooks: Iterable[dict[str, Any]]) -> Limits:
         """The course's limits, then the notebooks' own, then those set for this assignment."""

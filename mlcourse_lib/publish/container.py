@@ -12,16 +12,19 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.publish.materials.edition import LIBRARY, PROJECT, package_files
 
 IMAGE = "localhost/mlcourse"
+# The root folder that students' code sees inside the image (grading/run/linux/jail.py).
+JAIL_ROOT = "/var/lib/mlcourse/opt-mlcourse"
 
 
 def find_engine() -> str:
+    """Returns the path of the `docker` or `podman` program."""
     if engine := shutil.which("docker") or shutil.which("podman"):
         return engine
     raise CourseError("This needs Docker or Podman. Install one, start it, and run this again.")
 
 
 def build_image(engine: str) -> None:
-    """From the package that is running. The engine's cache makes that quick if nothing changed."""
+    """Builds the image from the running package. The engine's cache makes a rebuild quick."""
     files = {f"{LIBRARY}/{path}": content for path, content in package_files().items()}
     for name in (PROJECT, "Containerfile"):
         files[name] = (layout.materials_root() / name).read_bytes()
@@ -38,11 +41,21 @@ def build_image(engine: str) -> None:
 
 
 def run_in_image(engine: str, root: Path, arguments: list[str]) -> int:
+    """Runs `mlcourse` with these arguments in the image, and returns its exit code."""
+    from mlcourse_lib.grading.course import open_course
+
     # Under its own path where that is possible, so that the paths which are printed are right.
     inside = "/course" if os.name == "nt" else str(root)
     here = f"{inside}/{Path.cwd().relative_to(root).as_posix()}"
     options = ["--rm", "--init", "--network=none", f"--volume={root}:{inside}", f"--workdir={here}"]
     options.append(f"--env={layout.COMMAND_VARIABLE}={layout.command()}")
+    # SELinux would deny the mount. The other remedy, `:z`, would relabel the instructor's files.
+    options.append("--security-opt=label=disable")
+    # Without root outside the container, the grader inside cannot create devices itself.
+    options += [f"--device=/dev/{n}:{JAIL_ROOT}/dev/{n}" for n in ("null", "zero", "urandom")]
+    for folder in map(Path, open_course(root).settings.shared_folders):
+        if folder.is_absolute() and os.name != "nt":
+            options.append(f"--volume={folder}:{folder}:ro")
     if sys.stdout.isatty():
         options.append("--tty")
     return subprocess.run([engine, "run", *options, IMAGE, *arguments]).returncode

@@ -13,7 +13,7 @@ import pytest
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.record.class_grades import read_class_grades
-from mlcourse_lib.grading.run import bench, start
+from mlcourse_lib.grading.run import launcher, start
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Classroom, Work
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
@@ -127,7 +127,7 @@ def test_faulty_tests_do_not_pass_for_wrong_answers(room):
 
 
 def test_without_confinement_grading_stops_and_names_the_setting(room, monkeypatch):
-    for module in (bench, start):
+    for module in (launcher, start):
         monkeypatch.setattr(module, "CAN_FORK", False)
     with pytest.raises(CourseError, match=r"c\.Grading\.allow_unconfined = True"):
         room.grade()

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.run.bench import Bench
+from mlcourse_lib.grading.run.launcher import Launcher
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Work
 
 
@@ -54,6 +54,6 @@ def test_a_file_that_cannot_be_checked(check, content, words):
 
 
 def test_a_judge_that_is_slow_to_start_costs_the_student_nothing(check, monkeypatch):
-    start = Bench.judge
-    monkeypatch.setattr(Bench, "judge", lambda bench: (time.sleep(4), start(bench))[1])
+    start = Launcher.judge
+    monkeypatch.setattr(Launcher, "judge", lambda launcher: (time.sleep(4), start(launcher))[1])
     assert check(Work(), "01", "--seconds", "3").exit_code == 0

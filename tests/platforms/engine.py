@@ -50,6 +50,8 @@ class Image:
             ["mount", "-t", "proc", "proc", root / "proc"],
         ]
         for source, target in (volumes or {}).items():
+            if Path(source).is_char_device():
+                steps.append(["install", "-D", "/dev/null", f"{root}{target}"])
             steps.append(["mount", "--bind", "--mkdir", source, f"{root}{target}"])
         variables = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root"} | {
             **dict.fromkeys(("SSL_CERT_FILE", "PIP_CERT"), CERTIFICATES),
@@ -96,7 +98,7 @@ def build(context, folder):
     """Follow the Containerfile. The steps before our package is copied are kept for next time."""
     text = (context / "Containerfile").read_text(encoding="utf-8").replace("\\\n", " ")
     steps = [line.split(" ", 1) for line in text.splitlines() if line and not line.startswith("#")]
-    assert steps.pop(0) == ["FROM", "debian:bookworm-slim"]
+    assert steps.pop(0) == ["FROM", "debian:trixie-slim"]
     first_of_ours = max(n for n, (verb, _) in enumerate(steps[:-3]) if verb == "RUN") + 1
     assert "mlcourse_lib" not in str(steps[:first_of_ours])
     image = base_image()
@@ -136,15 +138,17 @@ def main(state, verb, *arguments):
         return 0
     for name in ("--rm", "--init", "--tty"):
         parser.add_argument(name, action="store_true")
-    for name in ("--network", "--volume", "--workdir", "--env", "image"):
+    for name in ("--network", "--security-opt", "--workdir", "--env", "image"):
         parser.add_argument(name)
+    for name in ("--volume", "--device"):
+        parser.add_argument(name, action="append", default=[])
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     given, image = parser.parse_args(arguments), read_image(state)
     command = image.command(
         *image.entrypoint,
         *given.arguments,
         upper=Path(tempfile.mkdtemp(dir=state), "files"),
-        volumes=dict([given.volume.split(":")]),
+        volumes=dict(mount.split(":")[:2] for mount in given.volume + given.device),
         workdir=given.workdir,
         network=given.network != "none",
         variables=dict([given.env.split("=", 1)]),

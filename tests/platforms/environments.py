@@ -143,6 +143,6 @@ def debian():
 
 def _debian(folder):
     # Whatever debootstrap mounts is gone with its namespace.
-    run("unshare", "--mount", "debootstrap", "--variant=minbase", "bookworm", folder / "root")
+    run("unshare", "--mount", "debootstrap", "--variant=minbase", "trixie", folder / "root")
     for package in (folder / "root/var/cache/apt/archives").glob("*.deb"):
         package.unlink()

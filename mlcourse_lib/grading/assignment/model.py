@@ -142,6 +142,8 @@ class Assignment:
     """The files of which a student's own copy counts, as the instructor wrote them."""
     sealed: dict[str, bytes] = field(default_factory=dict)
     """`solutions/NAME.sealed*`, which only the judge reads."""
+    shared_folders: tuple[str, ...] = ()
+    """The folders of data that students' code may read where they are."""
 
     @property
     def slots(self) -> list[Slot]:

@@ -72,7 +72,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
         if path.name.startswith(f"{name}.sealed") and path.is_file()
     }
     limits = course.settings.limits_for(name, [notebook.node for notebook in notebooks])
-    return Assignment(name, notebooks, limits, files, editable, sealed)
+    shared = course.settings.shared_paths(course.root, [folder.parent, course.root / "grading"])
+    return Assignment(name, notebooks, limits, files, editable, sealed, shared)
 
 
 def source_files(course: Course, name: str) -> dict[str, bytes]:

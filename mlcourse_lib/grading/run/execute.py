@@ -1,4 +1,4 @@
-"""From a job to its results. This needs no gradebook, so it can run in parallel or on a cluster."""
+"""Runs a job. This needs no gradebook, so it can run in parallel or on a cluster."""
 
 import tempfile
 from dataclasses import replace
@@ -6,14 +6,14 @@ from dataclasses import replace
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.limits import Postponed
-from mlcourse_lib.grading.run.bench import Bench
 from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role
-from mlcourse_lib.grading.run.notebook_run import NotebookRun
+from mlcourse_lib.grading.run.launcher import Launcher, WorkingFiles
+from mlcourse_lib.grading.run.notebook_run import run_notebook
 from mlcourse_lib.grading.run.start import why_unconfined
 
 
 def execute(job: Job) -> list[dict[str, CellResult]]:
-    """For each notebook, each cell's result by its id."""
+    """Runs the job's notebooks in order, and returns for each one its cells' results by id."""
     if not (job.allow_unconfined or job.folder) and (reason := why_unconfined()):
         remedy = layout.command("container", "grade", job.assignment)
         raise CourseError(
@@ -23,20 +23,19 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
             "To accept the risk instead, put `c.Grading.allow_unconfined = True` in "
             "nbgrader_config.py."
         )
-    job = replace(job, notebooks=_up_to_the_last_point(job.notebooks))
-    bench = Bench(job)
+    notebooks = _without_closing_cells(job.notebooks)
+    launcher, files = Launcher(replace(job, notebooks=notebooks)), WorkingFiles(job.files)
     results: list[dict[str, CellResult]] = []
-    files, is_tainted = job.files, False
     try:
-        for cells in job.notebooks:
-            run = NotebookRun(bench, cells, files, is_tainted)
-            has_next = any(job.notebooks[len(results) + 1 :])
-            results.append(run.run(keep_files=has_next) if cells else {})
-            files, is_tainted = run.files, run.is_tainted
+        for number, cells in enumerate(notebooks):
+            own: dict[str, CellResult] = {}
+            if cells:
+                own, files = run_notebook(launcher, cells, files, any(notebooks[number + 1 :]))
+            results.append(own)
     finally:
-        bench.close(is_in_order=len(results) == len(job.notebooks))
+        launcher.close(has_finished=len(results) == len(notebooks))
     verdicts = [result.verdict for own in results for result in own.values() if result.verdict]
-    if bench.was_cramped and any(verdict.share < 1 for verdict in verdicts):
+    if launcher.was_short_of_disk and any(verdict.share < 1 for verdict in verdicts):
         raise Postponed(
             f"The temporary folder {tempfile.gettempdir()} is nearly full, which may be why a "
             "test failed. Make room there, or set TMPDIR, and grade again."
@@ -44,8 +43,8 @@ def execute(job: Job) -> list[dict[str, CellResult]]:
     return results
 
 
-def _up_to_the_last_point(notebooks: list[list[Cell]]) -> list[list[Cell]]:
-    """Less the instructor's cells at the very end, on which nothing can depend."""
+def _without_closing_cells(notebooks: list[list[Cell]]) -> list[list[Cell]]:
+    """Drops the instructor's cells at the very end, on which no point can depend."""
     kept = [list(cells) for cells in notebooks]
     for cells in reversed(kept):
         while cells and cells[-1].role is Role.GIVEN and cells[-1].points is None:

@@ -1,13 +1,16 @@
-"""From an assignment and a student's files to their scores. It needs no course and no gradebook."""
+"""Grades one student's files against an assignment. It needs no course and no gradebook."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
-from typing import Any
 
-from mlcourse_lib.checks import Verdict
+import msgspec
+
+from mlcourse_lib.checks import VERDICT_MIME, State, Verdict
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.code import statements_in
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Node, Notebook, Slot
 from mlcourse_lib.grading.intake.rebuilding.matching import Piece
 from mlcourse_lib.grading.intake.rebuilding.submission import (
@@ -19,8 +22,8 @@ from mlcourse_lib.grading.intake.rebuilding.submission import (
 from mlcourse_lib.grading.limits import PICTURES
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.job import Cell, CellResult, Job
-from mlcourse_lib.grading.run.judging import listed
 from mlcourse_lib.grading.run.outputs import BASE64, SAVED, WITHHELD, SavedOutputs
+from mlcourse_lib.grading.run.results import shortened
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,8 @@ class ExerciseOutcome(Verdict):
 
 @dataclass
 class Graded:
+    """All that grading found in one submission."""
+
     exercises: list[ExerciseOutcome] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     notebooks: dict[str, Node] = field(default_factory=dict)
@@ -57,7 +62,7 @@ def grade(
     private: Sequence[str] = (),
     allow_unconfined: bool = False,
 ) -> Graded:
-    """Raises Ungradable. `private` paths stay unreadable even inside a system folder."""
+    """Runs a submission and scores it, or raises Ungradable. Its code cannot read `private`."""
     rebuilt = rebuild(assignment, files)
     graded = Graded(repairs=rebuilt.repairs, files=rebuilt.files)
     saved = SavedOutputs()
@@ -73,7 +78,7 @@ def grade(
 def try_model_solution(
     assignment: Assignment, *, private: Sequence[str] = (), allow_unconfined: bool = False
 ) -> None:
-    """A fault in the tests, the limits or the system must not pass for a class of zeros."""
+    """Raises unless the model solution passes, so that a fault is no class of zeros."""
     # A module that students are to fill in may have no model solution.
     unsolved = [
         PurePosixPath(p) for p, own in assignment.editable.items() if own == assignment.files[p]
@@ -100,6 +105,7 @@ def try_model_solution(
 def _run(
     assignment: Assignment, rebuilt: Rebuilt, private: Sequence[str], allow_unconfined: bool
 ) -> list[tuple[Notebook, dict[str, Piece], dict[str, CellResult]]]:
+    """Runs the rebuilt notebooks. Returns each with its cells and their results, both by id."""
     named = [
         {piece.slot.id if piece.slot else f"added-{i}": piece for i, piece in enumerate(pieces)}
         for pieces in rebuilt.notebooks.values()
@@ -119,11 +125,13 @@ def _run(
         tuple(private),
         allow_unconfined,
         assignment=assignment.name,
+        shared_folders=assignment.shared_folders,
     )
     return list(zip(rebuilt.notebooks, named, execute(job), strict=True))
 
 
 def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
+    """Returns a rebuilt notebook's code cells, less the payoff cells."""
     cells, furthest = [], 0
     places = {slot: place for place, slot in enumerate(notebook.slots)}
     for name, piece in pieces.items():
@@ -131,13 +139,16 @@ def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
         if slot and slot.kind is Kind.TEST:
             furthest = place
         if piece.is_code and not (slot and slot.kind is Kind.PAYOFF):
-            cells.append(Cell.of(name, piece.source, slot, place < furthest))
+            cell = Cell.of(name, piece.source, slot, place < furthest)
+            saved = _saved_verdict(piece, pieces.values())
+            cells.append(replace(cell, saved_error=piece.saved_error, saved_verdict=saved))
     return cells
 
 
 def _score(
     graded: Graded, notebook: Notebook, pieces: dict[str, Piece], results: dict[str, CellResult]
 ) -> None:
+    """Adds a notebook's outcomes, points and checksums to `graded`."""
     own = [piece for piece in pieces.values() if piece.is_own]
     # A written answer could be in any text that the student added, so a person should look.
     has_loose_prose = any(not piece.slot and not piece.is_code for piece in own)
@@ -147,7 +158,7 @@ def _score(
         if slot.is_students and not piece.is_answered:
             graded.unanswered.add(slot.key)
         if slot.kind is Kind.TEST:
-            exercise = _exercise(slot, results[slot.id])
+            exercise = _outcome(slot, results[slot.id], _saved_verdict(piece, pieces.values()))
             graded.exercises.append(exercise)
             graded.points[slot.key] = None if exercise.review else exercise.points
             tried = [p for p in pieces.values() if p.slot and slot.exercise in p.slot.functions]
@@ -158,16 +169,32 @@ def _score(
             graded.answers[slot.key] = _checksum([piece] if slot.is_students else own)
 
 
-def _exercise(slot: Slot, result: CellResult) -> ExerciseOutcome:
+def _outcome(slot: Slot, result: CellResult, saved: Verdict | None) -> ExerciseOutcome:
+    """Adds the points to a test's verdict and, if a person must look, the student's saved one."""
     verdict, most = result.verdict, slot.points
     assert verdict and most is not None
-    fields: dict[str, Any] = vars(verdict).copy()
-    if result.missing:
-        lack = f"It uses {listed(result.missing)}, which is not installed where it is graded."
-        fields["diagnosis"] = f"{lack} The instructor is asked to look at it."
-        fields["review"] = f"{lack} Install that and grade again, or give the mark yourself."
     points = verdict.points_out_of(most) if result.points is None else result.points
-    return ExerciseOutcome(cell=slot.key, points=points, max_points=most, **fields)
+    saved = saved if verdict.review else None
+    return ExerciseOutcome(
+        **vars(verdict), cell=slot.key, points=points, max_points=most, saved=saved
+    )
+
+
+def _saved_verdict(test: Piece, pieces: Iterable[Piece]) -> Verdict | None:
+    """Returns what a test showed when the student last ran it, if the saved file tells."""
+    if not test.slot or test.slot.kind is not Kind.TEST:
+        return None
+    if not test.slot.exercise:
+        if test.saved_error == "" and statements_in(test.slot.released):
+            return Verdict(test.slot.id, State.PASSED, "The test cell ran without an error.")
+        return None
+    # The student may have moved or copied the check, so its own cell is only the first choice.
+    for output in (output for piece in [test, *pieces] for output in piece.outputs):
+        with suppress(KeyError, ValueError, msgspec.MsgspecError):
+            verdict = msgspec.json.decode(output[VERDICT_MIME], type=Verdict)
+            if verdict.exercise == test.slot.exercise and 0 <= verdict.share <= 1:
+                return shortened(replace(verdict, measures={}, review=""))
+    return None
 
 
 def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOutputs) -> Node:
@@ -193,4 +220,5 @@ def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOut
 
 
 def _checksum(pieces: list[Piece]) -> str:
+    """Returns a checksum of these cells' text that ignores spacing."""
     return hashlib.sha256(" ".join(" ".join(p.source.split()) for p in pieces).encode()).hexdigest()

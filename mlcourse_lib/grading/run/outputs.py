@@ -18,7 +18,7 @@ SAVED_PER_SUBMISSION = 30 * MB
 
 
 def for_student(cell: dict[str, Any]) -> list[Output]:
-    """What a feedback page may show of an autograded cell's outputs."""
+    """Returns the outputs of an autograded cell that a feedback page may show."""
     outputs = cell.get("outputs", [])
     if not cell["metadata"].get(WITHHELD):
         return outputs
@@ -28,7 +28,7 @@ def for_student(cell: dict[str, Any]) -> list[Output]:
 
 
 def built_in(name: str) -> str:
-    """An answer's own exception class could spell out hidden data."""
+    """Returns the name if it is a built-in exception's: any other could spell out hidden data."""
     return name if isinstance(vars(builtins).get(name), type) else "an error"
 
 
@@ -58,10 +58,12 @@ class SavedOutputs:
 
 
 def stream(message: str, name: str = "stdout") -> Output:
+    """Returns printed text as a notebook output."""
     return {"output_type": "stream", "name": name, "text": message}
 
 
 def error(name: str, message: str, frames: list[str] | None = None) -> Output:
+    """Returns an exception as a notebook output."""
     traceback = [*(frames or []), f"{name}: {message}"]
     return {"output_type": "error", "ename": name, "evalue": message, "traceback": traceback}
 
@@ -77,6 +79,7 @@ class Outputs:
         self._errors = 0
 
     def add(self, output: Output) -> None:
+        """Keeps as much of an output as the limits allow."""
         kind = output["output_type"]
         if kind == "stream":
             if printed := self._fit(output["text"]):
@@ -94,6 +97,7 @@ class Outputs:
             self.kept.append(shown)
 
     def _data(self, data: dict[str, Any]) -> dict[str, str]:
+        """Returns an output's picture or else its plain text, if there is room for it."""
         for mime in PICTURES:
             if isinstance(picture := data.get(mime), str) and BASE64.fullmatch(picture):
                 if (size := max(len(picture), MB // 1000)) > self.picture_room:
@@ -106,6 +110,7 @@ class Outputs:
         return {"text/plain": plain} if plain else {}
 
     def _fit(self, value: Any) -> str:
+        """Returns a text if all of it fits. If not, its start is kept as printed text."""
         kept = text(value, max(self._room, 0))
         self._room -= len(kept)
         if len(kept) < len(str(value)):
@@ -116,6 +121,7 @@ class Outputs:
         return kept
 
     def _cut(self) -> None:
+        """Notes, once, that output was cut."""
         if not self.was_cut:
             self.kept.append(stream(CUT))
         self.was_cut = True

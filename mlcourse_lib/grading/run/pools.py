@@ -20,7 +20,7 @@ class Pool:
 
 @contextmanager
 def local_pool(jobs: int | None, limits: Limits) -> Iterator[Pool]:
-    """The threads only wait for kernels, which are processes."""
+    """Yields a pool that runs `jobs` jobs at once, or as many as cores and memory allow."""
     process = psutil.Process()
     cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
     fit_in_memory = psutil.virtual_memory().total // (limits.memory_mb * MB)
@@ -35,7 +35,7 @@ def local_pool(jobs: int | None, limits: Limits) -> Iterator[Pool]:
 
 @contextmanager
 def cluster_pool(address: str) -> Iterator[Pool]:
-    """Dask runs a lost worker's jobs again on the others."""
+    """Yields a pool on a Dask cluster, which runs a lost worker's jobs again on the others."""
     try:
         from distributed import Client
     except ImportError:

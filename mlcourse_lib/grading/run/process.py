@@ -11,19 +11,20 @@ from pathlib import Path
 import psutil
 
 from mlcourse_lib.grading.limits import Limits
-from mlcourse_lib.grading.run.scratch import Scratch
-from mlcourse_lib.grading.run.wire.line import Broken, Line
+from mlcourse_lib.grading.run.scratch import ScratchFolder
+from mlcourse_lib.grading.run.wire.connection import Connection, ConnectionLost
 
 CAN_FORK = sys.platform == "linux"
 INLINE_PICTURES = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 
 
 def python_module(name: str, *arguments: str) -> list[str]:
+    """Returns the command line that runs a module of this package in a fresh Python."""
     return [sys.executable, "-P", "-m", f"{__package__}.{name}", *arguments]
 
 
 def bare_environment(folder: str) -> dict[str, str]:
-    """None of the instructor's variables, save those without which Python or matplotlib is lost."""
+    """Returns the environment variables for students' code, with almost none of the user's."""
     needed = ["HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR"]
     # These choose the numerical kernels, and so the rounding.
     needed += ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "NPY_DISABLE_CPU_FEATURES"]
@@ -32,6 +33,8 @@ def bare_environment(folder: str) -> dict[str, str]:
         **{name: os.environ[name] for name in needed if name in os.environ},
         **{f"{library}_THREADS": "1" for library in one_thread},
         **INLINE_PICTURES,
+        # Submissions already run side by side, so scikit-learn's `n_jobs` would gain nothing.
+        "JOBLIB_MULTIPROCESSING": "0",
         "PATH": os.environ.get("PATH", os.defpath),
         "PYTHONPATH": os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path),
         "PYTHONHASHSEED": "0",
@@ -43,22 +46,25 @@ def bare_environment(folder: str) -> dict[str, str]:
 
 
 class Process:
-    def __init__(self, pid: int, line: Line) -> None:
-        self.pid, self.line = pid, line
-        self.scratch: Scratch | None = None
+    """The grader's handle on a kernel or a judge: its process id, connection and folder."""
+
+    def __init__(self, pid: int, connection: Connection) -> None:
+        self.pid, self.connection = pid, connection
+        self.scratch: ScratchFolder | None = None
         self.is_ready = self.is_closed = False
 
     def is_alive(self) -> bool:
+        """Whether the process is still running."""
         with suppress(psutil.Error):
             return psutil.Process(self.pid).status() != psutil.STATUS_ZOMBIE
         return False
 
     def hand_over(self, other: "Process") -> None:
-        """Give this process the grader's end of another's line."""
+        """Lets this process talk directly to `other`, by sending it the grader's socket."""
         raise NotImplementedError
 
     def members(self) -> list[psutil.Process]:
-        """The process and its descendants."""
+        """Returns the process and its descendants."""
         found = []
         if sys.platform == "win32":
             with suppress(psutil.Error):
@@ -74,6 +80,7 @@ class Process:
         return found
 
     def count_threads(self) -> int:
+        """Counts the threads of the process and its descendants."""
         count = 0
         for member in self.members():
             with suppress(psutil.Error):
@@ -81,9 +88,10 @@ class Process:
         return count
 
     def end_leftovers(self) -> None:
-        """End the processes that a cell left running."""
+        """Ends the processes that a cell left running, where they can be told apart."""
 
     def kill(self) -> None:
+        """Kills the process and its descendants, without waiting for them."""
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
@@ -93,6 +101,7 @@ class Process:
                 member.kill()
 
     def close(self) -> None:
+        """Kills the process, waits for it, and removes its folder."""
         if self.is_closed:
             return
         self.is_closed = True
@@ -100,13 +109,14 @@ class Process:
         try:
             self._reap()
         finally:
-            for stream in (self.line.reader, self.line.writer):
+            for stream in (self.connection.reader, self.connection.writer):
                 with suppress(OSError):
                     stream.close()
             if self.scratch:
                 self.scratch.remove()
 
     def _reap(self) -> None:
+        """Waits until the killed process has gone."""
         raise NotImplementedError
 
 
@@ -125,9 +135,10 @@ class SpawnedProcess(Process):
             start_new_session=True,
         )
         assert self._process.stdout and self._process.stdin
-        super().__init__(self._process.pid, Line(self._process.stdout, self._process.stdin))
-        with suppress(Broken):  # That shows at the first read.
-            self.line.send({"limits": asdict(limits), "imports": imports})
+        super().__init__(self._process.pid, Connection(self._process.stdout, self._process.stdin))
+        with suppress(ConnectionLost):  # That shows at the first read.
+            self.connection.send({"limits": asdict(limits), "imports": imports})
 
     def _reap(self) -> None:
+        """Waits until the killed process has gone."""
         self._process.wait()

@@ -12,7 +12,9 @@ from pathlib import Path
 BLOCK = 4096
 
 
-class Scratch:
+class ScratchFolder:
+    """A new temporary folder that holds these files."""
+
     def __init__(self, parent: str | None, files: dict[str, bytes]) -> None:
         self.path = Path(tempfile.mkdtemp(dir=parent))
         try:
@@ -25,11 +27,11 @@ class Scratch:
         self._size_at_start = self._size([])
 
     def growth(self, pids: Iterable[int]) -> int:
-        """With the files that these processes have deleted but still hold open."""
+        """Returns the bytes added so far, with files that these processes deleted but hold."""
         return self._size(pids) - self._size_at_start
 
     def as_owner(self) -> AbstractContextManager[None]:
-        """For reading /proc about the processes that run here."""
+        """Returns a context in which /proc can be read for the processes that run here."""
         if sys.platform == "linux":
             from mlcourse_lib.grading.run.linux import jail
 
@@ -38,16 +40,20 @@ class Scratch:
         return nullcontext()
 
     def free(self) -> int:
+        """Returns the free bytes on the folder's disk."""
         return shutil.disk_usage(self.path).free
 
     def remove(self) -> None:
+        """Deletes the folder."""
         with suppress(RecursionError):
             shutil.rmtree(self.path, ignore_errors=True)
 
     def _size(self, pids: Iterable[int]) -> int:
+        """Adds up the folder's files, and the deleted files that these processes hold open."""
         sizes = {}
 
         def assume_the_worst(error: OSError) -> None:
+            """Counts a folder that cannot be listed as too large."""
             if not isinstance(error, FileNotFoundError):
                 sizes[-1] = sys.maxsize
 

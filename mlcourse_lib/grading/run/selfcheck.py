@@ -21,6 +21,8 @@ from mlcourse_lib.layout import OLD_COPY
 
 @dataclass(frozen=True)
 class SelfCheck:
+    """What `mlcourse check` found in one notebook."""
+
     results: dict[Cell, CellResult]
     unchecked: list[str]
     """The exercises whose check is no longer in the notebook."""
@@ -31,7 +33,7 @@ class SelfCheck:
 
 
 def notebooks_in(folder: Path) -> list[Path]:
-    """An assignment's notebooks, less the copies that a student has made of them."""
+    """Lists an assignment's notebooks, less the copies that a student has made of them."""
     paths = sorted(folder.glob("[!.]*.ipynb"))
     if (only := folder / f"{folder.name}.ipynb") in paths:
         paths = [path for path in paths if path == only or not path.stem.startswith(only.stem)]
@@ -39,7 +41,7 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 
 def check_notebook(path: Path, seconds: float | None = None) -> SelfCheck:
-    """Cells run as they do in grading, but with the student's own files and settings."""
+    """Runs a notebook's checks as grading does, but in its own folder and unconfined."""
     try:
         notebook = released_notebook(path.stem, json.loads(path.read_bytes()))
         has_tasks = any(slot.is_manual for slot in notebook.slots)

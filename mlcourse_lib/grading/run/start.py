@@ -1,17 +1,17 @@
-"""What a command can set going before it has imported anything slow."""
+"""Starts the fork server early. This module imports nothing slow, so a command can use it first."""
 
 from mlcourse_lib.grading.run.process import CAN_FORK
 
 if CAN_FORK:
-    from mlcourse_lib.grading.run.linux.forking import WarmProcess
+    from mlcourse_lib.grading.run.linux.forking import ForkClient
 
 
 def warm_up() -> None:
-    """Have the warm process start while the caller does something else."""
+    """Starts the fork server, which loads its libraries while the caller does something else."""
     if CAN_FORK:
-        WarmProcess.shared()
+        ForkClient.shared()
 
 
 def why_unconfined() -> str | None:
-    """What keeps this system from confining students' code, if anything does."""
-    return WarmProcess.shared().greeting["cannot_confine"] if CAN_FORK else "that needs Linux"
+    """Returns why this system cannot confine students' code, or None if it can."""
+    return ForkClient.shared().abilities["cannot_confine"] if CAN_FORK else "that needs Linux"

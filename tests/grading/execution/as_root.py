@@ -76,12 +76,12 @@ def test_the_root_follows_the_system(tmp_path, monkeypatch):
     for name, mode in [("kept", 0o644), ("changed", 0o600), ("gone", 0o644), ("open", 0o666)]:
         (packages / name).touch()
         (packages / name).chmod(mode)
-    jail.furnish([packages])
+    jail.populate([packages])
     (packages / "gone").unlink()
     (packages / "changed").write_text("new")
-    jail.furnish([packages])
+    jail.populate([packages])
     inside = jail.ROOT / packages.relative_to("/")
     held = {path.name: (path.read_text(), path.stat().st_mode & 0o777) for path in inside.iterdir()}
     assert held == {"kept": ("", 0o644), "changed": ("new", 0o644), "open": ("", 0o644)}
-    jail.furnish([])
+    jail.populate([])
     assert not inside.exists()

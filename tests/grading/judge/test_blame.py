@@ -12,7 +12,7 @@ import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.record.class_grades import read_class_grades
-from mlcourse_lib.grading.run.scratch import Scratch
+from mlcourse_lib.grading.run.scratch import ScratchFolder
 from tests.grading.judge.small import Small, asserts, function, judged, run_in
 from tests.grading.term.stored import stored_course
 
@@ -153,7 +153,7 @@ def double(x):
 
 def test_a_full_disk_gives_no_lasting_zero(small, monkeypatch):
     small.hand_in("ada", small.work(double="def double(x):\n    raise OSError(28, 'No space')"))
-    monkeypatch.setattr(Scratch, "free", lambda self: 1000)
+    monkeypatch.setattr(ScratchFolder, "free", lambda self: 1000)
     assert "nearly full" in small.run("grade", "ps1").output
     assert [s.status for s in read_class_grades(small.course, "ps1").students] == ["not graded"]
     monkeypatch.undo()

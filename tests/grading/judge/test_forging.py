@@ -25,7 +25,7 @@ def find(kind):
                 return value
         frame = frame.f_back
 def line():
-    return find("Kernel")._line
+    return find("Kernel")._connection
 """
 # Each is the body of both `first(x, f)` and `second(x, f)`. Only a hidden case has x above 9.
 FORGERS = {

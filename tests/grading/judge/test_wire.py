@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from mlcourse_lib.grading.run.wire.line import Broken, Line
+from mlcourse_lib.grading.run.wire.connection import Connection, ConnectionLost
 from mlcourse_lib.grading.run.wire.peer import Opaque, Peer
 
 QUICK = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -45,9 +45,9 @@ VALUES = st.recursive(
 
 def crossed(value):
     stream = io.BytesIO()
-    Peer(Line(stream, stream)).send({}, value)
+    Peer(Connection(stream, stream)).send({}, value)
     stream.seek(0)
-    return Peer(None).read(*Line(stream, stream).receive())[1]
+    return Peer(None).read(*Connection(stream, stream).receive())[1]
 
 
 @QUICK
@@ -153,6 +153,6 @@ TREES = st.recursive(
 @QUICK
 @given(TREES, st.binary(max_size=16))
 def test_nonsense_only_ever_breaks_the_line(tree, raw):
-    with suppress(Broken):
+    with suppress(ConnectionLost):
         value = Peer(None).read({"value": json.loads(json.dumps(tree))}, raw)[1]
         assert type(value).__module__.startswith(("builtins", "numpy", "pandas"))

@@ -1,4 +1,4 @@
-"""IPython as a notebook's cells expect it, without Jupyter's kernel around it."""
+"""An IPython shell as a notebook's cells expect it, without Jupyter's kernel around it."""
 
 import ast
 import base64
@@ -12,25 +12,29 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from mlcourse_lib.checks.calling import crash_of
 from mlcourse_lib.grading.limits import PICTURES
-from mlcourse_lib.grading.run.kernel.channel import Channel
+from mlcourse_lib.grading.run.kernel.output import OutputSender
 
 
 class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        """Sends the grader what `display` was given."""
         Shell.instance().show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
+        """Does nothing: the marker sees all of a cell's output."""
         pass
 
 
 class Shell(InteractiveShell):
-    channel: Channel
+    output: OutputSender
     error: BaseException | None = None
     """The last one that was shown."""
 
     @classmethod
     def start(cls) -> "Shell":
+        """Creates the shell. Magics that install packages or choose a backend do nothing in it."""
         config = Config({"HistoryManager": {"enabled": False, "hist_file": ":memory:"}})
         shell = cls.instance(config=config, display_pub_class=_Publisher)
         assert shell.display_formatter
@@ -41,8 +45,24 @@ class Shell(InteractiveShell):
         shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         return shell
 
+    def forget_history(self) -> None:
+        """Empties `In`, so that the notebook's first cell is `In[1]`."""
+        assert self.history_manager
+        del self.history_manager.input_hist_parsed[1:], self.history_manager.input_hist_raw[1:]
+        self.execution_count = 0
+
+    def add_to_history(self, python: str, source: str) -> str:
+        """Adds a cell to `In`, and returns the file name under which its code is compiled."""
+        assert self.history_manager
+        self.execution_count += 1
+        self.history_manager.store_inputs(self.execution_count, python, source)
+        return self.compile.cache(python, self.execution_count)
+
     def run_statement(self, statement: ast.stmt, file: str) -> Any:
-        """Its value, if it is an expression. Not `run_cell`, whose hooks can rewrite a test."""
+        """Runs one statement, and returns its value if it is an expression.
+
+        IPython's `run_cell` is avoided, since a notebook can add hooks to it that rewrite a test.
+        """
         if isinstance(statement, ast.Expr):
             code = self.compile(ast.Expression(statement.value), file, "eval")
         else:
@@ -51,20 +71,22 @@ class Shell(InteractiveShell):
         return self.loop_runner(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def show_value(self, value: Any) -> None:
+        """Shows a cell's last value, and keeps it as `_` and in `Out`."""
         assert self.display_formatter
-        self.user_ns["_"] = value
+        self.user_ns["_"] = self.user_ns.get("Out", {})[self.execution_count] = value
         self.show("execute_result", self.display_formatter.format(value)[0])
 
     def show(self, kind: str, data: dict[str, Any]) -> None:
+        """Sends the plain text and the pictures among an output's media types."""
         kept = {
             mime: base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
             for mime, value in data.items()
             if mime in ("text/plain", *PICTURES)
         }
-        self.channel.show(kind, kept)
+        self.output.show(kind, kept)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
-        """The notebook's own lines only. IPython's coloured traceback takes longer than a test."""
+        """Sends the current exception with the notebook's own lines, faster than IPython would."""
         self.error = error = sys.exception()
         if error is None or isinstance(error, MemoryError):
             return
@@ -77,12 +99,13 @@ class Shell(InteractiveShell):
             frames.append(f"line {error.lineno}: {(error.text or '').strip()}")
         message = error.msg if isinstance(error, SyntaxError) else str(error)
         shown = {"ename": type(error).__name__, "evalue": message[:2000], "traceback": frames[-5:]}
-        self.channel.send(output={"output_type": "error", **shown})
+        self.output.send(output={"output_type": "error", **shown})
+        self.output.send(raised=crash_of(error, None).kind)
 
     showsyntaxerror = showindentationerror = showtraceback
 
     def system(self, cmd: str) -> None:
-        """A `!command` line. IPython's own needs a terminal device."""
+        """Runs a `!command` line, unless it installs a package. IPython's own needs a terminal."""
         command = self.var_expand(cmd, depth=1)
         if {"pip", "pip3", "conda"} & set(command.split()) and "install" in command.split():
             return
@@ -92,7 +115,9 @@ class Shell(InteractiveShell):
         self.user_ns["_exit_code"] = process.returncode
 
     def enable_gui(self, gui: str | None = None) -> None:
+        """Does nothing: there are no windows."""
         pass
 
     def ask_exit(self) -> None:
+        """Makes `exit()` end the statement, and not the kernel."""
         raise SystemExit

@@ -1,54 +1,63 @@
-"""How a kernel or a judge is shut in."""
+"""The two ways to confine a kernel or a judge: by Landlock, or as a user of its own in a chroot."""
 
 import os
 import tempfile
-from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from mlcourse_lib.grading.limits import Limits
-from mlcourse_lib.grading.run.linux import jail
+from mlcourse_lib.grading.run.linux import filesystem, jail, supervisor, syscalls
+
+readable_paths = cache(filesystem.readable_paths)
 
 
-def best_confinement(parent: str) -> "Confinement":
-    """Raises if this system has none. `parent` is where scratch folders would usually go."""
-    try:
-        return ByLandlock(parent)
-    except Exception:
-        if os.geteuid() != 0:
-            raise
-    return ByUser()
+class Confinement:
+    """The better of the two ways that works here. Creating it raises if neither does."""
 
+    def __init__(self, scratch_parent: str) -> None:
+        self.signalling = syscalls.call_numbers(supervisor.SIGNALLING)
+        self._readable: list[Path] = readable_paths((), ())
+        self._in_jail: list[Path] = []
+        try:
+            self._choose(scratch_parent, uses_landlock=True)
+        except Exception:
+            if os.geteuid() != 0:
+                raise
+            parent = jail.make_parent()
+            try:
+                self._choose(parent, uses_landlock=False)
+            except Exception:
+                with suppress(OSError):
+                    Path(parent).rmdir()
+                raise
 
-class Confinement(ABC):
-    has_gate: bool
+    def prepare(self, private: tuple[str, ...], shared: tuple[str, ...]) -> None:
+        """Settles what the next process may read. The fork server calls this before it forks."""
+        self._readable = readable_paths(private, shared)
+        if not self._uses_landlock and self._readable != self._in_jail:
+            jail.populate(self._readable)
+            self._in_jail = self._readable
 
-    def __init__(self, parent: str) -> None:
-        from mlcourse_lib.grading.run.linux import filesystem, gate, syscalls
+    def apply(self, folder: str, limits: Limits) -> list[int]:
+        """Confines this process. Returns the descriptor that a supervisor must answer, if any."""
+        if self._uses_landlock:
+            filesystem.restrict(self._readable, folder)
+            return [syscalls.restrict(self._filter)]
+        # The system counts a user's processes and keeps their signals among them.
+        jail.enter(folder, limits.processes)
+        syscalls.restrict(self._filter, is_supervised=False)
+        return []
 
-        self.parent = parent
-        """Of the scratch folders."""
-        self._filesystem, self._syscalls = filesystem, syscalls
-        self._filter = syscalls.compile_filter(self.has_gate)
-        self._readable = cache(filesystem.readable_paths)
-        self.signalling = syscalls.call_numbers(gate.SIGNALLING)
-        self._try()
-
-    def prepare(self, private: tuple[str, ...]) -> None:
-        """In the warm process, before each fork."""
-        self._readable(private)
-
-    @abstractmethod
-    def apply(self, folder: str, private: tuple[str, ...], limits: Limits) -> int | None:
-        """In the new process. Returns the descriptor on which a gate must answer, if one must."""
-
-    def _try(self) -> None:
+    def _choose(self, scratch_parent: str, uses_landlock: bool) -> None:
+        """Takes one of the two ways, and raises OSError unless it confines a trial process."""
+        self.scratch_parent, self._uses_landlock = scratch_parent, uses_landlock
+        self._filter = syscalls.compile_filter(is_supervised=uses_landlock)
         reader, writer = os.pipe()
-        with tempfile.TemporaryDirectory(dir=self.parent) as folder:
+        with tempfile.TemporaryDirectory(dir=scratch_parent) as folder:
             if not (child := os.fork()):
                 try:
-                    self.apply(folder, (), Limits())
+                    self.apply(folder, Limits())
                 except Exception as error:
                     os.write(writer, f"{getattr(error, 'reason', None) or error}".encode())
                 finally:
@@ -58,36 +67,3 @@ class Confinement(ABC):
                 fault = report.read()
             if os.waitpid(child, 0)[1] or fault:
                 raise OSError(fault or "a confined process cannot run")
-
-
-class ByLandlock(Confinement):
-    has_gate = True
-
-    def apply(self, folder: str, private: tuple[str, ...], limits: Limits) -> int:
-        self._filesystem.restrict(self._readable(private), folder)
-        return self._syscalls.restrict(self._filter)
-
-
-class ByUser(Confinement):
-    """The system counts a user's processes and keeps their signals to them, so it needs no gate."""
-
-    has_gate = False
-
-    def __init__(self) -> None:
-        self._furnished: set[Path] = set()
-        own = jail.make_parent()
-        try:
-            super().__init__(own)
-        except Exception:
-            with suppress(OSError):
-                Path(own).rmdir()
-            raise
-
-    def prepare(self, private: tuple[str, ...]) -> None:
-        if (readable := set(self._readable(private))) != self._furnished:
-            jail.furnish(readable)
-            self._furnished = readable
-
-    def apply(self, folder: str, private: tuple[str, ...], limits: Limits) -> None:
-        jail.enter(folder, limits.processes)
-        self._syscalls.restrict(self._filter, has_gate=False)

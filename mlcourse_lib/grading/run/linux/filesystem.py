@@ -17,8 +17,11 @@ SYSTEM = (
 )
 
 
-def readable_paths(private: Iterable[str]) -> list[Path]:
-    """Not sys.path: an editable install puts the whole checkout there, solutions and all."""
+def readable_paths(private: Iterable[str], shared: Iterable[str] = ()) -> list[Path]:
+    """Lists what students' code may read: Python, the system and `shared`, less `private`.
+
+    It is not sys.path: an editable install puts the whole checkout there, solutions and all.
+    """
     python: list[str | Path] = [
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
         *site.getsitepackages(),
@@ -27,6 +30,7 @@ def readable_paths(private: Iterable[str]) -> list[Path]:
         Path(sys.prefix, "pyvenv.cfg"),
         sys.executable,
         *mlcourse_lib.__path__,
+        *shared,
     ]
     secret = [Path(path).resolve() for path in private]
     wanted = {Path(path).resolve() for path in python + list(SYSTEM.split())}
@@ -34,7 +38,7 @@ def readable_paths(private: Iterable[str]) -> list[Path]:
 
 
 def _without(path: Path, secret: list[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder that holds a secret is allowed piece by piece."""
+    """Yields the parts of a path that hold no secret. Landlock can only allow, never deny."""
     if not any(hidden.is_relative_to(path) for hidden in secret):
         yield path
     elif path not in secret:
@@ -44,6 +48,7 @@ def _without(path: Path, secret: list[Path]) -> Iterator[Path]:
 
 
 def restrict(readable: list[Path], scratch: str) -> None:
+    """Lets this process read only these paths, and write only its scratch folder."""
     read = FSAccess.READ_FILE | FSAccess.EXECUTE
     # No links either: the grader, which is not confined, tidies this folder and might follow one.
     special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_SYM

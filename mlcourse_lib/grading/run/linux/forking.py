@@ -1,4 +1,4 @@
-"""The grader's side of the warm process."""
+"""The grader's side of the fork server."""
 
 import atexit
 import json
@@ -16,18 +16,20 @@ import psutil
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.limits import Limits
-from mlcourse_lib.grading.run.linux.gate import Gate
+from mlcourse_lib.grading.run.linux.supervisor import SyscallSupervisor
 from mlcourse_lib.grading.run.process import Process, bare_environment, python_module
-from mlcourse_lib.grading.run.wire.line import Line
+from mlcourse_lib.grading.run.wire.connection import Connection
 
 
-class WarmProcess:
+class ForkClient:
+    """Starts the fork server, and sends it requests."""
+
     _starting = threading.Lock()
-    _shared: "WarmProcess | None" = None
+    _shared: "ForkClient | None" = None
 
     @classmethod
-    def shared(cls) -> "WarmProcess":
-        """This process's warm process. It is started if need be, and warms up in the background."""
+    def shared(cls) -> "ForkClient":
+        """Returns this process's one client. Its server is started if need be."""
         with cls._starting:
             if cls._shared is None or cls._shared._process.poll() is not None:
                 cls._shared = cls()
@@ -37,10 +39,10 @@ class WarmProcess:
         self.folder = tempfile.mkdtemp(prefix="mlcourse-")
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._lock = threading.RLock()
-        self._greeting: dict[str, Any] = {}
+        self._abilities: dict[str, Any] = {}
         with theirs:
             self._process = subprocess.Popen(
-                python_module("linux.warm", str(theirs.fileno()), self.folder),
+                python_module("linux.fork_server", str(theirs.fileno()), self.folder),
                 env=bare_environment(self.folder),
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -51,58 +53,73 @@ class WarmProcess:
         atexit.register(self._close)
 
     @property
-    def greeting(self) -> dict[str, Any]:
+    def abilities(self) -> dict[str, Any]:
+        """What the server found out on starting: whether it can confine, and where folders go."""
         with self._lock:
-            self._greeting = self._greeting or self._receive()
-        return self._greeting
+            self._abilities = self._abilities or self._receive()
+        return self._abilities
 
     def ask(self, request: dict[str, Any], descriptors: Sequence[int] = ()) -> Any:
+        """Sends the server a request with these file descriptors, and returns its reply."""
         with self._lock:
-            assert self.greeting
+            assert self.abilities
             with suppress(OSError):
                 socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
             return self._receive()
 
     def _receive(self) -> Any:
+        """Waits for the server's next message."""
         with suppress(OSError):
             if reply := self._control.recv(4096):
                 return json.loads(reply)
         raise CourseError("The process that runs the notebooks has ended. Run the command again.")
 
     def _close(self) -> None:
+        """Tells the server to end, and waits until it has tidied up."""
         self._control.close()
         self._process.wait()
 
 
 class ForkedProcess(Process):
+    """A kernel or a judge that the fork server has forked and confined."""
+
     def __init__(
-        self, role: str, folder: Path, limits: Limits, imports: list[str], private: Sequence[str]
+        self,
+        role: str,
+        folder: Path,
+        limits: Limits,
+        imports: list[str],
+        private: Sequence[str],
+        shared: Sequence[str],
     ) -> None:
-        self._warm = WarmProcess.shared()
+        self._server = ForkClient.shared()
         request = {
             "role": role,
             "folder": str(folder),
             "limits": asdict(limits),
             "imports": imports,
-            "private": [*private, str(Path.home()), self._warm.folder],
+            "private": [*private, str(Path.home()), self._server.folder],
+            "shared": shared,
         }
         self._socket, theirs = socket.socketpair()
         with theirs:
-            pid = self._warm.ask(request, [theirs.fileno()])
+            pid = self._server.ask(request, [theirs.fileno()])
         _, listeners, *_ = socket.recv_fds(self._socket, 1, 1)
-        super().__init__(pid, Line(self._socket.makefile("rb"), self._socket.makefile("wb")))
+        super().__init__(pid, Connection(self._socket.makefile("rb"), self._socket.makefile("wb")))
         self._most, self._tasks_at_most = limits.processes, 1
         self._started_any = False
-        self._gates = [
-            Gate(listener, pid, self._warm.greeting["signalling"], self._may_start)
+        self._supervisors = [
+            SyscallSupervisor(listener, pid, self._server.abilities["signalling"], self._may_start)
             for listener in listeners
         ]
 
     def hand_over(self, other: Process) -> None:
-        socket.send_fds(self._socket, [b"."], [other.line.reader.fileno()])
+        """Lets this process talk directly to `other`, by sending it the grader's socket."""
+        socket.send_fds(self._socket, [b"."], [other.connection.reader.fileno()])
 
     def end_leftovers(self) -> None:
-        if self._gates and not self._started_any:
+        """Ends the processes that a cell left running."""
+        if self._supervisors and not self._started_any:
             return
         self._started_any = False
         for member in self.members():
@@ -111,15 +128,17 @@ class ForkedProcess(Process):
                     member.kill()
 
     def _reap(self) -> None:
+        """Has the server wait until the killed process has gone."""
         try:
             with suppress(CourseError):
-                self._warm.ask({"end": self.pid})
+                self._server.ask({"end": self.pid})
         finally:
-            for gate in self._gates:
-                gate.close()
+            for supervisor in self._supervisors:
+                supervisor.close()
             self._socket.close()
 
     def _may_start(self) -> bool:
+        """Whether one more process or thread fits the limit. They are recounted only near it."""
         if self._tasks_at_most >= self._most:
             self._tasks_at_most = self.count_threads()
         self._tasks_at_most += 1

@@ -26,8 +26,8 @@ SET_DUMPABLE = 4
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 
 
-def furnish(readable: Iterable[Path]) -> None:
-    """Make the root hold these paths, and nothing else of this system."""
+def populate(readable: Iterable[Path]) -> None:
+    """Makes the jail's root hold these paths, and nothing else of this system."""
     paths = [path for path in readable if path.parts[1] not in ("dev", "proc", "sys")]
     names = [*Path("/").iterdir(), *map(Path, [*sys.path, sys.executable, sys.base_prefix])]
     links = [link for name in names for link in _links_on_the_way(name.absolute())]
@@ -42,7 +42,7 @@ def furnish(readable: Iterable[Path]) -> None:
 
 
 def enter(folder: str, processes: int) -> None:
-    """Become the owner of this scratch folder, and go there, with no way out of the root."""
+    """Moves this process into the jail, as a new user who owns the scratch folder."""
     with _lock():
         user = _free_user()
         for path in [Path(folder), *Path(folder).rglob("*")]:
@@ -58,7 +58,7 @@ def enter(folder: str, processes: int) -> None:
 
 
 def make_parent() -> str:
-    """A new folder for scratch folders. Their owners can pass through it, but not list it."""
+    """Makes a folder for scratch folders. Their owners can pass through it, but not list it."""
     with _lock():
         _add_system_files()
     parent = tempfile.mkdtemp(dir=SCRATCH)
@@ -79,7 +79,7 @@ def as_owner(folder: Path) -> Iterator[None]:
 
 
 def _free_user() -> int:
-    """A user is taken for as long as it owns a scratch folder."""
+    """Returns a user id that has no account, and owns no scratch folder."""
     taken = {entry.pw_uid for entry in pwd.getpwall()}
     for folder in HOME.glob(f"*/{SCRATCH.name}/*/*"):
         with suppress(FileNotFoundError):
@@ -89,6 +89,7 @@ def _free_user() -> int:
 
 @contextmanager
 def _lock() -> Iterator[None]:
+    """Keeps other graders from changing the jail meanwhile."""
     HOME.mkdir(parents=True, exist_ok=True)
     with (HOME / "lock").open("wb") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
@@ -96,6 +97,7 @@ def _lock() -> Iterator[None]:
 
 
 def _links_on_the_way(path: Path) -> Iterator[Path]:
+    """Yields each symbolic link that is followed to reach this path."""
     for step in reversed([path, *path.parents]):
         if step.is_symlink():
             yield (link := step.parent.resolve() / step.name)
@@ -104,7 +106,10 @@ def _links_on_the_way(path: Path) -> Iterator[Path]:
 
 
 def _mirror(source: str, target: str, wanted: dict | None, keep: Iterable[str] = ()) -> None:
-    """`wanted` names the entries to take, each with its own `wanted`. None takes them all."""
+    """Makes `target` a copy of the `wanted` entries of `source`, and removes all but `keep`.
+
+    `wanted` maps each entry's name to its own `wanted`. None takes them all.
+    """
     Path(target).mkdir(exist_ok=True)
     if stat.S_IMODE(Path(target).stat().st_mode) != 0o755:
         Path(target).chmod(0o755)
@@ -125,12 +130,14 @@ def _mirror(source: str, target: str, wanted: dict | None, keep: Iterable[str] =
 
 
 def _stamp(entry: os.DirEntry[str]) -> object:
+    """Returns a value that changes when the file, link or folder must be copied again."""
     if entry.is_symlink():
         return Path(entry).readlink()
     return entry.is_dir() or (entry.stat().st_size, entry.stat().st_mtime_ns)
 
 
 def _link(entry: os.DirEntry[str], path: str) -> None:
+    """Puts a file into the jail: as a hard link if that is safe, and otherwise as a copy."""
     if entry.is_symlink():
         Path(path).symlink_to(Path(entry).readlink())
     elif entry.is_file():
@@ -143,6 +150,7 @@ def _link(entry: os.DirEntry[str], path: str) -> None:
 
 
 def _remove(entry: os.DirEntry[str]) -> None:
+    """Deletes a file or a folder."""
     if entry.is_dir(follow_symlinks=False):
         shutil.rmtree(entry)
     else:
@@ -150,7 +158,7 @@ def _remove(entry: os.DirEntry[str]) -> None:
 
 
 def _add_system_files() -> None:
-    """What Python's libraries expect of any Linux, and a place for scratch folders."""
+    """Adds the devices and folders that Python's libraries expect of any Linux."""
     for folder in (ROOT, ROOT / "dev", ROOT / "proc", ROOT / "proc/self", SCRATCH):
         folder.mkdir(exist_ok=True)
         folder.chmod(0o755 if folder == ROOT else 0o711)
@@ -166,4 +174,4 @@ def _add_system_files() -> None:
 if __name__ == "__main__":
     from mlcourse_lib.grading.run.linux.filesystem import readable_paths
 
-    furnish(readable_paths([]))
+    populate(readable_paths([]))

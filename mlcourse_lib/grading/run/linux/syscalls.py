@@ -14,14 +14,14 @@ import termios
 import pyseccomp as seccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NOTIFY, Arg
 
-from mlcourse_lib.grading.run.linux.gate import SIGNALLING, STARTING
+from mlcourse_lib.grading.run.linux.supervisor import SIGNALLING, STARTING
 
 ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename
-    renameat renameat2 ftruncate fsync fdatasync fadvise64 sendfile copy_file_range umask
-    brk mmap munmap mremap mprotect madvise msync mincore membarrier mbind
+    renameat renameat2 ftruncate flock fsync fdatasync fadvise64 sendfile copy_file_range
+    umask brk mmap munmap mremap mprotect madvise msync mincore membarrier mbind
     futex rseq set_robust_list set_tid_address arch_prctl restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
     sigaltstack alarm setitimer getitimer pause nanosleep clock_nanosleep
@@ -34,6 +34,8 @@ ALLOWED = """
 """
 # These say "not permitted". All others say "not implemented", on which libc tries an older call.
 REFUSED = "socket chmod fchmod fchmodat chown fchown fchownat truncate utimensat setsid setpgid"
+# SQLite needs the locks.
+FCNTL_COMMANDS = "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK SETLKW"
 SET_MODE_FILTER, NEW_LISTENER, SET_NO_NEW_PRIVILEGES = 1, 8, 38
 LISTENER_TAKEN = (
     "the system holds the only seccomp listener; under WSL2, set networkingMode=nat in .wslconfig"
@@ -44,12 +46,13 @@ class _Program(ctypes.Structure):
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 
-def compile_filter(has_gate: bool = True) -> bytes:
+def compile_filter(is_supervised: bool = True) -> bytes:
+    """Returns the seccomp filter as a BPF program. A supervised one asks about some calls."""
     rules = seccomp.SyscallFilter(ERRNO(errno.ENOSYS))
     for action, names in [
         (ALLOW, ALLOWED.split()),
         (ERRNO(errno.EPERM), REFUSED.split()),
-        (NOTIFY if has_gate else ALLOW, STARTING + SIGNALLING),
+        (NOTIFY if is_supervised else ALLOW, STARTING + SIGNALLING),
     ]:
         for name in names:
             rules.add_rule(action, name)
@@ -61,7 +64,7 @@ def compile_filter(has_gate: bool = True) -> bytes:
             (os.O_ACCMODE, os.O_RDWR),
         ]:
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, mask, value))
-    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL"):
+    for command in FCNTL_COMMANDS.split():
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, f"F_{command}")))
     for command in ("FIONBIO", "FIONREAD", "FIOCLEX", "FIONCLEX"):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, command)))
@@ -74,13 +77,13 @@ def compile_filter(has_gate: bool = True) -> bytes:
         return file.read()
 
 
-def restrict(compiled: bytes, has_gate: bool = True) -> int:
-    """Apply the filter, and return the descriptor on which its questions to the gate arrive."""
+def restrict(compiled: bytes, is_supervised: bool = True) -> int:
+    """Applies the filter to this process, and returns the descriptor for its supervisor."""
     program = _Program(len(compiled) // 8, compiled)
     number = seccomp.resolve_syscall(seccomp.Arch.NATIVE, "seccomp")
     libc = ctypes.CDLL(None, use_errno=True)
     libc.prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-    flags = NEW_LISTENER if has_gate else 0
+    flags = NEW_LISTENER if is_supervised else 0
     listener = libc.syscall(number, SET_MODE_FILTER, flags, ctypes.byref(program))
     if listener < 0 and ctypes.get_errno() == errno.EBUSY:
         raise OSError(LISTENER_TAKEN)
@@ -90,4 +93,5 @@ def restrict(compiled: bytes, has_gate: bool = True) -> int:
 
 
 def call_numbers(names: list[str]) -> list[int]:
+    """Returns this machine's numbers for these system calls."""
     return [seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) for name in names]

@@ -1,4 +1,4 @@
-"""One end of the talk between a check and an answer: values, functions and random generators.
+"""Sends values, functions and random generators between a check and an answer.
 
 A value that JSON lacks is a list that starts with its tag. Whatever arrives may be hostile, so it
 is only ever rebuilt as one of the few types named here.
@@ -18,7 +18,7 @@ import numpy as np
 
 from mlcourse_lib.checks.calling import Crash, crash_of, is_table
 from mlcourse_lib.grading.limits import text
-from mlcourse_lib.grading.run.wire.line import Broken, Line, Message
+from mlcourse_lib.grading.run.wire.connection import Connection, ConnectionLost, Message
 
 DEEPEST, MOST_GENERATORS = 50, 1000
 PLAIN = {type(None), bool, int, float, str}
@@ -35,7 +35,7 @@ RECORDS: dict[str, Any] = {
 
 
 class Opaque:
-    """In place of an object that cannot cross."""
+    """Stands for an object that cannot be sent, and has only its description."""
 
     def __init__(self, shown: str) -> None:
         self._shown = shown
@@ -45,11 +45,12 @@ class Opaque:
 
 
 class Peer:
-    def __init__(self, line: Line, answer: str = "") -> None:
-        """`answer` labels each message, since the talks about all the answers share one line."""
-        self._line, self._answer, self._turn = line, answer, threading.RLock()
+    """One end of the calls about one answer. Its label tells it apart on a shared connection."""
+
+    def __init__(self, connection: Connection, answer: str = "") -> None:
+        self._connection, self._answer, self._turn = connection, answer, threading.RLock()
         self._functions: list[Callable[..., Any]] = []
-        self._stand_ins: dict[Callable[..., Any], int] = {}
+        self._proxies: dict[Callable[..., Any], int] = {}
         self._raw = bytearray()
         self.generators: list[np.random.Generator] = []
         """Both ends hold the same list, and each message carries their states."""
@@ -57,21 +58,21 @@ class Peer:
         """What one of this end's functions raised that was not an ordinary error."""
 
     def ask(self, head: Message, value: Any) -> tuple[Message, Any]:
-        """Send, then serve the other end's calls to this end's functions until it replies."""
+        """Sends a request and returns the reply. Meanwhile the other end may call our functions."""
         with self._turn:
             self.send(head, value)
             while True:
-                head, value = self.read(*self._line.receive())
+                head, value = self.read(*self._connection.receive())
                 if "function" not in head:
                     return head, value
                 self.serve(head, value)
 
     def serve(self, head: Message, value: Any) -> None:
-        """Run one of this end's functions for the other end."""
+        """Runs one of this end's functions for the other end, and sends the result."""
         try:
             args, kwargs = value
             self.send({}, self._functions[head["function"]](*args, **kwargs))
-        except Broken:
+        except ConnectionLost:
             raise
         except BaseException as error:
             if not isinstance(error, Exception):
@@ -79,13 +80,15 @@ class Peer:
             self.send({"crash": vars(crash_of(error, None))}, None)
 
     def send(self, head: Message, value: Any) -> None:
+        """Sends a message with a value, and with the states of the shared random generators."""
         self._raw = bytearray()
         head["answer"], head["value"] = self._answer, self.pack(value)
         if self.generators:
             head["generators"] = [rng.bit_generator.state for rng in self.generators]
-        self._line.send(head, self._raw)
+        self._connection.send(head, self._raw)
 
     def read(self, head: Message, raw: bytes) -> tuple[Message, Any]:
+        """Unpacks a received message's value, and updates the shared random generators."""
         try:
             for number, state in enumerate(head.get("generators", [])[:MOST_GENERATORS]):
                 if number == len(self.generators):
@@ -93,9 +96,10 @@ class Peer:
                 self.generators[number].bit_generator.state = state
             return head, self.unpack(head["value"], raw)
         except Exception:
-            raise Broken from None
+            raise ConnectionLost from None
 
     def crash_in(self, head: Message) -> Crash | None:
+        """Returns the exception that a reply reports, if it reports one."""
         if "crash" not in head:
             return None
         sent = head["crash"] if isinstance(head["crash"], dict) else {}
@@ -105,13 +109,15 @@ class Peer:
         return Crash(sent["kind"] if is_built_in else "Exception", *words)
 
     def words(self, sent: Any) -> str:
-        """What is kept of a message that the other end chose."""
+        """Returns as much as may be kept of a text that the other end chose."""
         return text(sent, 400)
 
     def cannot_cross(self, value: Any) -> Any:
+        """Returns what to send in place of a value of a type that cannot be sent."""
         return ["opaque", text(repr(value), 300)]
 
     def pack(self, value: Any, depth: int = 0) -> Any:
+        """Encodes a value as JSON. The bytes of its arrays are added to the next message."""
         if type(value) in PLAIN:
             return value
         if depth > DEEPEST:
@@ -128,7 +134,8 @@ class Peer:
             # The other kinds have a position in their state, which numpy does not check.
             if not isinstance(value.bit_generator, np.random.PCG64):
                 return self.cannot_cross(value)
-            self.generators += [value] * (value not in self.generators)
+            if value not in self.generators:
+                self.generators.append(value)
             return ["generator", self.generators.index(value)]
         if is_table(value) or type(value).__module__.startswith("pandas"):
             from mlcourse_lib.grading.run.wire import tables
@@ -138,6 +145,7 @@ class Peer:
         return self._pack_other(value, depth)
 
     def _pack_array(self, value: Any, depth: int) -> Any:
+        """Encodes a numpy array or scalar."""
         array = np.asarray(value)
         if not DTYPE.fullmatch(array.dtype.str):
             return ["objects", array.shape, self.pack(array.ravel().tolist(), depth)]
@@ -147,6 +155,7 @@ class Peer:
         return ["array", array.dtype.str, shape, order, start]
 
     def _pack_other(self, value: Any, depth: int) -> Any:
+        """Encodes the rarer types. A function is sent as a number by which to call it."""
         match value:
             case str() | int() | float():
                 return value
@@ -169,12 +178,13 @@ class Peer:
         if not callable(value):
             is_array = hasattr(value, "__array__")
             return self.pack(np.asarray(value), depth) if is_array else self.cannot_cross(value)
-        if getattr(value, "__code__", None) and value in self._stand_ins:
-            return ["yours", self._stand_ins[value]]
+        if getattr(value, "__code__", None) and value in self._proxies:
+            return ["yours", self._proxies[value]]
         self._functions.append(value)
         return ["function", len(self._functions) - 1]
 
     def unpack(self, tree: Any, raw: bytes) -> Any:
+        """Decodes what `pack` encoded, reading arrays from `raw`."""
         if type(tree) in PLAIN:
             return tree
         match tree:
@@ -189,7 +199,7 @@ class Peer:
             case ["objects", shape, items]:
                 return np.fromiter(self.unpack(items, raw), object).reshape(shape)
             case ["function", int(number)]:
-                return self._stand_in(number)
+                return self._proxy(number)
             case ["yours", number]:
                 return self._functions[number]
             case ["generator", number]:
@@ -204,8 +214,11 @@ class Peer:
                 return Opaque(self.words(shown))
         return RECORDS[tree[0]](*tree[1:])
 
-    def _stand_in(self, number: int) -> Callable[..., Any]:
+    def _proxy(self, number: int) -> Callable[..., Any]:
+        """Returns a function that calls the other end's function with this number."""
+
         def function(*args: Any, **kwargs: Any) -> Any:
+            """Has the other end make the call, and returns or raises as it did."""
             # The library guard has no business with the other end's code, and would slow this.
             watch = sys.getprofile()
             sys.setprofile(None)
@@ -217,10 +230,11 @@ class Peer:
                 raise self.error_for(crash)
             return value
 
-        self._stand_ins[function] = number
+        self._proxies[function] = number
         return function
 
     def error_for(self, crash: Crash) -> BaseException:
+        """Rebuilds the built-in exception that the other end reported."""
         kind = vars(builtins)[crash.kind]
         error = kind.__new__(kind)
         error.args = (crash.text.partition(": ")[2],)

@@ -1,4 +1,4 @@
-"""pandas objects as tuples of arrays and lists, and back. Columns of one type go as one array."""
+"""Converts pandas objects to tuples of arrays and lists, and back."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ MISSING = {"NA": pd.NA, "NaT": pd.NaT}
 
 
 def take_apart(value: Any) -> tuple[Any, ...] | None:
+    """Returns a pandas object as a tagged tuple, or None if its type is not supported."""
     if isinstance(value, pd.DataFrame):
         places: dict[Any, list[int]] = defaultdict(list)
         for place, dtype in enumerate(value.dtypes):
@@ -37,6 +38,7 @@ def take_apart(value: Any) -> tuple[Any, ...] | None:
 
 
 def put_together(parts: tuple[Any, ...]) -> Any:
+    """Rebuilds a pandas object from the tuple that `take_apart` made."""
     match parts:
         case "frame", index, columns, blocks:
             frames = [
@@ -61,6 +63,7 @@ def put_together(parts: tuple[Any, ...]) -> Any:
 
 
 def _column(column: Any) -> Any:
+    """Returns a column's values as an array or, for pandas' own types, as a tagged tuple."""
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return "categories", column.array.codes, dtype.categories, dtype.ordered
@@ -73,6 +76,7 @@ def _column(column: Any) -> Any:
 
 
 def _values(column: Any) -> Any:
+    """Rebuilds a column's values from what `_column` returned."""
     if isinstance(column, np.ndarray):
         return column
     match column:

@@ -1,4 +1,4 @@
-"""Rules on each attempt of confined code to start a process or a thread, or to send a signal.
+"""Allows or denies each attempt of confined code to start a process or thread, or send a signal.
 
 A count per user, which is all that `ulimit` offers, would let one student use up another's share.
 """
@@ -21,7 +21,9 @@ QUESTION, ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 RECEIVE, SEND, CONTINUE = 0xC0502100, 0xC0182101, 1
 
 
-class Gate:
+class SyscallSupervisor:
+    """Answers one process group's seccomp notifications, from a thread of the grader."""
+
     def __init__(
         self, listener: int, group: int, signalling: list[int], may_start: Callable[[], bool]
     ) -> None:
@@ -32,12 +34,14 @@ class Gate:
         self._thread.start()
 
     def close(self) -> None:
+        """Ends the thread, and closes its descriptors."""
         os.close(self._closing)
         self._thread.join()
         os.close(self._wake)
         os.close(self._listener)
 
     def _serve(self) -> None:
+        """Answers each notification, until the supervisor is closed."""
         poll = select.poll()
         for descriptor in (self._listener, self._wake):
             poll.register(descriptor, select.POLLIN)
@@ -51,6 +55,7 @@ class Gate:
                 fcntl.ioctl(self._listener, SEND, answer)
 
     def _refusal(self, call: int, target: int) -> int:
+        """Returns the error number with which a system call fails, or 0 to allow it."""
         if call not in self._signalling:
             return 0 if self._may_start() else errno.EAGAIN
         try:

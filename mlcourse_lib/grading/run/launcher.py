@@ -3,20 +3,19 @@
 import atexit
 import os
 import re
-import sys
 import threading
-from functools import cache
-from importlib.util import find_spec
+from dataclasses import replace
+from typing import NamedTuple
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.limits import MB, Postponed
 from mlcourse_lib.grading.run.job import Job, Role
 from mlcourse_lib.grading.run.process import CAN_FORK, Process, SpawnedProcess, bare_environment
-from mlcourse_lib.grading.run.scratch import Scratch
-from mlcourse_lib.grading.run.wire.line import Broken
+from mlcourse_lib.grading.run.scratch import ScratchFolder
+from mlcourse_lib.grading.run.wire.connection import ConnectionLost
 
 if CAN_FORK:
-    from mlcourse_lib.grading.run.linux.forking import ForkedProcess, WarmProcess
+    from mlcourse_lib.grading.run.linux.forking import ForkClient, ForkedProcess
 
 IMPORT = re.compile(r"^\s*(import [\w.]+|from [\w.]+ import (?:\([\w\s,]+\)|\w+(?:, \w+)*))", re.M)
 # Slow modules that are loaded once for the class if a student imports them. That happens outside
@@ -38,21 +37,35 @@ _idle_judges: list[tuple[object, Process]] = []
 _lock = threading.Lock()
 
 
+class WorkingFiles(NamedTuple):
+    """The files that a kernel starts with, by relative path."""
+
+    contents: dict[str, bytes]
+    has_seen_hidden: bool = False
+    """Whether a shell wrote them after it had seen a hidden test."""
+
+
 @atexit.register
-def dismiss_judges() -> None:
+def close_idle_judges() -> None:
+    """Ends the judges that were kept for later jobs."""
     with _lock:
         while _idle_judges:
             _idle_judges.pop()[1].close()
 
 
-class Bench:
+class Launcher:
+    """Starts one job's kernels, and takes over an idle judge that has the same files and limits."""
+
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.was_cramped = False
-        """Whether the disk had less room than a submission may use."""
-        self._imports = _imports_of(job)
-        self._key = (job.limits, job.private, job.judges_files, job.sealed, job.folder, CAN_FORK)
-        self._judge: Process | None = None
+        self.was_short_of_disk = False
+        self.instructors_modules = [
+            path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            for path, content in job.judges_files.items()
+            if path.endswith(".py") and job.files.get(path) == content
+        ]
+        self._imports = _imports_to_preload(job)
+        self._key = (replace(job, notebooks=[], files={}), CAN_FORK)
         with _lock:
             for entry in list(_idle_judges):
                 if entry[0] != self._key or not entry[1].is_alive():
@@ -63,64 +76,68 @@ class Bench:
             self._judge = self._start("judge", job.judges_files)
 
     def kernel(self, files: dict[str, bytes]) -> Process:
+        """Starts a kernel in a new folder that holds these files, and waits until it is ready."""
         kernel = self._start("kernel", files)
-        self._wait_for(kernel)
-        if kernel.scratch:
-            self.was_cramped |= kernel.scratch.free() < 2 * self.job.limits.disk_mb * MB
+        _wait_until_ready(kernel)
+        if kernel.scratch and kernel.scratch.free() < 2 * self.job.limits.disk_mb * MB:
+            self.was_short_of_disk = True
         return kernel
 
     def judge(self) -> Process:
+        """Returns a judge that is ready and holds the sealed files. One is started if need be."""
         if not self._judge or self._judge.is_closed:
             self._judge = self._start("judge", self.job.judges_files)
         if not self._judge.is_ready:
-            self._wait_for(self._judge)
+            _wait_until_ready(self._judge)
             for name, content in self.job.sealed.items():
-                self._judge.line.send({"sealed": name}, content)
-                self._wait_for(self._judge)
+                self._judge.connection.send({"sealed": name}, content)
+                _wait_until_ready(self._judge)
         return self._judge
 
-    def close(self, is_in_order: bool) -> None:
-        if self._judge and is_in_order and not self._judge.is_closed and not self.job.folder:
+    def close(self, has_finished: bool) -> None:
+        """Keeps the judge for the next job if this job has finished, and otherwise ends it."""
+        if self._judge and has_finished and not self._judge.is_closed and not self.job.folder:
             with _lock:
                 _idle_judges.append((self._key, self._judge))
         elif self._judge:
             self._judge.close()
 
-    def not_installed(self, packages: set[str]) -> list[str]:
-        folder = self.job.folder
-        paths = [path.name for path in folder.iterdir()] if folder else self.job.files
-        local = {part.removesuffix(".py") for path in paths for part in path.split("/")}
-        return sorted(package for package in packages - local if not _is_installed(package))
-
     def _start(self, role: str, files: dict[str, bytes]) -> Process:
+        """Starts a "kernel" or a "judge": forked on Linux, and as a fresh Python elsewhere."""
         job = self.job
         if job.folder:
             return SpawnedProcess(role, job.folder, job.limits, self._imports, dict(os.environ))
         try:
-            scratch = Scratch(WarmProcess.shared().greeting["parent"] if CAN_FORK else None, files)
+            parent = ForkClient.shared().abilities["scratch_parent"] if CAN_FORK else None
+            scratch = ScratchFolder(parent, files)
         except OSError as error:
             raise Postponed(f"Its files cannot be put in place: {error.strerror}.") from None
         process: Process
         if CAN_FORK:
-            process = ForkedProcess(role, scratch.path, job.limits, self._imports, job.private)
+            process = ForkedProcess(
+                role, scratch.path, job.limits, self._imports, job.private, job.shared_folders
+            )
         else:
             environment = bare_environment(str(scratch.path))
             process = SpawnedProcess(role, scratch.path, job.limits, self._imports, environment)
         process.scratch = scratch
         return process
 
-    def _wait_for(self, process: Process) -> None:
-        try:
-            process.line.receive()
-        except BaseException as error:
-            process.close()
-            if isinstance(error, Broken):
-                raise CourseError("Python could not be started to run the notebook.") from None
-            raise
-        process.is_ready = True
+
+def _wait_until_ready(process: Process) -> None:
+    """Waits for the message with which a process says that it is ready for a request."""
+    try:
+        process.connection.receive()
+    except BaseException as error:
+        process.close()
+        if isinstance(error, ConnectionLost):
+            raise CourseError("Python could not be started to run the notebook.") from None
+        raise
+    process.is_ready = True
 
 
-def _imports_of(job: Job) -> list[str]:
+def _imports_to_preload(job: Job) -> list[str]:
+    """Returns the instructor's import statements, and the student's imports of popular modules."""
     found = {}
     for cell in (cell for cells in job.notebooks for cell in cells):
         for statement in IMPORT.findall(cell.source):
@@ -131,8 +148,3 @@ def _imports_of(job: Job) -> list[str]:
                 if not package or package[:-1] in words:
                     found |= {f"import {package}{m}": True for m in modules.split() if m in words}
     return list(found)
-
-
-@cache
-def _is_installed(package: str) -> bool:
-    return package in sys.modules or find_spec(package) is not None

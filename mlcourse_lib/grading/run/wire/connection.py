@@ -10,19 +10,20 @@ LONGEST = 256 * MB
 HEADER = struct.Struct("<II")
 Message = dict[str, Any]
 
-# Bound here, so that a notebook that replaces parts of `json` does not cut its own line.
+# Bound here, so that a notebook that replaces parts of `json` does not break its own connection.
 _encode, _decode = json.JSONEncoder(check_circular=False).encode, json.JSONDecoder().raw_decode
 
 
-class Broken(BaseException):
-    """The other end has gone, or makes no sense. No `except Exception` in a check can hide that."""
+class ConnectionLost(BaseException):
+    """The other end has gone, or sends nonsense. An `except Exception` does not catch this."""
 
 
-class Line:
+class Connection:
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
         self.reader, self.writer = reader, writer
 
     def send(self, message: Message, raw: bytes | bytearray = b"") -> None:
+        """Sends a message, with raw bytes to which it may refer."""
         tree = _encode(message).encode()
         if len(tree) + len(raw) > LONGEST:
             raise MemoryError(f"It takes more than {LONGEST // MB} MB.")
@@ -30,9 +31,10 @@ class Line:
             self.writer.write(HEADER.pack(len(tree), len(raw)) + tree + raw)
             self.writer.flush()
         except (OSError, ValueError):
-            raise Broken from None
+            raise ConnectionLost from None
 
     def receive(self, longest: int = LONGEST) -> tuple[Message, bytes]:
+        """Waits for a message, and returns it with its raw bytes. It may have `longest` bytes."""
         try:
             sizes = HEADER.unpack(self.reader.read(HEADER.size))
             if sum(sizes) <= longest:
@@ -40,4 +42,4 @@ class Line:
                 return dict(_decode(tree.decode())[0]), raw
         except (OSError, ValueError, TypeError, RecursionError, MemoryError, struct.error):
             pass
-        raise Broken
+        raise ConnectionLost
