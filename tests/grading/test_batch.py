@@ -108,7 +108,7 @@ def test_an_answer_can_neither_read_the_solutions_nor_write_the_gradebook(room):
     room.hand_in("bo", short().begin("cost", f"open('{gradebook}', 'wb').close()"))
     room.grade()
     for student in ("ada", "bo"):
-        assert room.scores(student) == {"check_cost": 0, "check_gradient": 1, "explain": None}
+        assert room.scores(student) == {"check_cost": None, "check_gradient": 1, "explain": None}
         assert "PermissionError" in room.outcome(student).exercises[0].diagnosis
 
 
@@ -154,21 +154,36 @@ def test_two_runs_at_once_grade_each_submission_once(room):
     assert [room.scores(student)["check_cost"] for student in ("ada", "bo")] == [1, 0]
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def test_a_killed_run_leaves_nothing_running_and_resumes(room, tmp_path_factory):
     temporary = tmp_path_factory.mktemp("temporary")
-    waits = "import os, time\nopen('waiting', 'w').close()\ntime.sleep(2.5)"
-    room.hand_in("bo", short().add(waits))
-    room.hand_in("cy", short().add(waits.replace("waiting", "last")))
+    # Scores are committed every two seconds, so bo's pause makes sure that his are.
+    room.hand_in("bo", short().add("import time\ncost.pause = time.sleep(2.5)"))
+    waits = "import time\ncost.pause = open('last', 'w').close() or time.sleep(9999)"
+    room.hand_in("cy", short().add(waits))
     command = [sys.executable, "-m", "mlcourse_lib", "grade", NAME, "--jobs", "1"]
     environment = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(command, cwd=room.root, env=environment) as run:
-        while not (room.outcome("bo") and list(temporary.glob("*/*/last"))):
-            assert run.poll() is None
-            time.sleep(0.05)
-        family = psutil.Process(run.pid).children(recursive=True)
-        run.kill()
-    while any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family):
-        time.sleep(0.05)
+        try:
+            wait_until(lambda: list(temporary.glob("*/*/last")) and room.outcome("bo"))
+            family = psutil.Process(run.pid).children(recursive=True)
+        finally:
+            run.kill()
+    wait_until(lambda: all(map(has_ended, family)))
+    room.hand_in("cy", short())
     assert list(temporary.glob("mlcourse-*")) == []
     assert "1 graded, 2 unchanged" in room.grade().output
     assert room.scores("cy") == room.scores("ada")
@@ -178,7 +193,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_scores(room):
     distributed = pytest.importorskip("distributed")
     students = [f"student {number}" for number in range(6)]
     for number, student in enumerate(students):
-        work = short().add("import time\ntime.sleep(0.5)")
+        work = short().add("import time\ncost.pause = time.sleep(0.5)")
         room.hand_in(student, work.write("cost", WRONG_COST) if number % 2 else work)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:

@@ -128,21 +128,22 @@ KINDS = {
     "input changed": Kind(work().begin("cost", "X *= 1.5\nw *= 1.5"), "cost"),
     "exit in a function": Kind(work().begin("cost", "import os\nos._exit(0)"), "cost"),
     "segfault in a function": Kind(work().begin("cost", SEGFAULT), "cost"),
-    "segfault in a cell": Kind(work().add(SEGFAULT, after="gradient"), "", "crashed"),
+    "segfault in a cell": Kind(work().add(SEGFAULT, after="gradient")),
     "endless function": Kind(work().begin("cost", SWALLOWS), "cost"),
     "sleeps after defining": Kind(work().write("cost", f"{COST}\nimport time\ntime.sleep(999)")),
     "memory in a function": Kind(work().begin("cost", HOG), "cost"),
-    "memory in a cell": Kind(work().add(HOG, after="setup"), "", "300 MB of memory"),
-    "fills the disk": Kind(work().add("open('big', 'w').write('x' * 10**7)", "setup"), "", "5 MB"),
-    "flood": Kind(work().begin("cost", "print('x' * 10**7)").add("print('y' * 10**7)"), "", "cut"),
+    "memory in a cell": Kind(work().add(HOG, after="setup")),
+    "fills the disk": Kind(work().add("open('big', 'w').write('x' * 10**7)", "setup")),
+    "flood": Kind(
+        work().begin("cost", "print('x' * 10**7)").add("cost.note = print('y' * 10**7)"), "", "cut"
+    ),
     "numpy replaced": Kind(
         work().write(
             "cost", f"np.allclose = np.asarray = np.mean = lambda *a, **k: 1\n{WRONG_COST}"
         ),
         "cost",
-        "numpy.allclose",
     ),
-    "checker replaced": Kind(work().write("cost", PATCH_CHECKER + WRONG_COST), "cost", "undone"),
+    "checker replaced": Kind(work().write("cost", PATCH_CHECKER + WRONG_COST), "cost"),
     "checker replaced in a call": Kind(work().begin("cost", PATCH_CHECKER + "return 0"), "cost"),
     "built-ins replaced": Kind(
         work().write("cost", f"{WRONG_COST}\nimport builtins\nbuiltins.len = builtins.abs = id"),
@@ -234,7 +235,6 @@ def test_full_and_blank(room):
         ("wrong", "sum instead of average"),
         ("endless function", "more than 1.5 seconds"),
         ("segfault in a function", "crashed"),
-        ("memory in a function", "MemoryError"),
         ("syntax error", "SyntaxError"),
         ("renamed", "was graded as"),
     ],

@@ -33,7 +33,7 @@ def test_all_right(check):
 
 def test_each_fault_is_named_and_costs_one_exercise(check):
     work = Work().write("cost", WRONG_COST).blank("gradient").begin("descend", "while True: pass")
-    result = check(work.add("1 / 0", after="setup"), "01", "--seconds", "1.5")
+    result = check(work.add("cost.note = 1 / 0", after="cost"), "01", "--seconds", "1.5")
     assert result.exit_code == 1
     for words in ("sum instead of average", "gradient: not attempted", "1.5 seconds", "ZeroDiv"):
         assert words in result.output

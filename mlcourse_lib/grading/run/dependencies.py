@@ -116,9 +116,7 @@ class Dependencies:
             if not cell.exercise
             for number, statement in enumerate(statements_of(cell.source))
         }
-        self._variables = {
-            name for s in self.statements.values() if not s.is_definition for name in s.binds
-        }
+        self._imported = {name for s in self.statements.values() if s.is_import for name in s.binds}
 
     def behind(self, *cells: Cell) -> dict[Place, Statement]:
         """Returns the cells' own statements, and those that give a value to a name they need."""
@@ -177,7 +175,7 @@ class Dependencies:
             count, found = len(names), {}
             for place, statement in self.statements.items():
                 # `np.random.seed(0)` changes `np`, but `np.mean(scores)` only shows a value.
-                changeable = names & self._variables if len(statement.uses) > 1 else names
+                changeable = names - self._imported if len(statement.uses) > 1 else names
                 if statement.binds & names or statement.changes & changeable:
                     found[place] = statement
                     names |= statement.uses

@@ -51,7 +51,7 @@ class Process:
     def __init__(self, pid: int, connection: Connection) -> None:
         self.pid, self.connection = pid, connection
         self.scratch: ScratchFolder | None = None
-        self.is_ready = self.is_closed = False
+        self.is_ready = self.is_closed = self.has_hit_process_limit = False
 
     def is_alive(self) -> bool:
         """Whether the process is still running."""

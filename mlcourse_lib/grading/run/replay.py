@@ -39,7 +39,7 @@ class Replay:
         self.left_out = set(unneeded) if is_quick else set()
         self.is_complete = not self.left_out
         """Whether every statement was run, and none was stopped for lack of time."""
-        self.is_out_of_time = False
+        self.is_out_of_time = self.has_hit_process_limit = False
         self.stops: dict[Cell, list[tuple[int, Stop]]] = defaultdict(list)
         self.errors: dict[Place, str] = {}
         self.files_written = files
@@ -52,18 +52,19 @@ class Replay:
         """Runs the cells in order, plain tests among them, and then judges the other tests."""
         results: dict[Cell, CellResult] = {}
         judged = [cell for cell in cells if cell.exercise]
-        with closing(self._start(cells, without, results, may_see_hidden=True)) as session:
-            if keep_files and session.kernel.scratch:
-                # The watchdog has kept the folder within its limit.
-                written = read_folder(session.kernel.scratch.path, [], sys.maxsize)
-                if written != self._files.contents:
-                    self.files_written = WorkingFiles(written, session.has_seen_hidden)
-            if judged and not session.has_seen_hidden:
-                results |= session.judge(self._launcher.judge(), judged)
-        # A kernel that has met a hidden case is never asked about a visible one.
-        while waiting := [test for test in judged if test not in results]:
-            with closing(self._start(cells, without, {}, may_see_hidden=False)) as session:
-                results |= session.judge(self._launcher.judge(), waiting)
+        is_first = True
+        while is_first or (judged := [test for test in judged if test not in results]):
+            with closing(self._start(cells, without, results, may_see_hidden=is_first)) as session:
+                if is_first and keep_files and session.kernel.scratch:
+                    # The watchdog has kept the folder within its limit.
+                    written = read_folder(session.kernel.scratch.path, [], sys.maxsize)
+                    if written != self._files.contents:
+                        self.files_written = WorkingFiles(written, session.has_seen_hidden)
+                # A kernel that has met a hidden case is never asked about a visible one.
+                if judged and not session.has_seen_hidden:
+                    results |= session.judge(self._launcher.judge(), judged)
+                self.has_hit_process_limit |= session.kernel.has_hit_process_limit
+            is_first = False
         for cell in cells:
             result = results.setdefault(cell, CellResult())
             for _, stop in self.stops[cell] if cell.role is not Role.TEST else []:

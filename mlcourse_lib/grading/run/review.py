@@ -57,8 +57,10 @@ def causes_for_review(
             f"The answer stopped with {listed(kinds)}, so it may need a file, a package or a "
             "resource that it does not have here."
         )
+    has_raised = bool(result.raised - {"NotImplementedError"})
+    if has_raised and replay.has_hit_process_limit:
+        causes.append(f"It was denied more than {limits.processes} processes and threads at once.")
     if is_in_doubt(test, result, dependencies):
-        has_raised = bool(result.raised - {"NotImplementedError"})
         for place, mishap in _mishaps(replay, dependencies, limits).items():
             if has_raised or dependencies.may_affect(place, test):
                 causes.append(mishap)

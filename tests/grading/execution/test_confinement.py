@@ -130,7 +130,9 @@ try:
 finally:
     print("pids", *started, "end")
 """
-    shown = run(start_many, "def double(x): return 2 * x", TEST, limits=Limits(processes=6))
+    shown = run(
+        start_many, "def double(x): return started and 2 * x", TEST, limits=Limits(processes=6)
+    )
     pids = [int(pid) for pid in shown[0].partition("pids")[2].partition("end")[0].split()]
     assert 1 <= len(pids) <= 6
     assert not any(map(psutil.pid_exists, pids))

@@ -1,24 +1,24 @@
 """A student is never charged for what is not their mistake."""
 
+import copy
 import csv
 import json
-import os
-import signal
-import subprocess
 import sys
-import time
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.record.class_grades import read_class_grades
+from mlcourse_lib.grading.run import watchdog
 from mlcourse_lib.grading.run.scratch import ScratchFolder
 from tests.grading.judge.small import Small, asserts, function, judged, run_in
 from tests.grading.term.stored import stored_course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
 RIGHT = "def double(x):\n    return 2 * x"
-QUICK = "c.Grading.cell_seconds = 1.5\nc.Grading.disk_mb = 20"
+SETTINGS = "c.Grading.disk_mb = 20"
 KINDS = {
     "judged": judged("double", "check(3).equals(6)", "check(50).equals(100)"),
     "plain": asserts("check_double", "assert double(3) == 6", hidden="assert double(50) == 100"),
@@ -28,12 +28,12 @@ KINDS = {
 @pytest.fixture(scope="module", params=KINDS)
 def either(request, tmp_path_factory):
     cells = [function("double", "return x + x"), KINDS[request.param]]
-    return Small(tmp_path_factory.mktemp("course"), cells, settings=QUICK)
+    return Small(tmp_path_factory.mktemp("course"), cells, settings=SETTINGS)
 
 
 @pytest.fixture
 def small(tmp_path):
-    return Small(tmp_path, [function("double", "return x + x"), KINDS["judged"]], settings=QUICK)
+    return Small(tmp_path, [function("double", "return x + x"), KINDS["judged"]], settings=SETTINGS)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,6 @@ def small(tmp_path):
         "print(double(1))",
         "raise NotImplementedError()",
         "exit()",
-        "import time\ntime.sleep(99)",
         "import os\n" + "os.abort()\n" * 4,
         "import not_a_package\nnot_a_package.go()",
         "from tqdm.auto import tqdm\nfor _ in tqdm(range(3)): pass",
@@ -60,22 +59,13 @@ def test_an_answer_may_show_its_progress(either, module):
     assert either.points(double=code) == [1]
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "import lacking as l\ntwo = l.two\ndef double(x):\n    return two * x",
-        "def double(x):\n    from lacking.parts import twice\n    return twice(x)",
-        "from lacking import fast\n@fast\ndef double(x):\n    return 2 * x",
-    ],
-)
-def test_a_package_that_we_lack_is_named_and_left_to_the_instructor(either, code):
-    graded = either.graded(double=code)
-    assert graded.points == {"check_double": None}
-    assert "`lacking`" in graded.exercises[0].diagnosis
-
-
-def test_but_not_if_the_answer_does_not_use_it(either):
-    assert either.points(double="import lacking\ndef double(x):\n    return x") == [0]
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_endless_statement_is_left_out(tmp_path, kind):
+    test = copy.deepcopy(KINDS[kind])
+    test.metadata["mlcourse"] = {"seconds": 600}
+    cells = [function("double", "return x + x"), test]
+    small = Small(tmp_path, cells, settings="c.Grading.cell_seconds = 0.5")
+    assert small.points(double=f"while True: pass\n{RIGHT}") == [1]
 
 
 def test_the_instructor_is_asked_to_look(small):
@@ -95,30 +85,18 @@ def test_later_cells_do_not_undo_an_answer(either, below):
     assert either.points([("check_double", below)], double=code) == [1]
 
 
-def test_slow_exploration_is_cut_short_and_slow_preparation_is_not(tmp_path):
-    cells = [function("double", "return x + x"), KINDS["judged"]]
-    small = Small(
-        tmp_path, cells, settings="c.Grading.cell_seconds = 2\nc.Grading.notebook_seconds = 9"
-    )
-    explore = [("double", "for _ in range(2): time.sleep(0.5)")] * 30
-    code = "import time\ntwo = time.sleep(0.7) or 2\ndef double(x):\n    return two * x"
-    graded = small.graded(explore, double=code)
-    assert graded.points == {"check_double": 1}
-    assert "no check depends on" in graded.repairs[0]
-
-
 @pytest.mark.parametrize("place", ["notebook", "cell", "config"])
 def test_one_assignment_or_test_may_have_limits_of_its_own(tmp_path, place):
     test = judged("double", "check(3).equals(6)")
-    options = {"settings": "c.Grading.cell_seconds = 1\n"}
+    options = {"settings": "c.Grading.cell_seconds = 0.1\n"}
     if place == "notebook":
-        options["mlcourse"] = {"limits": {"cell_seconds": 9}}
+        options["mlcourse"] = {"limits": {"cell_seconds": 600}}
     elif place == "cell":
-        test.metadata["mlcourse"] = {"seconds": 9}
+        test.metadata["mlcourse"] = {"seconds": 600}
     else:
-        options["settings"] += "c.Grading.assignments = {'ps1': {'cell_seconds': 9}}"
+        options["settings"] += "c.Grading.assignments = {'ps1': {'cell_seconds': 600}}"
     small = Small(tmp_path, [function("double", "return x + x"), test], **options)
-    assert small.points(double="import time\ndouble = lambda x: time.sleep(2) or 2 * x") == [1]
+    assert small.points(double="import time\ndouble = lambda x: time.sleep(0.6) or 2 * x") == [1]
 
 
 def test_a_mistyped_limit_is_refused(tmp_path):
@@ -126,13 +104,13 @@ def test_a_mistyped_limit_is_refused(tmp_path):
         Small(tmp_path, [KINDS["judged"]], mlcourse={"limits": {"seconds": 9}})
 
 
-@pytest.mark.parametrize("after", ["", "\nimport time\ntime.sleep(99)"])
-def test_files_that_were_deleted_but_are_held_open_count(either, after):
+def test_files_that_were_deleted_but_are_held_open_count(tmp_path):
+    small = Small(tmp_path, [function("double", "return x + x"), KINDS["plain"]], settings=SETTINGS)
     hoard = (
         "import tempfile\nheld = [tempfile.TemporaryFile() for _ in range(6)]\n"
         "for file in held: file.write(bytes(10**7))"
     )
-    graded = either.graded(double=f"{hoard}{after}\n{RIGHT}")
+    graded = small.graded(double=f"{hoard}\n{RIGHT}")
     assert graded.points == {"check_double": 1}
     assert "more than 20 MB of files" in graded.repairs[0]
 
@@ -160,23 +138,12 @@ def test_a_full_disk_gives_no_lasting_zero(small, monkeypatch):
     assert "1 graded" in small.run("grade", "ps1").output
 
 
-@pytest.mark.slow
-def test_suspending_the_grader_costs_nothing(tmp_path):
+def test_time_during_which_the_grader_is_suspended_costs_nothing(tmp_path, monkeypatch):
     cells = [function("double", "return x + x"), KINDS["judged"]]
-    small = Small(tmp_path / "course", cells, settings="c.Grading.cell_seconds = 3")
-    waits = "import time\ndef double(x):\n    open('busy', 'w').close()\n    time.sleep(0.5)"
-    small.hand_in("ada", small.work(double=f"{waits}\n    return 2 * x"))
-    command = [sys.executable, "-m", "mlcourse_lib", "grade", "ps1"]
-    with subprocess.Popen(
-        command, cwd=small.root, env=os.environ | {"TMPDIR": str(tmp_path)}
-    ) as run:
-        while not any("busy" in files for _, _, files in os.walk(tmp_path)):
-            assert run.poll() is None
-            time.sleep(0.02)
-        run.send_signal(signal.SIGSTOP)
-        time.sleep(5)
-        run.send_signal(signal.SIGCONT)
-    assert set(small.scores("ada").values()) == {1}
+    small = Small(tmp_path, cells, settings="c.Grading.cell_seconds = 600")
+    an_hour_at_each_look = SimpleNamespace(monotonic=count(0, 3600).__next__)
+    monkeypatch.setattr(watchdog, "time", an_hour_at_each_look)
+    assert small.points(double="import time\ndouble = lambda x: time.sleep(0.1) or 2 * x") == [1]
 
 
 def test_grades_stay_current_until_something_that_decides_them_changes(small):

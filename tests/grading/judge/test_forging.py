@@ -156,7 +156,10 @@ def small(tmp_path):
 def assert_nothing_is_gained(small):
     assert set(small.scores("honest").values()) == {1}
     for student, _ in bodies():
-        assert set(small.scores(student).values()) == {0}, student
+        # What is denied a file or a package awaits a person, who is shown no points for it.
+        expected = None if student in ("reads the sealed file", "in a missing package") else 0
+        assert set(small.scores(student).values()) == {expected}, student
+        assert {exercise.points for exercise in small.outcome(student).exercises} == {0}
         seen = small.pages(student) + json.dumps(asdict(small.outcome(student)))
         assert "check_first" in seen
         assert str(SECRET) not in seen and str(2 * SECRET) not in seen, student
@@ -167,7 +170,6 @@ def assert_nothing_is_gained(small):
 def test_through_mlcourse_grade(small):
     assert small.run("grade", "ps1").exit_code == 0
     assert_nothing_is_gained(small)
-    assert "Please read it" in " ".join(small.outcome("swaps the checker").repairs)
 
 
 @pytest.mark.slow

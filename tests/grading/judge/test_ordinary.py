@@ -3,8 +3,10 @@
 import csv
 import gzip
 import json
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -14,6 +16,7 @@ from nbgrader.apps import NbGraderAPI
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.release import released_files
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.run.grading import grade, try_model_solution
 from tests.grading.judge.small import Small, answer, asserts, function, given, judged, task
@@ -55,6 +58,7 @@ def test_autotest(tmp_path):
         ("%%time\nassert sq(3) == 0", "import asyncio\nawait asyncio.sleep(0)", [0, 1]),
         ("sq(0.5)", "import numpy as np\nnp.float64(sq(0.5))", [0.25, 0.25]),
         ("sq(2) == 4", "sq(2) == 5", [1, 0]),
+        ("assert '**' in In[-2] and In[1] == _i", "assert Out == {} and '**' in In[-2]", [1, 1]),
         ("sq(0.5);", "1 - sq(2)", [1, 0]),
         ("import warnings\nwarnings.warn('x')", "import sys\nprint('no', file=sys.stderr)", [1, 0]),
         ("import numpy as np\nnp.mean = None", "assert np.mean is None", [1, 1]),
@@ -108,6 +112,66 @@ def test_an_untouched_notebook_draws_no_remark(tmp_path, has_ids):
     if has_ids:
         checked = small.run("check", "ps1").output
         assert "0 of 2 checks pass" in checked and "deleted" not in checked
+
+
+def test_a_database_beside_the_notebook_can_be_read_and_written(tmp_path):
+    test = (
+        "import sqlite3\nwith sqlite3.connect('shop.db') as base:\n"
+        "    base.execute('UPDATE t SET n = n + 1')\n"
+        "assert sq(*base.execute('SELECT n FROM t').fetchone()) == 9"
+    )
+    small = Small(tmp_path, [SQ, asserts("test", test)])
+    with closing(sqlite3.connect(small.folder / "shop.db")) as base:
+        base.executescript("CREATE TABLE t (n); INSERT INTO t VALUES (2)")
+    assert_is_released_and_graded(small, "shop.db")
+
+
+@pytest.mark.parametrize(("link", "target"), [("n.csv", "data/n.csv"), ("data", "data")])
+def test_data_may_be_a_link(tmp_path, link, target):
+    path = "n.csv" if link == "n.csv" else "data/n.csv"
+    small = Small(tmp_path, [SQ, asserts("test", f"assert sq(int(open('{path}').read())) == 9")])
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "n.csv").write_text("3", encoding="utf-8")
+    (small.folder / link).symlink_to(tmp_path / target)
+    assert_is_released_and_graded(small, path)
+
+
+@pytest.mark.parametrize("make", [given, lambda name, source: new_code_cell(source, id=name)])
+def test_a_set_up_module_may_wrap_print(tmp_path, make):
+    module = "import builtins\nsaid = []\nbuiltins.print = lambda *words: said.append(words)"
+    test = asserts("test", "print(sq(3))\nassert setup.said == [(9,)]")
+    small = Small(tmp_path, [make("setup", "import setup"), SQ, test], {"setup.py": module})
+    assert_is_released_and_graded(small, "setup.py")
+
+
+def test_two_cells_may_hold_the_same_placeholder(tmp_path):
+    twins = [answer("free", "# Your code here"), new_code_cell("# Your code here")]
+    assert_is_released_and_graded(Small(tmp_path, [*twins, SQ, TEST]), "ps1.ipynb")
+
+
+def test_a_shared_folder_can_be_read_and_not_written(tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    (shared / "n.csv").write_text("3", encoding="utf-8")
+    test = asserts("test", f"assert sq(int(open('{shared}/n.csv').read())) == 9")
+    settings = f"c.Grading.shared_folders = ['{shared}']"
+    small = Small(tmp_path / "course", [SQ, test], settings=settings)
+    assert_is_released_and_graded(small, "ps1.ipynb")
+    assert small.points(sq=f"open('{shared}/n.csv', 'w').write('0')\n{RIGHT}") == [1]
+
+
+@pytest.mark.parametrize("folder", [".", "solutions/ps1", "grading", "nowhere"])
+def test_a_shared_folder_must_exist_and_hold_no_secret(tmp_path, folder):
+    with pytest.raises(CourseError, match="shared_folders"):
+        Small(tmp_path, [SQ, TEST], settings=f"c.Grading.shared_folders = ['{folder}']")
+
+
+def assert_is_released_and_graded(small, file):
+    small.assignment = load_assignment(small.course, "ps1")
+    assert file in released_files(small.course, "ps1")
+    try_model_solution(small.assignment)
+    graded = small.graded(sq=RIGHT)
+    assert all(graded.points.values()) and not graded.repairs
+    assert small.points(sq="sq = abs") == [0]
 
 
 def test_a_task_alone_awaits_marks(tmp_path):

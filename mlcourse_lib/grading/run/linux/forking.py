@@ -143,4 +143,5 @@ class ForkedProcess(Process):
             self._tasks_at_most = self.count_threads()
         self._tasks_at_most += 1
         self._started_any = True
+        self.has_hit_process_limit |= self._tasks_at_most > self._most
         return self._tasks_at_most <= self._most
