@@ -13,12 +13,17 @@ from mlcourse_lib.grading.limits import MB, Ungradable
 CLUTTER = ("__MACOSX", "._*", ".DS_Store", ".git", ".venv", "venv")
 
 
-def read_folder(folder: Path, ignore: Sequence[str], limit_mb: int) -> dict[str, bytes]:
-    """Each file's content by its relative path. Links are skipped: one could lead to solutions/."""
+def read_folder(
+    folder: Path, ignore: Sequence[str], limit_mb: int, follow_links: bool = False
+) -> dict[str, bytes]:
+    """Returns each file's content by its relative path.
+
+    Links are skipped by default, since a student's link could lead to solutions/.
+    """
     if folder.is_symlink():
         raise Ungradable("The folder is a link. Put the files themselves there.")
     try:
-        paths = sorted(_plain_files(folder, [*ignore, *CLUTTER]))
+        paths = sorted(_plain_files(folder, [*ignore, *CLUTTER], follow_links))
         size = sum(path.stat().st_size for path in paths)
         if size > limit_mb * MB:
             raise Ungradable(
@@ -30,12 +35,16 @@ def read_folder(folder: Path, ignore: Sequence[str], limit_mb: int) -> dict[str,
         raise Ungradable(f"A file cannot be read: {error.strerror}.") from error
 
 
-def _plain_files(folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
+def _plain_files(folder: Path, ignore: Sequence[str], follow_links: bool) -> Iterator[Path]:
+    """Yields the files in a folder and its subfolders, less those whose names are ignored."""
     for path in folder.iterdir():
-        if path.is_symlink() or any(fnmatch(path.name, pattern) for pattern in ignore):
+        is_ignored = any(fnmatch(path.name, pattern) for pattern in ignore)
+        if is_ignored or (path.is_symlink() and not follow_links):
             continue
+        if not path.exists():
+            raise Ungradable(f"{path.name} is a link that leads nowhere.")
         if path.is_dir():
-            yield from _plain_files(path, ignore)
+            yield from _plain_files(path, ignore, follow_links)
         elif path.is_file():
             yield path
 

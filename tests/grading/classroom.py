@@ -2,6 +2,7 @@
 
 import copy
 import json
+import shutil
 import sqlite3
 from contextlib import chdir, closing
 
@@ -106,6 +107,7 @@ class Classroom:
         for folder in ("solutions", "exercises"):
             (root / folder / NAME).mkdir(parents=True)
             (root / folder / NAME / f"{NAME}.ipynb").write_text(json.dumps(load(folder)), "utf-8")
+            shutil.copy(ROOT / folder / NAME / "checks.json", root / folder / NAME)
         if settings is not None:
             config = (ROOT / "nbgrader_config.py").read_text(encoding="utf-8")
             (root / "nbgrader_config.py").write_text(f"{config}\n{settings}", encoding="utf-8")

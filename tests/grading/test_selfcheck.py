@@ -1,3 +1,4 @@
+import shutil
 import time
 
 import pytest
@@ -6,6 +7,7 @@ from typer.testing import CliRunner
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.run.launcher import Launcher
+from tests.course import ROOT
 from tests.grading.classroom import EXERCISES, NAME, WRONG_COST, Work
 
 
@@ -14,6 +16,7 @@ def check(tmp_path, monkeypatch):
     """Runs the command in a student's folder, on `work`."""
     notebook = tmp_path / "exercises" / NAME / f"{NAME}.ipynb"
     notebook.parent.mkdir(parents=True)
+    shutil.copy(ROOT / "exercises" / NAME / "checks.json", notebook.parent)
     monkeypatch.chdir(tmp_path)
 
     def run(work, *arguments):

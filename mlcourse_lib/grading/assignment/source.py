@@ -81,7 +81,9 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
     folder = course.source(name).parent
     try:
         limit = course.settings.limits_for(name, []).submission_mb
-        return read_folder(folder.resolve(), [*course.directory.ignore, ".*"], limit)
+        return read_folder(
+            folder.resolve(), [*course.directory.ignore, ".*"], limit, follow_links=True
+        )
     except Ungradable as error:
         raise CourseError(f"{folder} cannot be used. {error}") from None
 

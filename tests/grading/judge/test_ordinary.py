@@ -134,6 +134,9 @@ def test_data_may_be_a_link(tmp_path, link, target):
     (tmp_path / "data" / "n.csv").write_text("3", encoding="utf-8")
     (small.folder / link).symlink_to(tmp_path / target)
     assert_is_released_and_graded(small, path)
+    (tmp_path / "data").rename(tmp_path / "moved")
+    with pytest.raises(CourseError, match=f"{link} is a link that leads nowhere"):
+        released_files(small.course, "ps1")
 
 
 @pytest.mark.parametrize("make", [given, lambda name, source: new_code_cell(source, id=name)])
