@@ -30,7 +30,7 @@ def line_by_hand() -> LiveFigure:
     residuals = houses.add_collection(LineCollection([], color=plots.MUTED, lw=0.8, zorder=0.9))
     houses.scatter(X[:, 1], y, s=16, color=plots.TRAIN, lw=0)
     (line,) = houses.plot([], [], color=plots.MODEL)
-    _draw_valley(bowl, X, y, xlim=(-110, 210), ylim=(-10, 230))
+    _draw_contours(bowl, X, y, xlim=(-110, 210), ylim=(-10, 230))
     bowl.set_title(f"Best possible J = {best:,.0f} (at the star)")
     (here,) = bowl.plot([], [], "o", color=plots.MODEL, ms=9)
     intercept = live.slider("Intercept", -100, 200, value=150)
@@ -48,21 +48,21 @@ def line_by_hand() -> LiveFigure:
 
 
 def step_size() -> LiveFigure:
-    """How large can the step be before gradient descent climbs out of the valley?"""
+    """How large can the learning rate be before gradient descent diverges?"""
     X, y = _houses()
     limit = 2 / models.curvatures(X)[-1]
     live = LiveFigure(
         "Forty steps of gradient descent on the contours of the cost, beside the cost at each "
-        "step. Small steps crawl, larger ones zigzag, and beyond 2/L the cost grows.",
+        "step. Small steps are slow, larger ones change side, and beyond 2/L the cost grows.",
         ncols=2,
     )
     bowl, curve = live.axes
-    _draw_valley(bowl, X, y, xlim=(-110, 310), ylim=(-110, 260))
+    _draw_contours(bowl, X, y, xlim=(-110, 310), ylim=(-110, 260))
     (trail,) = bowl.plot([], [], ".-", color=plots.MODEL, lw=1.2)
     curve.set(xlim=(0, 40), ylim=(1e3, 1e5), yscale="log", xlabel="step", ylabel="cost J")
     curve.axhline(cost(X, y, least_squares(X, y)), color=plots.INK, ls="--", lw=1)
     (costs,) = curve.plot([], [], color=plots.MODEL)
-    eta = live.slider("Step size η", 0.01, round(1.1 * limit, 2), value=0.1, step=0.01)
+    eta = live.slider("Learning rate η", 0.01, round(1.1 * limit, 2), value=0.1, step=0.01)
 
     @live.on_update
     def update() -> None:
@@ -83,7 +83,7 @@ def scaling() -> LiveFigure:
     area = 1000 * X[:, 1]
     live = LiveFigure(
         "Contours of the cost with the path of gradient descent, beside the distance left at "
-        "each step. The valley is round, and descent quickest, when the feature is standardised.",
+        "each step. Standardising the feature makes the contours round and descent fastest.",
         ncols=2,
     )
     bowl, curve = live.axes
@@ -112,7 +112,7 @@ def scaling() -> LiveFigure:
         distances.set_data(steps, np.linalg.norm(path, axis=1) / np.linalg.norm(path[0]))
         needed = np.ceil(np.log(0.01) / np.log(max(shrink[0], 0.01)))
         bowl.title.set_text(f"Condition number {kappa:,.1f}")
-        curve.title.set_text(f"Steps to be sure of 99% of the way: {needed:,.0f}")
+        curve.title.set_text(f"Steps to cover 99% of the distance: {needed:,.0f}")
 
     return live
 
@@ -124,14 +124,14 @@ def batches() -> LiveFigure:
     n, passes = len(y), 15
     live = LiveFigure(
         "Full-batch and mini-batch descent on the contours of the cost, beside the cost against "
-        "passes over the data. Mini-batches reach the bottom sooner, then jitter around it.",
+        "passes over the data. Mini-batches reach the bottom sooner, then move around it.",
         ncols=2,
     )
     bowl, curve = live.axes
-    _draw_valley(bowl, X, y, xlim=(0, 260), ylim=(-60, 140))
+    _draw_contours(bowl, X, y, xlim=(0, 260), ylim=(-60, 140))
     bowl.set(title="Both use η = 0.1", ylabel="slope (area standardised)")
     curve.set(xlim=(0, passes), ylim=(1e3, 3e4), yscale="log")
-    curve.set(xlabel="passes over the data", ylabel="cost J")
+    curve.set(xlabel="epochs", ylabel="cost J")
     looks = {"full batch": plots.TRAIN, "mini-batch": plots.MODEL}
     ahead = [curve.plot([], [], color=colour, lw=1, alpha=0.25)[0] for colour in looks.values()]
     costs = [curve.plot([], [], color=colour, label=name)[0] for name, colour in looks.items()]
@@ -163,7 +163,7 @@ def batches() -> LiveFigure:
 
 
 def outlier() -> LiveFigure:
-    """How far can one house pull the least-squares line?"""
+    """How far can one house move the least-squares line?"""
     X, y = (values[:20] for values in _houses())
     live = LiveFigure(
         "Twenty houses and their least-squares line. Dragging one house far from the others, "
@@ -265,7 +265,7 @@ def _descend(
     return np.array(path)
 
 
-def _draw_valley(
+def _draw_contours(
     ax: Axes, X: np.ndarray, y: np.ndarray, xlim: tuple[int, int], ylim: tuple[int, int]
 ) -> None:
     best = least_squares(X, y)

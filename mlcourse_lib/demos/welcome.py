@@ -10,13 +10,13 @@ from mlcourse_lib.plots.welcome import BILL, FLIPPER
 
 
 def rule_by_hand() -> LiveFigure:
-    """How many penguins can two thresholds name rightly?"""
+    """How many penguins can two thresholds name correctly?"""
     penguins = load_penguins()
     X, y = penguins.columns("bill_length", "flipper_length"), penguins.y
     assert y is not None
     live = LiveFigure(
         "Penguins by bill and flipper length, on three tinted regions, one for each species. "
-        "Birds in the wrong region are ringed.",
+        "Birds in the wrong region are circled.",
         size=(8, 4.2),
     )
     ax, (left, right), (bottom, top) = live.axes, (30, 62), (168, 235)
@@ -36,6 +36,6 @@ def rule_by_hand() -> LiveFigure:
         regions.set_verts([[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in boxes])
         wrong = np.where(X[:, 1] > f, 2, X[:, 0] > b) != y
         missed.set_data(*X[wrong].T)
-        ax.title.set_text(f"{1 - wrong.mean():.1%} right; the {wrong.sum()} misses are ringed")
+        ax.title.set_text(f"{1 - wrong.mean():.1%} correct; the {wrong.sum()} errors are circled")
 
     return live

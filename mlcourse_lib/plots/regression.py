@@ -19,13 +19,13 @@ def cost_curve(ax: Axes, slopes: np.ndarray, costs: Sequence[float]) -> None:
     best = int(np.argmin(costs))
     ax.plot(slopes, costs, color=MODEL)
     ax.plot(slopes[best], costs[best], "*", color=INK, ms=11)
-    ax.set(xlabel="slope ($ per sq ft)", ylabel="cost J", ylim=(0, None))
+    ax.set(xlabel="slope (dollars per sq ft)", ylabel="cost J", ylim=(0, None))
     ax.set_title(f"With no intercept, the best slope is {slopes[best]:.0f}")
 
 
 def train_and_test(ax: Axes, errors: Sequence[Sequence[float]], xlabel: str) -> None:
     train, test = np.transpose(errors)
-    ax.plot(train, color=TRAIN, label="training MSE")
-    ax.plot(test, color=TEST, label="test MSE")
+    ax.plot(train, color=TRAIN, label="training error")
+    ax.plot(test, color=TEST, label="test error")
     ax.set(xlabel=xlabel, ylabel="MSE (price in $1000)", yscale="log")
     ax.legend()

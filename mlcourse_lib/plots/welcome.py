@@ -22,9 +22,7 @@ def penguins(
 
 def experience(ax: Axes, sizes: Sequence[int], accuracies: Sequence[float]) -> None:
     ax.plot(sizes, 100 * np.array(accuracies), "o-", color=TEST)
-    ax.set(
-        xscale="log", ylim=(0, 100), xlabel="birds seen", ylabel="unseen birds named rightly (%)"
-    )
+    ax.set(xscale="log", ylim=(0, 100), xlabel="birds stored", ylabel="accuracy on other birds (%)")
     ax.set_xticks(sizes, map(str, sizes))
 
 

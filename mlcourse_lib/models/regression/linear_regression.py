@@ -11,7 +11,7 @@ from scipy.special import fdtrc, stdtr, stdtrit
 
 from mlcourse_lib.models.base import LinearRegressor
 from mlcourse_lib.models.columns import centre, column_scales
-from mlcourse_lib.models.regression.qr import solve_triangle, triangularise
+from mlcourse_lib.models.regression.qr import drop_dependent, solve_triangle, triangularise
 from mlcourse_lib.models.settings import check_settings
 from mlcourse_lib.models.validation import Array
 
@@ -90,7 +90,8 @@ class LinearRegression(LinearRegressor):
         level = y.mean() if self.fit_intercept else 0.0
         self._centre, target = x_mean, y - level
 
-        self._R, projected, self._order = triangularise(centred, target, column_scales(X))
+        R, projected = triangularise(centred, target)
+        self._R, projected, self._order = drop_dependent(R, projected, column_scales(X), len(X))
         self.coef_ = solve_triangle(self._R, projected, self._order)
         self.intercept_ = float(level - self._centre @ self.coef_)
         self.rank_ = len(self._R)
@@ -106,7 +107,10 @@ class LinearRegression(LinearRegressor):
         labels = list(names) if names is not None else self._columns or [f"x{j}" for j in range(d)]
         if len(labels) != d:
             raise ValueError(f"Give one name for each of the {d} features, not {len(labels)}.")
-        spread = np.r_[1 / self._n + self._reach(self._centre[None]), self._reach(np.eye(d))]
+        spread = np.r_[
+            1 / self._n + self._variance_factor(self._centre[None]),
+            self._variance_factor(np.eye(d)),
+        ]
         return RegressionSummary(
             names=["intercept", *map(str, labels)],
             coef=np.r_[self.intercept_, self.coef_],
@@ -127,11 +131,11 @@ class LinearRegression(LinearRegressor):
     def _interval(self, X: ArrayLike, level: float, own_noise: int) -> Array:
         check_settings(level=level)
         variance, dof = self._noise()
-        spread = own_noise + 1 / self._n + self._reach(self._query(X) - self._centre)
+        spread = own_noise + 1 / self._n + self._variance_factor(self._query(X) - self._centre)
         half_width = stdtrit(dof, (1 + level) / 2) * np.sqrt(variance * spread)
         return self.predict(X)[:, None] + np.outer(half_width, [-1, 1])
 
-    def _reach(self, rows: Array) -> Array:
+    def _variance_factor(self, rows: Array) -> Array:
         """v'(X'X)^-1 v for each row v, where X is the centred training data and X'X = R'R."""
         return np.sum(solve_triangular(self._R.T, rows.T[self._order], lower=True) ** 2, axis=0)
 

@@ -13,19 +13,27 @@ def least_squares(X: Array, y: Array) -> Array:
     >>> least_squares(np.array([[1.0, 0.0], [1.0, 1.0]]), np.array([1.0, 3.0])).round(9).tolist()
     [1.0, 2.0]
     """
-    return solve_triangle(*triangularise(X, y, column_scales(X)))
+    R, projected = triangularise(X, y)
+    return solve_triangle(*drop_dependent(R, projected, column_scales(X), len(X)))
 
 
-def triangularise(X: Array, y: Array, sizes: Array) -> tuple[Array, Array, Array]:
-    """Factor X[:, order] = QR, which reduces the problem to R w[order] = Q'y.
+def triangularise(X: Array, y: Array) -> tuple[Array, Array]:
+    """Factor X = QR, which reduces least squares to R w = Q'y. Returns R and Q'y."""
+    Q, R = np.linalg.qr(X)
+    return R, Q.T @ y
 
-    Returns R, Q'y and order. R has one row for each independent column. Independence is judged
-    against each column's own size, so that units do not matter.
+
+def drop_dependent(R: Array, projected: Array, sizes: Array, n: int) -> tuple[Array, Array, Array]:
+    """Reorder the columns of R w = projected, and keep one equation for each independent column.
+
+    Returns the new R, the new right side, and the order of the columns. `sizes` holds the root mean
+    square of each column over the n rows of data. A column is compared with its own size, so that
+    units do not matter.
     """
-    sizes = sizes * np.sqrt(len(X))  # from root mean squares to lengths
-    projected, R, order = qr_multiply(X / sizes, y, pivoting=True)
-    rank = np.sum(np.abs(np.diag(R)) > max(*X.shape, 10) * np.finfo(float).eps)
-    return R[:rank] * sizes[order], projected[:rank], order
+    lengths = sizes * np.sqrt(n)
+    projected, R, order = qr_multiply(R / lengths, projected, pivoting=True)
+    rank = np.sum(np.abs(np.diag(R)) > max(n, len(sizes), 10) * np.finfo(float).eps)
+    return R[:rank] * lengths[order], projected[:rank], order
 
 
 def solve_triangle(R: Array, projected: Array, order: Array) -> Array:
