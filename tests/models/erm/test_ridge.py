@@ -27,7 +27,7 @@ def test_matches_scikit_learn_on_messy_data(seed):
 def test_copies_share_their_weight_and_a_constant_gets_none(lam):
     X, y = real("diabetes")
     w = Ridge(lam).fit(with_copies_and_a_constant(X), y).coef_
-    assert_allclose(w[:2], w[10:12], rtol=1e-4)
+    assert_allclose(w[:2], w[10:12], rtol=1e-3)  # at lam = 1e-8, rounding alone gives up to 4e-4
     assert w[-1] == 0
 
 
