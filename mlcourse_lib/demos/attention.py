@@ -1,7 +1,7 @@
 """Demos for lesson 10. Those that take a network use the stored one unless given another."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from matplotlib.patches import Ellipse
@@ -10,7 +10,9 @@ from mlcourse_lib import datasets, models, plots
 from mlcourse_lib.demos import LiveFigure
 from mlcourse_lib.plots.attention import visible
 
-LINE, LINES = 42, 5  # the page that `writing` fills, in characters
+# The page that `writing` fills, in characters. The site must record it for every setting.
+LINE, LINES = 42, 4
+SHOWN = 16  # the most characters whose labels `heads` can keep apart on a phone
 
 
 def learned_distance() -> LiveFigure:
@@ -51,7 +53,7 @@ def learned_distance() -> LiveFigure:
         outline.set(center=query.xy[0], width=4 * widths[0], height=4 * widths[1])
         outline.set_angle(angle.value)
         predictions.set_data(y, y_hat[:-1])
-        plane.title.set_text(f"Drag the query: it gets {y_hat[-1]:z.2f}")
+        plane.title.set_text(f"Drag the query: its output is {y_hat[-1]:z.2f}")
         fit.title.set_text(f"Leave-one-out MSE {np.mean((y - y_hat[:-1]) ** 2):.3f}")
 
     return live
@@ -63,8 +65,8 @@ def score_scale() -> LiveFigure:
     ax = live.axes
     bars = ax.bar(range(1, 13), np.zeros(12), color=plots.MODEL)
     ax.set(ylim=(0, 1), xticks=range(1, 13), xlabel="key", ylabel="weight")
-    d_k = live.list_slider("Numbers in a key", [1, 4, 16, 64, 256, 1024], 64)
-    divide = live.checkbox("Divide by the root")
+    d_k = live.list_slider("Numbers in a key, dₖ", [1, 4, 16, 64, 256, 1024], 64)
+    divide = live.checkbox("Divide by √dₖ")
     seed = live.new_sample()
 
     @live.on_update
@@ -74,7 +76,10 @@ def score_scale() -> LiveFigure:
         weights = models.softmax(scores)
         for bar, weight in zip(bars, weights, strict=True):
             bar.set_height(weight)
-        ax.title.set_text(f"Scores' spread {scores.std():.1f}, largest weight {weights.max():.2f}")
+        ax.title.set_text(
+            f"Standard deviation of the scores {scores.std():.1f}\n"
+            f"Largest weight {weights.max():.2f}"
+        )
 
     return live
 
@@ -82,7 +87,7 @@ def score_scale() -> LiveFigure:
 def heads(net: models.LanguageModel | None = None) -> LiveFigure:
     """Where does each head look, in text that you type?"""
     net = net or models.stored_language_model()
-    layers, T = _attention_layers(net), net.context
+    layers, T = _attention_layers(net), min(SHOWN, net.context)
     live = LiveFigure(
         "One head's attention weights between the characters of a typed text, and its mean "
         "weight at each distance back.",
@@ -92,15 +97,16 @@ def heads(net: models.LanguageModel | None = None) -> LiveFigure:
     )
     table, profile = live.axes
     image = table.imshow(np.zeros((T, T)), cmap="Blues", vmin=0, vmax=1)
-    table.set(xlim=(-2, T - 0.5), ylim=(T + 1, -0.5), xticks=[], yticks=[])
-    table.set(xlabel="key: the character looked at", ylabel="query: the character that looks")
+    table.set(xlim=(-1.7, T - 0.5), ylim=(T + 0.7, -0.5), xticks=[], yticks=[])
+    table.set(xlabel="key", ylabel="query")
     table.spines[:].set_visible(False)
     live.figure.colorbar(image, ax=table, label="weight", shrink=0.7)
-    rows = [table.text(-1.3, t, "", size=9, ha="center", va="center") for t in range(T)]
-    columns = [table.text(t, T + 0.6, "", size=9, ha="center") for t in range(T)]
+    letter = partial(table.text, s="", family="monospace", size=9, ha="center", va="center")
+    rows, columns = [letter(-1.1, t) for t in range(T)], [letter(t, T + 0.1) for t in range(T)]
     (curve,) = profile.plot([], [], "o-", color=plots.MODEL, markersize=4)
     profile.set(xlim=(-1, T), ylim=(0, 1), xlabel="characters back", ylabel="share of all weight")
-    examples = ["she said that mr. darcy was prou", '"my dear mr. bennet," said his l', "elizabet"]
+    profile.set_xticks(range(0, T, 2))
+    examples = ["he was very prou", '"my dear mr. ben', "elizabet"]
     text = live.text("Text", examples[0], examples)
     block = live.choice("Block", {str(i + 1): layer for i, layer in enumerate(layers)})
     head = live.choice("Head", {str(i + 1): i for i in range(layers[0].n_heads)})
@@ -127,28 +133,30 @@ def writing(net: models.LanguageModel | None = None) -> LiveFigure:
     live = LiveFigure(
         "Text that grows by one character at a time, above the probabilities of the next one.",
         nrows=2,
-        size=(7, 4.4),
+        size=(7, 4.2),
+        height_ratios=[2, 3],
     )
-    page, chances = live.axes
+    page, probabilities = live.axes
     page.set_axis_off()
-    page.set_title("Press Play, and the network writes on")
+    page.set_title("Press Play, and the network continues the text")
     lines = [
         page.text(0, 1 - (i + 1) / LINES, "", family="monospace", size=12) for i in range(LINES)
     ]
-    bars = chances.bar(list(visible(alphabet.characters)), 0, color=plots.MODEL)
-    chances.set(xlim=(-1, len(alphabet)), ylim=(0, 1), xlabel="next character", ylabel="chance")
-    prompt = live.text("Prompt", "elizabeth was ", ["elizabeth was ", '"my dear mr. '])
+    bars = probabilities.bar(list(visible(alphabet.characters)), 0, color=plots.MODEL)
+    probabilities.set(
+        xlim=(-1, len(alphabet)), ylim=(0, 1), xlabel="next character", ylabel="probability"
+    )
+    prompt = live.text("Prompt", "elizabeth was ", ["elizabeth was ", "elizab"])
     temperature = live.list_slider("Temperature", [0.05, 0.4, 0.7, 1.0, 2.0], 0.7)
-    seed = live.new_sample()
 
     @live.playback(interval=0.04)
     def write() -> Iterator[None]:
-        rng, text = np.random.default_rng(seed.value), _readable(prompt.value)[-2 * LINE :]
+        rng, text = np.random.default_rng(0), _readable(prompt.value)[-2 * LINE :]
         while len(text) <= LINE * LINES:
             scores = net.forward(alphabet.encode(text[-net.context :])[None])[0, -1]
             p = models.softmax(scores.astype(float) / temperature.value)
-            for bar, chance in zip(bars, p, strict=True):
-                bar.set_height(chance)
+            for bar, probability in zip(bars, p, strict=True):
+                bar.set_height(probability)
             for i, line in enumerate(lines):
                 line.set_text((text + "▌")[i * LINE : (i + 1) * LINE])
             yield

@@ -56,7 +56,7 @@ def starting_weights() -> LiveFigure:
     layers = np.arange(1, 21)
     lines = []
     for ax, title in zip(
-        live.axes, ["Signal, going forward →", "← Gradient, going back"], strict=True
+        live.axes, ["Activations, forward pass →", "← Gradients, backward pass"], strict=True
     ):
         ax.set(xlim=(0.5, 20.5), ylim=(-10, 10), xticks=[1, 5, 10, 15, 20], title=title)
         ax.set(xlabel="layer", ylabel="root mean square")
@@ -64,7 +64,7 @@ def starting_weights() -> LiveFigure:
         ax.axhspan(-1, 1, color=plots.TRUTH, alpha=0.15, lw=0)
         lines += ax.plot([], [], "o-", color=plots.MODEL)
     gain = live.list_slider("Gain", [0.25, 0.5, 1, 1.5, 2, 3, 4, 8, 16], 0.5)
-    bend = live.choice(
+    activation = live.choice(
         "Activation", {"ReLU": models.ReLU, "tanh": models.Tanh, "sigmoid": models.Sigmoid}
     )
     seed = live.new_sample("New weights")
@@ -78,7 +78,7 @@ def starting_weights() -> LiveFigure:
     @live.on_update
     def update() -> None:
         X, G, dense = draw(seed.value)
-        blocks = [models.Sequential(layer, bend.value()) for layer in dense]
+        blocks = [models.Sequential(layer, activation.value()) for layer in dense]
         signals, gradients, scale = [X], [G], np.sqrt(gain.value)
         for block in blocks:
             signals.append(block.forward(scale * signals[-1]))
@@ -113,7 +113,7 @@ def playground() -> LiveFigure:
     rule = live.choice(
         "Optimiser", {kind.__name__: kind for kind in (models.Adam, models.Momentum, models.SGD)}
     )
-    eta = live.list_slider("Step size η", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.01)
+    eta = live.list_slider("Learning rate η", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.01)
     seed = live.new_sample("New start")
 
     @live.playback(interval=0.04)
@@ -132,8 +132,8 @@ def playground() -> LiveFigure:
             for curve, column in zip(curves, columns, strict=True):
                 curve.set_data(epochs, column)
             features = models.Sequential(*net.layers[:-1]).forward(grid)
-            chance = models.softmax(net.layers[-1].forward(features))[:, 1]
-            surface.set_data(2 * chance.reshape(56, 56) - 1)
+            probability = models.softmax(net.layers[-1].forward(features))[:, 1]
+            surface.set_data(2 * probability.reshape(56, 56) - 1)
             neurons.set_data(_thumbnails(features.T.reshape(-1, 56, 56)[:, ::-2, ::2]))
             verdict = (
                 "Diverged: lower η" if losses[0] > DIVERGED else f"{accuracy:.0%} on validation"

@@ -11,8 +11,8 @@ from mlcourse_lib.demos.handwriting import SIDE, like_mnist, rasterise
 from mlcourse_lib.plots.deep_learning import digit_panel, frame
 
 FILTERS = {
-    "Upright edges": [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],
-    "Level edges": [[-1, -2, -1], [0, 0, 0], [1, 2, 1]],
+    "Vertical edges": [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],
+    "Horizontal edges": [[-1, -2, -1], [0, 0, 0], [1, 2, 1]],
     "Blur": [[1, 1, 1], [1, 1, 1], [1, 1, 1]],
     "All zero": [[0, 0, 0], [0, 0, 0], [0, 0, 0]],
 }
@@ -40,7 +40,7 @@ def edit_filter() -> LiveFigure:
     picture = live.choice("Picture", list(pictures))
     layer = models.Conv2D(1, 1, size=3)
     W = layer.W.value[:, :, 0, 0]
-    W[:] = FILTERS["Upright edges"]
+    W[:] = FILTERS["Vertical edges"]
     for name, preset in FILTERS.items():
         live.button(name)(partial(np.copyto, W, preset))
 

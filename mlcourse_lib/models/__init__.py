@@ -114,9 +114,9 @@ from mlcourse_lib.models.neural.transformer import (
     EachPosition,
     Embedding,
     LanguageModel,
+    LayerNorm,
     Positions,
     Residual,
-    RMSNorm,
     transformer_block,
 )
 from mlcourse_lib.models.regression.descent import (

@@ -38,7 +38,7 @@ def embedding(ax: Axes, E: np.ndarray, characters: str) -> None:
     ax.update_datalim(E)
     ax.margins(0.08)
     ax.autoscale()
-    ax.set_title("Vowels in orange, consonants in blue, marks in black")
+    ax.set_title("Vowels in orange, consonants in blue, punctuation in black")
     ax.set(xlabel="first coordinate", ylabel="second coordinate")
 
 

@@ -1,33 +1,14 @@
 """Figures for the lesson on deep learning."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise, product
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
 from mlcourse_lib.plots.general import image_grid
-from mlcourse_lib.plots.style import INK, MODEL, MUTED, TRAIN, VALIDATION
-
-
-def network_diagram(ax: Axes, sizes: Sequence[int]) -> None:
-    """A column of circles for each layer, with the weights of one hidden neuron picked out."""
-    columns = [[(k, (n - 1) / 2 - i) for i in range(n)] for k, n in enumerate(sizes)]
-    wires = [wire for left, right in pairwise(columns) for wire in product(left, right)]
-    neuron = columns[1][0]
-    ax.add_collection(LineCollection(wires, color=MUTED, lw=0.7))
-    ax.add_collection(LineCollection([(x, neuron) for x in columns[0]], color=MODEL, lw=2.5))
-    x, y = np.vstack(columns).T
-    ax.scatter(x, y, s=330, color="white", edgecolor=INK, zorder=2)
-    ax.scatter(*neuron, s=330, color=MODEL, edgecolor=INK, zorder=3)
-    names = ["inputs", *(f"hidden layer {k}" for k in range(1, len(sizes) - 1)), "output"]
-    ax.set_xticks(range(len(sizes)), names)
-    ax.set(yticks=[], ylim=(-max(sizes) / 2, max(sizes) / 2))
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+from mlcourse_lib.plots.style import MUTED, TRAIN, VALIDATION
 
 
 def loss_curves(ax: Axes, history: ArrayLike, title: str) -> None:

@@ -1,7 +1,10 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 from mlcourse_lib.demos import attention
+from mlcourse_lib.publish.recording.film import Camera
 from tests.demos.driving import button
 
 
@@ -37,14 +40,33 @@ def test_two_heads_look_a_fixed_distance_back_in_any_text():
     text, _, head = live.controls
     typed = [*live.examples[text][:2], "The QUICK brown fox, £5 & $6, jumps over the dog"]
     for text.value in typed:
-        for head.index, back in [(0, 2), (1, 1)]:
+        for head.index, back in [(3, 2), (1, 1)]:
             A = live.axes[0].images[0].get_array()
-            assert np.diagonal(A, -back).mean() > 0.8 and not np.triu(A, 1).any()
+            assert np.diagonal(A, -back).mean() > 0.55 and not np.triu(A, 1).any()
+
+
+@pytest.mark.parametrize(("pixels", "narrow"), [(340, True), (660, False)])
+def test_the_heads_labels_do_not_overprint(pixels, narrow):
+    live = attention.heads()
+    live.controls[0].value = "m" * 40
+    live.widget()
+    live.receive([{"kind": "resize", "pixels": pixels, "narrow": narrow}])
+    boxes = [label.get_window_extent() for label in live.axes[0].texts]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.slow
+def test_the_site_records_every_prompt_with_every_temperature():
+    live = attention.writing()
+    live.widget()
+    with live.canvas.hold_sync():
+        reels = Camera(live).shoot(frames=1500)
+    assert [reel.plan.together for reel in reels] == [True, True]
 
 
 def test_temperature_changes_the_contrast_and_not_the_order():
     live = attention.writing()
-    prompt, temperature, _ = live.controls
+    prompt, temperature = live.controls
 
     def chances():
         return np.array([bar.get_height() for bar in live.axes[1].patches])

@@ -1,4 +1,4 @@
-"""The bends between layers. Each acts on every entry alone, so going back is one product."""
+"""Activation functions. Each acts on every entry alone, so its backward step is one product."""
 
 import numpy as np
 from scipy.special import expit

@@ -12,10 +12,10 @@ from mlcourse_lib.models.validation import Array, Seed
 
 
 def attention_weights(Q: Array, K: Array, causal: bool = False) -> Array:
-    """A = softmax(Q K' / sqrt(d_k)): row t says how much query t listens to each key.
+    """A = softmax(Q K' / sqrt(d_k)): row t holds the weights that query t gives to the keys.
 
     Q and K have one row of d_k numbers for each position, and may have batch axes in front.
-    If `causal`, no position listens to a later one. The output of attention is A @ V.
+    If `causal`, no position gives weight to a later one. The output of attention is A @ V.
 
     >>> attention_weights(np.zeros((2, 4)), np.ones((2, 4)), causal=True)
     array([[1. , 0. ],
@@ -31,8 +31,8 @@ def attention_backward(G: Array, Q: Array, K: Array, V: Array, A: Array) -> tupl
     """The gradients at Q, K and V, from the gradient G at the output A @ V."""
     G_A = G @ V.mT  # .mT transposes the last two axes, and leaves batch axes alone
     G_S = A * (G_A - np.sum(A * G_A, axis=-1, keepdims=True))
-    root = K.shape[-1] ** 0.5
-    return G_S @ K / root, G_S.mT @ Q / root, A.mT @ G
+    sqrt_d_k = K.shape[-1] ** 0.5
+    return G_S @ K / sqrt_d_k, G_S.mT @ Q / sqrt_d_k, A.mT @ G
 
 
 def split_heads(X: Array, n_heads: int) -> Array:
@@ -54,6 +54,9 @@ class Projection(Layer):
         self.W = Parameter(random_weights((width, width), 0.3, random_state))
 
     def forward(self, X: Array, training: bool = False) -> Array:
+        width = len(self.W.value)
+        if X.shape[2:] != (width,):
+            raise ValueError(f"This layer takes shape (n, T, {width}), but got {X.shape}.")
         self.X = X
         return X @ self.W.value
 
@@ -80,12 +83,10 @@ class SelfAttention(Layer):
         if width % n_heads:
             raise ValueError(f"n_heads={n_heads} must divide width={width}: the heads share it.")
         rng = np.random.default_rng(random_state)
-        self.width, self.n_heads, self.causal = width, n_heads, causal
+        self.n_heads, self.causal = n_heads, causal
         self.query, self.key, self.value, self.mix = (Projection(width, rng) for _ in range(4))
 
     def forward(self, X: Array, training: bool = False) -> Array:
-        if X.shape[2:] != (self.width,):
-            raise ValueError(f"This layer takes shape (n, T, {self.width}), but got {X.shape}.")
         self.Q = split_heads(self.query.forward(X), self.n_heads)
         self.K = split_heads(self.key.forward(X), self.n_heads)
         self.V = split_heads(self.value.forward(X), self.n_heads)

@@ -61,13 +61,17 @@ def generate(
     temperature: float = 1.0,
     random_state: Seed = None,
 ) -> Array:
-    """The `prompt` and `length` more tokens, each drawn from softmax(scores / temperature)."""
+    """The `prompt` and `length` more tokens, each drawn from softmax(logits / temperature)."""
     check_settings(length=length, temperature=temperature)
-    if isinstance(prompt, str) or np.size(prompt) == 0:
-        raise ValueError("The prompt needs at least one token, as from alphabet.encode(text).")
-    rng, tokens = np.random.default_rng(random_state), list(np.ravel(prompt))
+    rng, tokens = np.random.default_rng(random_state), _as_tokens(prompt)
     for _ in range(length):
-        scores = net.forward(np.array([tokens[-net.context :]]))[0, -1]
-        p = softmax(scores.astype(float) / temperature)
+        logits = net.forward(np.array([tokens[-net.context :]]))[0, -1]
+        p = softmax(logits.astype(float) / temperature)
         tokens.append(rng.choice(len(p), p=p))
     return np.array(tokens)
+
+
+def _as_tokens(prompt: ArrayLike) -> list[int]:
+    if isinstance(prompt, str) or np.size(prompt) == 0:
+        raise ValueError("The prompt needs at least one token, as from alphabet.encode(text).")
+    return list(np.ravel(prompt))

@@ -54,22 +54,30 @@ class Positions(Layer):
         return G
 
 
-class RMSNorm(Layer):
-    """y = x / r, where r is the root mean square of the position's own vector x.
+class LayerNorm(Layer):
+    """Standardise each position's own vector, then apply a learned scale gamma and shift beta.
 
-    It learns no scale, since the weights that follow it can.
-
-    >>> RMSNorm().forward(np.array([[[1.0, 7.0]]])).round(3)
-    array([[[0.2, 1.4]]])
+    >>> LayerNorm(width=2).forward(np.array([[[1.0, 7.0]]])).round(3)
+    array([[[-1.,  1.]]])
     """
 
+    def __init__(self, width: int) -> None:
+        check_settings(width=width)
+        self.gamma, self.beta = Parameter(np.ones(width)), Parameter(np.zeros(width))
+
     def forward(self, X: Array, training: bool = False) -> Array:
-        self.r = np.sqrt(np.mean(X**2, axis=-1, keepdims=True) + 1e-6)
-        self.Y = X / self.r
-        return self.Y
+        centred = X - X.mean(axis=-1, keepdims=True)
+        self.sigma = np.sqrt(np.mean(centred**2, axis=-1, keepdims=True) + 1e-5)
+        self.X_hat = centred / self.sigma
+        return self.gamma.value * self.X_hat + self.beta.value
 
     def backward(self, G: Array) -> Array:
-        return (G - self.Y * np.mean(G * self.Y, axis=-1, keepdims=True)) / self.r
+        leading = tuple(range(G.ndim - 1))
+        self.gamma.grad, self.beta.grad = np.sum(G * self.X_hat, leading), G.sum(leading)
+        G = G * self.gamma.value
+        through_mean = G.mean(axis=-1, keepdims=True)
+        through_sigma = self.X_hat * np.mean(G * self.X_hat, axis=-1, keepdims=True)
+        return (G - through_mean - through_sigma) / self.sigma
 
 
 class Residual(Sequential):
@@ -95,13 +103,13 @@ class EachPosition(Sequential):
 
 
 def transformer_block(width: int, n_heads: int, causal: bool, rng: Seed) -> Sequential:
-    """The positions exchange what they know, and then each works on what it has heard."""
+    """Self-attention, then a feed-forward network, each in a pre-norm residual connection."""
     attention = SelfAttention(width, n_heads, causal, rng)
     widen = Dense(width, 4 * width, random_state=rng)
     narrow = Dense(4 * width, width, gain=0.1, random_state=rng)
     return Sequential(
-        Residual(RMSNorm(), attention),
-        Residual(RMSNorm(), EachPosition(widen, ReLU(), narrow)),
+        Residual(LayerNorm(width), attention),
+        Residual(LayerNorm(width), EachPosition(widen, ReLU(), narrow)),
     )
 
 
@@ -132,6 +140,6 @@ class LanguageModel(Sequential):
             Embedding(n_tokens, width, rng),
             Positions(context, width, rng),
             *(transformer_block(width, n_heads, causal, rng) for _ in range(n_blocks)),
-            RMSNorm(),
+            LayerNorm(width),
             EachPosition(Dense(width, n_tokens, gain=0.1, random_state=rng)),
         )

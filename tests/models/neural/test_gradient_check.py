@@ -15,6 +15,7 @@ SETTINGS = {
     "Sequential": [((models.Dense(3, 4), models.Tanh(), models.Dropout(0.3)), ROWS)],
     "Projection": [((6,), SEQUENCES)],
     "SelfAttention": [((6, 3), SEQUENCES), ((6, 1, False), SEQUENCES)],
+    "LayerNorm": [((6,), SEQUENCES), ((3,), ROWS)],
     "Positions": [((5, 6), SEQUENCES)],
     "EachPosition": [((models.Dense(6, 2),), SEQUENCES)],
     "Residual": [((models.Dense(3, 3), models.Tanh()), ROWS)],

@@ -3,15 +3,35 @@ import pytest
 
 from mlcourse_lib import models
 from mlcourse_lib.datasets import synthetic
-from tests.notebooks.rerun import reruns
+from tests.notebooks.rerun import reruns, run
 
 LESSON = "05_deep_learning"
 
 
-def test_only_a_bent_network_finds_the_ring():
+def test_only_a_network_with_activation_functions_finds_the_ring():
     for r in reruns(LESSON, "rings"):
         straight, bent = (int(ax.get_title().split()[3].rstrip("%")) for ax in r.axes)
         assert straight < 72 and bent > 98
+
+
+def test_the_engine_agrees_with_finite_differences():
+    r = run(LESSON, "value_class value_backward value_example")
+    assert r.rows == [[13, 22, 6]]
+
+    def f(u, v):
+        shared = (u * v + u).relu()
+        return shared * shared * v + shared
+
+    for point in np.random.default_rng(0).normal(size=(20, 2)):
+        u, v = map(r.Value, point)
+        r.backward(f(u, v))
+        measured = models.numerical_gradient(lambda p=point: f(*map(r.Value, p)).number, point)
+        assert [u.grad, v.grad] == pytest.approx(measured, abs=1e-6)
+
+
+def test_batch_normalisation_needs_its_running_means_for_one_row():
+    r = run(LESSON, "batch_norm_class batch_norm_modes", names={"np": np})
+    assert [row[1] for row in r.rows] == [-1.34, 1.34, 0, 0]
 
 
 def test_zero_weights_learn_nothing():
@@ -21,7 +41,7 @@ def test_zero_weights_learn_nothing():
 
 @pytest.mark.slow
 def test_dropout_narrows_the_gap_from_both_sides_and_barely_helps_accuracy():
-    gains = []
+    gains, best_epochs = [], []
     for r in reruns(LESSON, "opening cross_entropy dropout_run", setup=None):
         (train, valid), (train_p, valid_p) = (
             [line.get_ydata() for line in ax.lines] for ax in r.axes
@@ -30,6 +50,8 @@ def test_dropout_narrows_the_gap_from_both_sides_and_barely_helps_accuracy():
         assert 0.4 < (valid_p[-1] - train_p[-1]) / (valid[-1] - train[-1]) < 0.72
         plain, dropped = (float(ax.get_title().split()[-1].rstrip("%")) for ax in r.axes)
         gains.append(dropped - plain)
+        best_epochs.append(valid.argmin() + 1)
+    assert 4 <= np.median(best_epochs) <= 6
     assert 0 < np.mean(gains) < 2
 
 
