@@ -63,10 +63,12 @@ def pairing() -> LiveFigure:
         ncols=2,
     )
     cloud, gaps = live.axes
-    cloud.set(xlim=(0, 190), ylim=(0, 190), xlabel="miss with λ = 0.3", ylabel="miss with your λ")
+    cloud.set(
+        xlim=(0, 190), ylim=(0, 190), xlabel="|error| with λ = 0.3", ylabel="|error| with your λ"
+    )
     cloud.plot([0, 190], [0, 190], "--", color=plots.MUTED, lw=1)
     dots = cloud.scatter([], [], s=12, color=plots.VALIDATION, lw=0)
-    gaps.set(xlim=(-800, 2200), ylim=(-0.7, 1.7), xlabel="gap in CV MSE ± 1 standard error")
+    gaps.set(xlim=(-800, 2200), ylim=(-0.7, 1.7), xlabel="difference in CV MSE ± 1 standard error")
     gaps.set_yticks([0, 1], ["paired", "unpaired"])
     gaps.axvline(0, color=plots.MUTED, lw=1)
     bars = [gaps.plot([], [], "|-", color=colour, ms=14)[0] for colour in (plots.MODEL, plots.INK)]
@@ -81,7 +83,7 @@ def pairing() -> LiveFigure:
         for height, (bar, error) in enumerate(zip(bars, errors, strict=True)):
             bar.set_data([gap - error, gap, gap + error], [height] * 3)
         cloud.title.set_text(f"Correlation of the losses {np.corrcoef(first, second)[0, 1]:.2f}")
-        gaps.title.set_text(f"Gap {gap:.0f} ± {errors[0]:.0f} (unpaired ± {errors[1]:.0f})")
+        gaps.title.set_text(f"Difference {gap:.0f} ± {errors[0]:.0f} (unpaired ± {errors[1]:.0f})")
 
     return live
 

@@ -54,7 +54,7 @@ def _auc(y: np.ndarray, p: np.ndarray) -> float:
 
 
 def threshold(y: np.ndarray | None = None, p: np.ndarray | None = None) -> LiveFigure:
-    """What does a threshold catch, and at what price?"""
+    """How many true and false warnings does a threshold give?"""
     if y is None or p is None:
         y, p = _example().y, _example().with_weather
     live = LiveFigure("The ROC and precision-recall curves, with a threshold's point.", ncols=2)
@@ -66,7 +66,9 @@ def threshold(y: np.ndarray | None = None, p: np.ndarray | None = None) -> LiveF
     precision = caught / np.where(caught + alarms, caught + alarms, np.nan)
     roc.plot([0, 1], [0, 1], ":", color=plots.MUTED)
     roc.plot(false_rate, recall, color=plots.VALIDATION)
-    roc.set(xlim=(-0.02, 1), ylim=(0, 1.02), xlabel="false alarm rate", ylabel="recall")
+    roc.set(
+        xlim=(-0.02, 1), ylim=(0, 1.02), xlabel="false positive rate", ylabel="true positive rate"
+    )
     curve.axhline(y.mean(), linestyle=":", color=plots.MUTED, label="guessing")
     curve.plot(recall, precision, color=plots.VALIDATION)
     curve.set(xlim=(-0.02, 1), ylim=(0, 1.02), xlabel="recall", ylabel="precision")
@@ -81,7 +83,7 @@ def threshold(y: np.ndarray | None = None, p: np.ndarray | None = None) -> LiveF
         i = round(100 * level.value)
         on_roc.set_data([false_rate[i]], [recall[i]])
         on_curve.set_data([recall[i]], [precision[i]])
-        roc.title.set_text(f"Caught {caught[i]:,} of {y.sum():,} in trouble")
+        roc.title.set_text(f"Warned {caught[i]:,} of the {y.sum():,} in trouble")
         curve.title.set_text(f"{alarms[i]:,} of {caught[i] + alarms[i]:,} warnings are false")
 
     return live
@@ -91,13 +93,15 @@ def calibration(y: np.ndarray | None = None, p: np.ndarray | None = None) -> Liv
     """Does 30% mean 30%?"""
     if y is None or p is None:
         y, p = _example().y, _example().with_weather
-    live = LiveFigure("The share of trouble in each bin, against its mean predicted probability.")
+    live = LiveFigure(
+        "The fraction of trouble in each bin, against its mean predicted probability."
+    )
     ax = live.axes
     ax.plot([0, 1], [0, 1], ":", color=plots.TRUTH, label="calibrated")
     bars = LineCollection([], color=plots.MODEL, linewidth=1)
     ax.add_collection(bars)
     (dots,) = ax.plot([], [], "o", color=plots.MODEL, label="a bin, ± 2 standard errors")
-    ax.set(xlim=(0, 1), ylim=(0, 0.7), xlabel="predicted probability", ylabel="share in trouble")
+    ax.set(xlim=(0, 1), ylim=(0, 0.7), xlabel="predicted probability", ylabel="fraction in trouble")
     ax.legend(loc="upper left")
     factor = live.list_slider("Odds multiplied by", [0.125, 0.25, 0.5, 1, 2, 4, 8, 16], 1)
     bins = live.list_slider("Bins", [3, 5, 10, 20, 40], 10)
@@ -164,7 +168,7 @@ def coverage(residuals: np.ndarray | None = None) -> LiveFigure:
     edges = np.linspace(50, 100, 51)
     bars = ax.stairs(np.zeros(50), edges, fill=True, color=plots.VALIDATION)
     (asked,) = ax.plot([], [], ":", color=plots.TRUTH, label="asked for")
-    ax.set(xlim=(50, 100), ylim=(0, 130), xlabel="flights covered (%)", ylabel="intervals")
+    ax.set(xlim=(50, 100), ylim=(0, 130), xlabel="flights covered (%)", ylabel="calibration sets")
     ax.legend(loc="upper left")
     size = live.list_slider("Held-out rows", [20, 50, 100, 300, 1000], 100)
     level = live.list_slider("Coverage asked for (%)", [70, 80, 90, 95], 90)

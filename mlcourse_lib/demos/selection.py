@@ -1,4 +1,4 @@
-"""Demos for lesson 03: splits, folds, and the ways in which a score comes to flatter."""
+"""Demos for lesson 03: splits, folds, and the ways in which a score becomes too optimistic."""
 
 from functools import cache
 
@@ -46,7 +46,7 @@ def reshuffle() -> LiveFigure:
             bar.set_height(count)
         here.set_xdata([errors[i]] * 2)
         one.title.set_text(f"{actual.shape[1]} test patients: MSE {errors[i]:,.0f}")
-        many.title.set_text(f"200 splits: mean {errors.mean():,.0f}, spread {errors.std():,.0f}")
+        many.title.set_text(f"Mean {errors.mean():,.0f}, standard deviation {errors.std():,.0f}")
 
     return live
 
@@ -206,7 +206,7 @@ def validation_curve() -> LiveFigure:
     curve.plot(lams, training, "--", color=plots.TRAIN, label="training")
     (line,) = curve.plot([], [], color=plots.VALIDATION, label="10-fold CV ± 1 standard error")
     (band,) = curve.fill([1], [0], color=plots.VALIDATION, alpha=0.2, lw=0)
-    limit = curve.axhline(0, color=plots.INK, ls=":", lw=1.2, label="cut-off")
+    limit = curve.axhline(0, color=plots.INK, ls=":", lw=1.2, label="limit")
     (ring,) = curve.plot([], [], "o", color=plots.MODEL, ms=9)
     curve.legend(loc="upper left")
     bars = chosen.barh(patients.feature_names, 0, color=plots.MODEL)

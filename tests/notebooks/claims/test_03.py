@@ -1,5 +1,8 @@
 import numpy as np
 import pytest
+from scipy.stats import sem
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import cross_val_score
 
 from mlcourse_lib import models
 from tests.notebooks.rerun import reruns, run
@@ -74,3 +77,14 @@ def test_a_lower_cut_off_trades_precision_for_recall():
         found = [np.sum(r.malignant[r.p > cut]) for cut in (0.5, 0.1)]
         assert 8 <= found[0] <= 13 and found[1] >= 22
         assert np.mean((r.p > 0.5) == r.malignant) > np.mean((r.p > 0.1) == r.malignant)
+
+
+def test_the_examples_that_are_worked_by_hand():
+    y = np.array([1, 3, 5, 7, 8, 12])
+    folds = -cross_val_score(
+        DummyRegressor(), y[:, None], y, cv=3, scoring="neg_mean_squared_error"
+    )
+    assert folds.tolist() == [37, 1, 40]
+    a, b = np.array([2, 10, 21, 31]), np.array([3, 13, 22, 34])
+    errors = [sem(values) for values in ([1, 4, 9, 2], folds, a, b, b - a)]
+    assert errors == pytest.approx([1.8, 12.5, 6.3, 6.6, 0.6], abs=0.05)
