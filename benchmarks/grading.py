@@ -3,6 +3,7 @@
 speed: each assignment, with and without its challenge, against `nbgrader autograde` and
   `generate_feedback` under a bare config. Stock takes 4 s or more a student: --stock-size has it
   grade only the first few, and scales its time, less its start-up, to the class (marked ~).
+  With the challenge, every student has solved it and cross-validated it in cells of their own.
 check: `mlcourse check` against `nbgrader validate`.
 scale: ten times the class, for time and memory. It takes some minutes more, so ask for it.
 """
@@ -24,9 +25,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from nbformat.v4 import new_code_cell
 
 from mlcourse_lib import layout
 from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.verification.challenges import read_challenges
 from mlcourse_lib.grading.verification.stock import BARE_CONFIG
 
 CHECKOUT = Path(__file__).parent.parent
@@ -35,6 +38,18 @@ MAIN = "01_regression"
 SKILLS = (1, 1, 1, 0.9, 0.75, 0.5)
 CHALLENGE = re.compile(r"(check_)?challenge|challenge_.*")
 CHECKERS = [("mlcourse_lib", "check"), ("nbgrader", "validate")]
+CROSS_VALIDATION = """
+import matplotlib.pyplot as plt
+from sklearn.model_selection import KFold
+
+table, predictions = pd.read_csv("{table}"), []
+for fit_rows, held_rows in KFold(5, shuffle=True, random_state=0).split(table):
+    train, held = (table.iloc[rows].reset_index(drop=True) for rows in (fit_rows, held_rows))
+    predictions.append(challenge(train.drop(columns={unseen}), held.drop(columns="{target}")))
+
+table["{target}"].value_counts().head(20).plot.bar()
+plt.show()
+"""
 SCORES = """
     SELECT student_id, base_cell.name, auto_score FROM grade
     JOIN base_cell ON base_cell.id = grade.cell_id
@@ -50,7 +65,7 @@ class Cost:
 
 
 def run(folder: Path, module: str, *arguments: str, weigh: bool = False) -> Cost:
-    """Wall time and, if asked, the peak memory of the command with all of its processes."""
+    """Runs a Python module, and returns its wall time and, with `weigh`, its peak memory."""
     environment = os.environ | {"JUPYTER_CONFIG_DIR": str(folder)}
     command, peak, start = [sys.executable, "-m", module, *arguments], 0, time.perf_counter()
     with tempfile.TemporaryFile() as log:
@@ -67,50 +82,66 @@ def run(folder: Path, module: str, *arguments: str, weigh: bool = False) -> Cost
 
 
 def weight(process: psutil.Process) -> int:
-    """pss shares out the pages that forked processes have in common."""
+    """Returns a process's memory. pss shares out the pages that forked processes have in common."""
     try:
         return process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss
     except psutil.Error:
         return 0
 
 
+def exploration(name: str) -> list[dict]:
+    """Returns the cells in which a student cross-validates their answer to the challenge."""
+    task = next(runner for runner, answers in read_challenges(CHECKOUT, name) if answers).challenge
+    unseen = [task.target] if task.scale.needs == "cluster" else []
+    code = CROSS_VALIDATION.format(table=task.table, target=task.target, unseen=unseen)
+    return [dict(new_code_cell(part)) for part in code.strip().split("\n\n")]
+
+
 def submissions(root: Path, name: str, size: int, skills: tuple = SKILLS) -> Iterator[str]:
-    """A challenge is answered by the model solution, or not at all."""
+    """Yields made-up notebooks with right and wrong answers, and any challenge solved."""
     answers, rng = load_answers(CHECKOUT, name), random.Random(0)
     source = json.loads(layout.source_notebook(root, name).read_bytes())["cells"]
     solutions = {cell["id"]: "".join(cell["source"]) for cell in source}
+    own_cells = exploration(name) if "challenge" in solutions else []
     for number in range(size):
-        notebook = json.loads(layout.released_notebook(root, name).read_bytes())
+        notebook, cells = json.loads(layout.released_notebook(root, name).read_bytes()), []
         for cell in notebook["cells"]:
+            cells.append(cell)
             if cell["metadata"].get("nbgrader", {}).get("solution"):
-                is_right = rng.random() < skills[number % len(skills)]
+                is_right = rng.random() < skills[number % len(skills)] or cell["id"] == "challenge"
                 own = [a for a in answers if a.exercise == cell["id"] and a.is_right == is_right]
                 code = solutions[cell["id"]] if is_right else "".join(cell["source"])
                 code = rng.choice(own).source if own else code
                 cell["source"] = f"# Made-up student {number}\n{code}"
-        yield json.dumps(notebook)
+            if cell["id"] == "challenge":
+                cells += own_cells
+        yield json.dumps(notebook | {"cells": cells})
 
 
 def without_challenge(path: Path) -> dict:
+    """Reads a notebook, less the cells of its challenge."""
     notebook = json.loads(path.read_bytes())
     cells = [c for c in notebook["cells"] if not CHALLENGE.fullmatch(c["id"])]
     return notebook | {"cells": cells}
 
 
 def variants(name: str, wanted: str) -> list[bool]:
-    """Whether to keep the challenge, in each run of this assignment."""
+    """Lists the runs to make of an assignment: True keeps the challenge, and False drops it."""
     path = layout.source_notebook(CHECKOUT, name)
     rest = without_challenge(path)
     has_challenge = rest != json.loads(path.read_bytes())
     has_exercises = any("@exercise" in "".join(cell["source"]) for cell in rest["cells"])
-    return [False] * (has_exercises and wanted != "with") + [True] * (
-        has_challenge and wanted != "without"
-    )
+    runs = []
+    if has_exercises and wanted != "with":
+        runs.append(False)
+    if has_challenge and wanted != "without":
+        runs.append(True)
+    return runs
 
 
 @contextmanager
 def course(name: str, size: int, *, bare: bool, challenge: bool = False) -> Iterator[Path]:
-    """A scratch course with the assignment released and the class handed in."""
+    """Yields a scratch course with the assignment released and the class handed in."""
     with tempfile.TemporaryDirectory() as scratch:
         root, source = Path(scratch), layout.source_notebook(Path(scratch), name)
         if challenge:
@@ -121,6 +152,7 @@ def course(name: str, size: int, *, bare: bool, challenge: bool = False) -> Iter
             source.parent.mkdir(parents=True)
             notebook = without_challenge(layout.source_notebook(CHECKOUT, name))
             source.write_text(json.dumps(notebook), encoding="utf-8")
+            shutil.copy(CHECKOUT / "solutions" / name / "checks.json", source.parent)
         ours = (CHECKOUT / "nbgrader_config.py").read_text(encoding="utf-8")
         config = f"{BARE_CONFIG}c.Execute.timeout = 300" if bare else ours
         (root / "nbgrader_config.py").write_text(config, encoding="utf-8")
@@ -133,19 +165,18 @@ def course(name: str, size: int, *, bare: bool, challenge: bool = False) -> Iter
 
 
 def scores(gradebook: Path) -> set[tuple[str, str, float | None]]:
+    """Reads every automatic score, with its student and cell."""
     with closing(sqlite3.connect(gradebook)) as connection:
         return set(connection.execute(SCORES))
 
 
-def compare_speed(name: str, size: int, stock_size: int, challenge: bool) -> bool:
-    """Print the assignment's row, and return whether every score agrees."""
-    ours, our_scores = [], []
-    for options in ([], ["--jobs", "1"]):
-        with course(name, size, bare=False, challenge=challenge) as root:
-            ours.append(run(root, "mlcourse_lib", "grade", name, *options).seconds)
-            our_scores.append(scores(root / "grading" / "gradebook.db"))
-    row = f"{name + ' +challenge' * challenge:32}{size:9}{ours[0]:8.1f}{ours[1]:10.1f}"
-    differing = our_scores[0] ^ our_scores[1]
+def compare_speed(name: str, size: int, stock_size: int, challenge: bool, jobs: int | None) -> bool:
+    """Prints the assignment's row, and returns whether every score agrees with stock's."""
+    with course(name, size, bare=False, challenge=challenge) as root:
+        ours = run(root, "mlcourse_lib", "grade", name, *([f"--jobs={jobs}"] if jobs else []))
+        our_scores = scores(root / "grading" / "gradebook.db")
+    title = f"{name} +challenge" if challenge else name
+    row, differing = f"{title:32}{size:9}{ours.seconds:8.1f}", set()
     if stock_size:
         with course(name, stock_size, bare=True, challenge=challenge) as root:
 
@@ -158,11 +189,14 @@ def compare_speed(name: str, size: int, stock_size: int, challenge: bool) -> boo
                 start_up = stock_seconds()  # The second time, it skips everyone.
                 stock = start_up + (stock - start_up) * size / stock_size
         students = {student for student, *_ in theirs}
-        differing |= theirs ^ {score for score in our_scores[0] if score[0] in students}
-        shown = f"{'~' * (stock_size < size)}{stock:.1f}"
-        row += f"{shown:>9}{stock / ours[0]:7.1f}x{stock / ours[1]:9.1f}x"
-        row += "" if differing else f"  identical for {len(students)}"
-    print(row + f"  DIFFER: {sorted(differing, key=str)[:4]}" * bool(differing), flush=True)
+        differing = theirs ^ {score for score in our_scores if score[0] in students}
+        shown = f"~{stock:.1f}" if stock_size < size else f"{stock:.1f}"
+        row += f"{shown:>9}{stock / ours.seconds:7.1f}x"
+        if differing:
+            row += f"  DIFFER: {sorted(differing, key=str)[:4]}"
+        else:
+            row += f"  identical for {len(students)}"
+    print(row, flush=True)
     return not differing
 
 
@@ -199,16 +233,17 @@ def main() -> None:
     parser.add_argument("--other-size", type=int, default=50, help="students for the others")
     parser.add_argument("--stock-size", type=int, help="students for stock. 0: ours alone")
     parser.add_argument("--challenge", choices=["with", "without", "both"], default="both")
+    parser.add_argument("--jobs", type=int, help="for `mlcourse grade`. Default: all cores")
     options = parser.parse_args()
 
     agreements = []
     if "speed" in options.parts:
-        print(f"{'assignment':32} students  ours s  --jobs 1  stock s   ratio  --jobs 1  scores")
+        print(f"{'assignment':32} students  ours s  stock s   ratio  scores")
         for name in options.only:
             size = options.size if name == MAIN else options.other_size
             stock_size = size if options.stock_size is None else min(size, options.stock_size)
             for challenge in variants(name, options.challenge):
-                agreements.append(compare_speed(name, size, stock_size, challenge))
+                agreements.append(compare_speed(name, size, stock_size, challenge, options.jobs))
     subject = MAIN if MAIN in options.only else options.only[0]
     if "check" in options.parts:
         compare_check(subject)

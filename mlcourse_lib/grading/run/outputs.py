@@ -40,7 +40,8 @@ class SavedOutputs:
 
     def copy(self, outputs: list[dict[str, str]]) -> list[dict[str, str]]:
         """Returns each of a cell's outputs in its best media type, and says where it was cut."""
-        copies, room_for_text = [], LONGEST_SAVED["text/plain"]
+        copies: list[dict[str, str]] = []
+        room_for_text = LONGEST_SAVED["text/plain"]
         for data in outputs:
             fitting = (kind for kind in data if len(data[kind]) <= LONGEST_SAVED.get(kind, 10 * MB))
             kind = next(fitting, "text/plain")

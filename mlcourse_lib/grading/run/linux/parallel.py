@@ -29,7 +29,7 @@ class UnnamedSemaphore:
 
 def allow_pools() -> None:
     """Lets pools of threads and processes start, with a default size that fits the limits."""
-    _multiprocessing.SemLock = UnnamedSemaphore  # type: ignore[assignment, misc]
+    _multiprocessing.SemLock = UnnamedSemaphore
     multiprocessing.set_start_method("fork", force=True)
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     os.cpu_count = os.process_cpu_count = lambda: workers  # type: ignore[attr-defined]
