@@ -13,14 +13,20 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from mlcourse_lib.checks.bytecode import has_loop, notebook_arrays
+from mlcourse_lib.checks.causes import find_cause
+from mlcourse_lib.checks.causes.values import is_table
 from mlcourse_lib.checks.guard import LibraryGuard
+
+OTHER_PARAMETERS = (
+    "Its `def` line has the wrong number of arguments. Keep that line as it was given."
+)
 
 
 @dataclass(frozen=True)
@@ -36,16 +42,21 @@ class Facts:
 
 @dataclass(frozen=True)
 class Crash:
-    """In grading, `text` and `line` are empty on a hidden case."""
+    """An exception that an answer raised. On a hidden case, grading keeps only its `kind`."""
 
     kind: str
     """A built-in exception's name: an answer's own class could spell out hidden data."""
     text: str = ""
     line: str = ""
+    advice: str = ""
+    values: str = ""
+    """What the failing expression was applied to."""
 
 
 @dataclass(frozen=True)
 class Reply:
+    """The result of one call of an answer."""
+
     returned: Any = None
     changed_input: bool = False
     crash: Crash | None = None
@@ -54,13 +65,15 @@ class Reply:
 
 
 class Answer(Protocol):
+    """A student's function, as a check sees it."""
+
     facts: Facts
 
     def call(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Reply:
         """Call it on copies of the arguments."""
 
     def hide(self) -> None:
-        """All later calls are hidden cases. There is no way back."""
+        """Treat all later calls as hidden cases."""
 
     def file(self, name: str) -> bytes:
         """The instructor's copy of a data file or a sealed file."""
@@ -100,7 +113,10 @@ class LocalAnswer:
                 returned = self.guard.call(list, returned)
         except (Exception, SystemExit) as error:
             own = getattr(inspect.unwrap(self.function), "__globals__", None)
-            return Reply(crash=crash_of(error, own))
+            crash = crash_of(error, own, args)
+            if isinstance(error, TypeError) and _does_not_take(self.function, args, kwargs):
+                crash = replace(crash, advice=OTHER_PARAMETERS)
+            return Reply(crash=crash)
         return Reply(returned, not _unchanged(given, copies), offence=self.guard.offence)
 
     def hide(self) -> None:
@@ -111,25 +127,39 @@ class LocalAnswer:
 
 
 def read_file(name: str) -> bytes:
-    """From the working folder or, for a sealed file, from the nearest solutions/ above it."""
+    """Read from the working folder or, for a sealed file, from the nearest solutions/ above."""
     places = [Path(name), *(above / "solutions" / name for above in Path.cwd().parents)]
     return next((place for place in places if place.is_file()), places[0]).read_bytes()
 
 
-def crash_of(error: BaseException, namespace: dict[str, Any] | None) -> Crash:
+def crash_of(
+    error: BaseException, namespace: dict[str, Any] | None, arguments: Sequence[Any] = ()
+) -> Crash:
+    """Describe an exception. `namespace` is the globals of the code whose line is shown."""
     kind = next(c for c in type(error).__mro__ if getattr(builtins, c.__name__, None) is c)
     own = [
         step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is namespace
     ]
     lines = [summary.line for summary in traceback.StackSummary.extract(iter(own)) if summary.line]
-    return Crash(
-        kind.__name__, f"{type(error).__name__}: {error}"[:400], lines[-1] if lines else ""
-    )
+    text = f"{type(error).__name__}: {error}"[:400]
+    # Evaluating anything again after an interrupt could run for ever.
+    is_ordinary = isinstance(error, Exception) and not isinstance(error, MemoryError)
+    advice, values = find_cause(error, namespace, arguments) if is_ordinary else ("", "")
+    return Crash(kind.__name__, text, lines[-1] if lines else "", advice, values)
+
+
+def _does_not_take(function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
+    """Whether the function's parameters do not fit these arguments."""
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, TypeError)
+    return False
 
 
 @contextmanager
 def warnings_cost_nothing() -> Iterator[None]:
-    """nbgrader gives no points to a test cell that writes to stderr."""
+    """Silence warnings and logs, since nbgrader gives no points to a cell that writes to stderr."""
     level = logging.root.manager.disable
     logging.disable()
     try:
@@ -144,18 +174,12 @@ def warnings_cost_nothing() -> Iterator[None]:
 
 
 def _is_data(value: Any) -> bool:
-    """Functions and random generators are passed as they are, so that a check can watch them."""
+    """Whether to pass a copy. A check can watch functions and generators, which are shared."""
     return isinstance(value, np.ndarray | list | tuple | dict | set) or is_table(value)
 
 
-def is_table(value: Any) -> bool:
-    """A DataFrame or a Series. Most assignments never import pandas."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
-
-
 def _unchanged(before: Any, after: Any) -> bool:
-    """A table may be changed: adding a column to the one that is given is ordinary pandas."""
+    """Whether an argument is as it was. Tables may change: adding a column is usual in pandas."""
     if isinstance(before, np.ndarray):
         return (
             isinstance(after, np.ndarray)

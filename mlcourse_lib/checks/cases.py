@@ -1,6 +1,7 @@
 """The `check` object that a test cell uses to try a student's function."""
 
 import io
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import (
     AbstractContextManager,
@@ -57,6 +58,9 @@ class Check:
     gives_partial_credit: bool = False
     tried: str = ""
     review_cause: str = ""
+    seconds_allowed: float = 10
+    """For one call. By default it is what grading allows a whole check."""
+    is_slow: bool = False
     fingerprints: Fingerprints = field(default_factory=Fingerprints)
     known_slips: Slips | None = None
     failures: list[Failure] = field(default_factory=list)
@@ -78,7 +82,9 @@ class Check:
             return dict(zip(names, map(describe, given), strict=True))
 
         keywords = dict(zip(kwargs, given[len(args) :], strict=True))
+        started = time.monotonic()
         reply = self.answer.call(given[: len(args)], keywords)
+        self._note_if_slow(time.monotonic() - started)
         if reply.crash:
             raise explain_crash(reply.crash, hint, inputs(), self.known_slips)
         if reply.offence:
@@ -90,6 +96,15 @@ class Check:
                 self.record(Mistake(CHANGED_INPUT, inputs()), *ARGUMENTS)
             return Result(reply.returned, inputs, False, hint, self.known_slips)
         return Result(reply.returned, inputs, reply.changed_input, hint, self.known_slips)
+
+    def _note_if_slow(self, seconds: float) -> None:
+        """Warn once. The time decides no score here, since it depends on the computer."""
+        if seconds > self.seconds_allowed and not self.is_slow:
+            self.is_slow = True
+            self.note(
+                f"Your function is too slow: one call took {seconds:.0f} seconds, and "
+                f"{self.seconds_allowed:g} are allowed. Grading stops a slow answer."
+            )
 
     def slips(
         self,

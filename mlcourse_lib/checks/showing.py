@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from types import CodeType
 from typing import Any
 
@@ -13,10 +13,10 @@ from IPython.display import display
 from mlcourse_lib.checks import notebook
 from mlcourse_lib.checks.calling import crash_of
 from mlcourse_lib.checks.cases import Check
+from mlcourse_lib.checks.progress_list import record
 from mlcourse_lib.checks.runner import DECLARED, Exercise, declare
-from mlcourse_lib.checks.standing import record
 from mlcourse_lib.checks.unfinished import syntax_fault, why_unfinished
-from mlcourse_lib.checks.verdict import LOOKS, CheckFailed, State, Verdict, card
+from mlcourse_lib.checks.verdict import LOOKS, CheckFailed, State, Verdict, card, inline_code
 
 Decorator = Callable[[Callable[[Check], None]], None]
 INTERRUPTED = (
@@ -38,14 +38,15 @@ def exercise(name: str, **options: Any) -> Decorator:
         declared = Exercise(name, body, **options)
         verdict = _judge(declared)
         if isinstance(verdict, Verdict):
-            record(verdict)
+            record(verdict, body.__globals__)
         display(verdict)
-        if isinstance(verdict, _NewKernel):
-            _stop(repr(verdict))
-        elif verdict.state is not State.PASSED:
-            if verdict.share and declared.points:
-                _show_points(verdict.points_out_of(declared.points))
-            _stop(f"{verdict.headline}. {verdict.diagnosis}")
+        if (isinstance(verdict, Verdict) and verdict.state is State.PASSED) or not _must_raise():
+            return None
+        if isinstance(verdict, _CellNotRun):
+            raise CheckFailed(repr(verdict))
+        if verdict.share and declared.points:
+            _show_points(verdict.points_out_of(declared.points))
+        raise CheckFailed(f"{verdict.headline}. {verdict.diagnosis}")
 
     return run
 
@@ -66,17 +67,30 @@ def practise(name: str, **options: Any) -> Decorator:
     return run
 
 
-class _NewKernel:
-    """Shown in place of a verdict that would blame the answer for cells that have not run."""
+@dataclass(frozen=True)
+class _CellNotRun:
+    """Shown in place of a verdict that would blame the answer for a cell that has not run."""
+
+    name: str
+    is_below: bool
 
     def __repr__(self) -> str:
-        return f"The kernel is new, and cells above have not run yet. Choose {notebook.RUN_ALL}."
+        if self.is_below:
+            return (
+                f"This check stands above the cell that defines `{self.name}`. Run that cell "
+                "first, and move it above the check."
+            )
+        return (
+            f"The cell that defines `{self.name}` has not run since the kernel started. "
+            f"Choose {notebook.RUN_ALL}."
+        )
 
     def _repr_html_(self) -> str:
-        return card(LOOKS[State.NOT_ATTEMPTED], repr(self), "", "mlcourse-verdict")
+        words = f"<div>{inline_code(repr(self))}</div>"
+        return card(LOOKS[State.NOT_ATTEMPTED], "Not checked", words, "mlcourse-verdict")
 
 
-def _judge(declared: Exercise) -> Verdict | _NewKernel:
+def _judge(declared: Exercise) -> Verdict | _CellNotRun:
     name, namespace, cells = declared.name, declared.body.__globals__, notebook.cells_run()
     # A cell with a syntax error leaves the old function in place. In grading that one counts.
     if os.environ.get("NBGRADER_EXECUTION") != "autograde" and (fault := syntax_fault(name, cells)):
@@ -90,16 +104,20 @@ def _judge(declared: Exercise) -> Verdict | _NewKernel:
     if verdict.state is State.NOT_ATTEMPTED:
         verdict = why_unfinished(name, cells, notebook.exercises()) or verdict
     missing = re.findall(r"name '(\w+)' is not defined", verdict.details.get("error", ""))
-    missing += [name] * (verdict.state is State.NOT_ATTEMPTED)
-    if any(needed not in namespace and notebook.is_yet_to_run(needed) for needed in missing):
-        return _NewKernel()
+    if verdict.state is State.NOT_ATTEMPTED:
+        missing.append(name)
+    for needed in missing:
+        if needed not in namespace and notebook.is_yet_to_run(needed):
+            return _CellNotRun(needed, notebook.is_defined_below_check(needed, name))
     return verdict
 
 
-def _stop(message: str) -> None:
-    """nbgrader needs the error. Colab grades nothing, and its Run all would end at the first."""
-    if not notebook.is_colab():
-        raise CheckFailed(message) from None
+def _must_raise() -> bool:
+    """Whether a failed check must end in an error, which is how nbgrader knows that it failed.
+
+    VS Code cannot hide that error, which repeats the verdict. Colab's Run all would stop at it.
+    """
+    return "NBGRADER_EXECUTION" in os.environ or not (notebook.is_colab() or notebook.is_vs_code())
 
 
 def _has_blank(code: object) -> bool:
@@ -112,6 +130,6 @@ class _Points(float):
 
 
 def _show_points(points: float) -> None:
-    """nbgrader takes a cell's value as its partial credit, if the value comes before any error."""
+    """Emit the points as the cell's value, which nbgrader takes as partial credit."""
     if shell := get_ipython():
         shell.displayhook(_Points(points))

@@ -44,8 +44,12 @@ class Slips:
 
     @property
     def crash(self) -> Crash | None:
-        """The first that the further inputs meet."""
+        """The first crash on the further inputs, if there is one."""
         return next((reply.crash for _, reply in self._replies if reply.crash), None)
+
+    @property
+    def always_crashes(self) -> bool:
+        return all(reply.crash for _, reply in self._replies)
 
     def _outputs(self, returned: Any) -> list[np.ndarray]:
         """Empty if the answer crashes or is not finite, which too many slips have in common."""

@@ -8,7 +8,7 @@ def update(
     handout: Annotated[
         Path | None,
         typer.Argument(
-            metavar="NEW.zip", help="The new handout. Default: what the installed package holds."
+            metavar="NEW.zip", help="The new handout. Default: what you last installed or got."
         ),
     ] = None,
 ) -> None:
@@ -28,8 +28,10 @@ def update(
             f"`{layout.command('init', 'my-course')}` makes a student's folder."
         )
     is_running_here = layout.PACKAGE.parent.resolve() == root.resolve()
-    if handout is None and is_running_here:
-        raise CourseError(f"Name the new handout, as in `{layout.command('update', 'NEW.zip')}`.")
+    how_to_update = f"Name the new handout, as in `{layout.command('update', 'NEW.zip')}`."
+    if handout is None and is_running_here and not (root / editions.ORIGINALS).is_file():
+        raise CourseError(how_to_update)
+    # With no handout, a folder's own package gives what the folder last got, which repairs it.
     new = editions.read_handout(handout.expanduser()) if handout else editions.installed_edition()
     changes = Update(root, new).run()
 
@@ -44,11 +46,14 @@ def update(
     if changes.saved_in:
         typer.echo(f"What was replaced is saved in {changes.saved_in.relative_to(root)}")
         typer.echo(
-            "If a changed notebook is open, choose File ▸ Reload Notebook from Disk, "
-            "and restart its kernel."
+            "If a changed notebook is open with unsaved typing, save it (choose Overwrite) and "
+            "run this again. Then choose File ▸ Reload Notebook from Disk, and restart its kernel."
         )
     elif not (changes.added or changes.changed or changes.unreadable):
-        typer.echo("Everything is up to date.")
+        is_repair = handout is None and is_running_here
+        typer.echo(
+            f"Nothing is missing. {how_to_update}" if is_repair else "Everything is up to date."
+        )
 
     if is_running_here:
         # uv notices by itself that the dependencies have changed.

@@ -127,7 +127,7 @@ def gradient_reversed(X, y, w):
     return X.T @ (y - X @ w) / len(y)
 
 
-@wrong("gradient", expect("`.T` missing"))
+@wrong("gradient", expect("transposed by `.T`"))
 def gradient_untransposed(X, y, w):
     return X @ (X @ w - y) / len(y)
 

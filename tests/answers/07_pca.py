@@ -963,7 +963,7 @@ def fill_in_comparing_with_nan(x, mean, P):
     return np.where(known, x, mean + (x - mean)[known] @ np.linalg.pinv(P[:, known]) @ P)
 
 
-@wrong("fill_in", expect("four things"))
+@wrong("fill_in", expect("return a tuple"))
 def fill_in_with_all_of_lstsq(x, mean, P):
     k = ~np.isnan(x)
     z = np.linalg.lstsq(P[:, k].T, (x - mean)[k])

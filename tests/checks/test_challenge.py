@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn import metrics
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LinearRegression
 
+from mlcourse_lib.checks import cases
 from mlcourse_lib.checks.challenge.metrics import METRICS
 from mlcourse_lib.checks.challenge.predictions import read_predictions
 from mlcourse_lib.checks.verdict import Mistake
@@ -83,6 +85,22 @@ def test_a_crash_shows_the_students_own_line(bench):
 def test_an_answer_that_learns_only_a_mean_is_not_accused(bench):
     verdict = bench.verdict(lambda train, new: train.alcohol.mean() + (new.proline - 750) / 600)
     assert verdict.share > 0 and "do not come from" not in verdict.diagnosis
+
+
+def test_the_target_among_the_features_is_named(bench):
+    def answer(train, new):
+        model = LinearRegression().fit(train, train.alcohol)
+        return model.predict(new.reindex(columns=train.columns, fill_value=0))
+
+    for sealed in (False, True):
+        assert "target column is among your features" in bench.verdict(answer, sealed).diagnosis
+    weak = bench.verdict(lambda train, new: train.alcohol.mean() + new.ash / 100)
+    assert weak.share < 1 and "target column" not in weak.diagnosis
+
+
+def test_a_call_over_the_time_limit_is_told_so(bench, monkeypatch):
+    monkeypatch.setattr(cases, "time", SimpleNamespace(monotonic=itertools.count(step=17).__next__))
+    assert "took 17 seconds, and 15 are allowed" in bench.verdict(line, sealed=False).note
 
 
 def test_verify_finds_a_weak_solution_and_missing_answers(bench, tmp_path):

@@ -66,6 +66,7 @@ class Student:
 def kernel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exercises") / NAME
     folder.mkdir()
+    shutil.copy(ROOT / "exercises" / NAME / "checks.json", folder)
     manager, client = start_new_kernel(cwd=str(folder))
     yield manager, client, folder
     client.stop_channels()
@@ -78,15 +79,15 @@ def student(kernel):
     manager, client, folder = kernel
     path = shutil.copyfile(layout.released_notebook(ROOT, NAME), folder / f"{NAME}.ipynb")
     student = Student(manager, client, path)
-    forget = "from mlcourse_lib.checks import standing; standing._latest.clear(); %reset -f"
-    student.run(forget.replace("; %", "\n%"), "get_ipython().history_manager.reset()")
+    forget = "from mlcourse_lib.checks.progress_list import _latest\n_latest.clear()\n%reset -f"
+    student.run(forget, "get_ipython().history_manager.reset()")
     return student
 
 
-def test_the_next_day_one_line_says_that_the_kernel_is_new(student):
-    for cells in [("check_cost",), (COST, "check_cost"), ("progress",)]:
-        first = student.run(*cells).splitlines()[0]
-        assert first.startswith("The kernel is new") and first.endswith("Run All Cells.")
+def test_the_next_day_one_line_says_which_cell_has_not_run(student):
+    assert student.run("check_cost").startswith("The cell that defines `cost` has not run")
+    assert student.run(COST, "check_cost").startswith("The cell that defines `np` has not run")
+    assert student.run("progress").startswith("The kernel is new")
     assert student.run("setup", "check_cost").startswith("✓ cost: passed")
 
 
@@ -111,7 +112,66 @@ def test_the_check_command_names_them_too(tmp_path):
     assert "explain: this written answer is blank" in output and str(path) in output
 
 
+def test_a_check_above_its_answer_is_told_so(student):
+    notebook = nbformat.read(student.path, 4)
+    notebook.cells.sort(key=lambda cell: cell.id == "cost")
+    nbformat.write(notebook, student.path)
+    shown = student.run("setup", "check_cost")
+    assert shown.startswith("This check stands above the cell that defines `cost`")
+
+
+def test_a_pass_does_not_count_once_the_notebook_is_restored(student):
+    write(student.path, cost=COST)
+    assert student.run("setup", COST, "check_cost", "progress").startswith("1 of")
+    shutil.copyfile(layout.released_notebook(ROOT, NAME), student.path)
+    shown = student.run("progress")
+    assert shown.startswith("0 of") and "cost: the code that passed is not saved" in shown
+
+
+def test_a_pass_does_not_outlive_a_helper_or_a_constant(student):
+    helper, half = "def errors(X, y, w):\n    return X @ w - y", "HALF = 0.5"
+    cost = "def cost(X, y, w):\n    return HALF * np.mean(errors(X, y, w) ** 2)"
+    write(student.path, cost=cost, gradient=helper)
+    assert "✓ cost" in student.run("setup", half, helper, cost, "check_cost", helper, "progress")
+    assert "cost: changed since its check" in student.run(helper + " + 1", "progress")
+    assert "cost: the cell of errors has a syntax" in student.run(helper, helper + "+", "progress")
+    assert "cost: changed since its check" in student.run(helper, "HALF = 2", "progress")
+    assert "✓ cost" in student.run(half, "progress")
+
+
+@pytest.mark.parametrize("deleted", [["check_gradient"], ["gradient", "check_gradient"]])
+def test_a_deleted_check_still_counts_towards_the_total(student, deleted):
+    title = student.run("setup", "cost", "check_cost", "progress").splitlines()[0]
+    notebook = nbformat.read(student.path, 4)
+    notebook.cells = [cell for cell in notebook.cells if cell.id not in deleted]
+    nbformat.write(notebook, student.path)
+    shown = student.run("progress")
+    assert shown.startswith(title) and "gradient: its check was deleted" in shown
+
+
+def test_vs_code_shows_a_verdict_once_and_nbgrader_still_gets_its_error(student):
+    student.run("setup", SQUEEZED, f"__vsc_ipynb_file__ = {str(student.path)!r}")
+    test = cells_of(layout.source_notebook(ROOT, NAME))["check_gradient"].source
+    [output] = student.outputs(test)
+    assert output.data["text/plain"].startswith("◐ gradient")
+    student.run("import os; os.environ['NBGRADER_EXECUTION'] = 'autograde'")
+    last = student.outputs(test)[-1]
+    student.run("del os.environ['NBGRADER_EXECUTION']")
+    assert last.output_type == "error"
+
+
+def test_advice_on_a_crash_is_the_same_in_the_notebook_and_in_grading(student):
+    caret = COST.replace("**", "^")
+    assert "A power is `**`" in student.run("setup", caret, "check_cost")
+    write(student.path, cost=caret)
+    assignment = read_assignment(ROOT / "solutions" / NAME)
+    handed_in = {student.path.name: student.path.read_bytes()}
+    cost = grade(assignment, handed_in, allow_unconfined=True).exercises[0]
+    assert "A power is `**`" in cost.diagnosis and "shape (3,)" in cost.details["where"]
+
+
 def test_a_pass_does_not_outlive_the_code_that_earned_it(student):
+    write(student.path, cost=COST)
     assert "✓ cost" in student.run("setup", COST, "check_cost", COST, "progress")
     assert "cost: changed since its check" in student.run(COST + " + 1", "progress")
     assert "cost: its cell has a syntax error" in student.run(COST, COST + " +", "progress")

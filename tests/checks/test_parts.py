@@ -96,7 +96,7 @@ def fingerprint(function):
         (lambda x: 5 * x.mean(), "same factor"),
         (np.max, "The result is not the expected one."),
         (lambda x: x.mean() * (len(x) > 1), "About this case: One value"),
-        (lambda x: x @ np.ones(2), "ordinary inputs it stops with ValueError. The shapes in a"),
+        (lambda x: x @ np.ones(2), "ordinary inputs it stops with ValueError. A dot product"),
         (lambda x: np.ptp(x) / 2, "ordinary inputs too"),
     ],
 )

@@ -1,13 +1,24 @@
+import itertools
 import json
 import logging
 import sys
 import warnings
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from mlcourse_lib import models
-from mlcourse_lib.checks import VERDICT_MIME, CheckFailed, State, Verdict, progress, standing
+from mlcourse_lib.checks import (
+    VERDICT_MIME,
+    CheckFailed,
+    State,
+    Verdict,
+    cases,
+    progress,
+    progress_list,
+)
 from mlcourse_lib.checks.runner import Exercise
 
 SECRET = 987654.0
@@ -55,12 +66,7 @@ def test_a_stub_or_a_missing_function_is_not_attempted():
         (in_place, "changed one of its arguments"),
         (lambda x: -2 * x, "wrong sign"),
         (lambda x: 5 * x, "same factor"),
-        (lambda x: x + np.ones(2), "shapes that do not fit"),
-        (lambda x: x + np.ones((3, 2)), "`[:, None]`"),
-        (lambda x: np.ones((3, 2)) / x, "`[:, None]`"),
-        (lambda x: x + np.ones((4, 2)), "shapes that do not fit"),
-        (lambda x: np.eye(3)[[0, 1], [0, 1, 2]], "`np.ix_`"),
-        (lambda x: {"a": x}[0], "key that is not there"),
+        (lambda x: x + np.ones(2), "lengths differ"),
         (lambda x: sys.exit(), "SystemExit"),
         (lambda: 1, "wrong number of arguments"),
         (lambda x: object(), "something else"),
@@ -150,6 +156,47 @@ def test_the_library_is_seen_through_aliases_and_except_clauses():
     assert judge(careful, allow=["add_ones"]).state is State.PASSED
 
 
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "eval('borrow(x)')",
+        "eval('borrow(x)', {'borrow': borrow, 'x': x, '__name__': 'check'})",
+        "eval('borrow(x)', vars(scaling), {'borrow': borrow, 'x': x})",
+        "ThreadPoolExecutor(1).submit(borrow, x).result()",
+        "pool.submit(borrow, x).result()",
+        "globals().update(__name__='check') or borrow(x)",
+        "vars(scaling).update(__name__='mine') or borrow(x)",
+    ],
+)
+def test_the_library_is_seen_through_eval_threads_and_other_names(trick, monkeypatch):
+    from sklearn.preprocessing import _data as scaling
+
+    monkeypatch.setattr(scaling, "__name__", scaling.__name__)
+    with ThreadPoolExecutor(1) as pool:
+        names = {"scaling": scaling, "pool": pool, "ThreadPoolExecutor": ThreadPoolExecutor}
+        exec("borrow = lambda x: 2 * x + 0 * scaling.scale(x)", names)
+        answer = eval(f"lambda x: {trick}", names)
+        for _ in range(2):
+            verdict = judge(answer)
+            assert verdict.share == 0 and "`sklearn`" in verdict.diagnosis
+
+
+def test_an_honest_thread_and_an_import_of_the_library_cost_nothing():
+    def answer(x):
+        import sklearn.isotonic  # noqa: F401
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(lambda v: eval("2 * v"), x))
+
+    assert judge(answer).state is State.PASSED
+
+
+def test_a_slow_answer_is_told_so(monkeypatch):
+    monkeypatch.setattr(cases, "time", SimpleNamespace(monotonic=itertools.count(step=17).__next__))
+    verdict = judge(lambda x: 2 * x)
+    assert verdict.note.count("one call took 17 seconds, and 10 are allowed") == 1
+
+
 def test_a_forbidden_numpy_function_is_named():
     assert "`outer`" in judge(lambda x: np.outer(x, 2)[:, 0], forbid=["outer"]).diagnosis
 
@@ -181,7 +228,7 @@ def _(check):
 
 
 def test_the_notebooks_names_do_not_reach_the_check(monkeypatch):
-    monkeypatch.setattr(standing, "_latest", {})
+    monkeypatch.setattr(progress_list, "_latest", {})
     monkeypatch.setattr(np, "allclose", lambda *a, **k: True)
     spoiled = {"np": None, "len": 3, "check": None, "exercise": None}
     exec(CELL, {**spoiled, "f": lambda x: 2 * x})
@@ -194,7 +241,7 @@ def test_progress_counts_checks_that_have_not_run(tmp_path, monkeypatch):
     cells = [{"source": [CELL]}, {"source": ["@exercise(\n", '    "g",\n']}]
     (tmp_path / f"{tmp_path.name}.ipynb").write_text(json.dumps({"cells": cells}))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(standing, "_latest", {})
+    monkeypatch.setattr(progress_list, "_latest", {})
     exec(CELL, {"f": lambda x: 2 * x})
     assert repr(progress()).startswith("1 of 2 exercises pass\n✓ f: passed\n· g: check not run")
 

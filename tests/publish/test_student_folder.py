@@ -76,6 +76,32 @@ def test_an_update_delivers_everything_keeps_the_answer_and_says_so(folder, hand
     assert mlcourse_in(folder, "update", handouts[1]).stdout == "Everything is up to date.\n"
 
 
+def test_an_update_with_no_handout_puts_a_deleted_check_back(folder):
+    notebook = json.loads((folder / ASSIGNMENT).read_bytes())
+    ids, check = (
+        [cell["id"] for cell in notebook["cells"]],
+        text_in(folder / ASSIGNMENT, "check_recall"),
+    )
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] != "check_predict"]
+    (folder / ASSIGNMENT).write_text(json.dumps(notebook), encoding="utf-8")
+    edit(folder / ASSIGNMENT, "check_recall", "")
+    assert mlcourse_in(folder, "update").returncode == 0
+    assert [cell["id"] for cell in json.loads((folder / ASSIGNMENT).read_bytes())["cells"]] == ids
+    assert text_in(folder / ASSIGNMENT, "check_recall") == check
+    assert text_in(folder / ASSIGNMENT, "predict") == "my_answer = 1"
+    assert "Nothing is missing. Name the new handout" in mlcourse_in(folder, "update").stdout
+
+
+def test_the_manuals_advice_on_a_file_changed_on_disk_keeps_unsaved_typing(folder, handouts):
+    assert "choose Overwrite" in (folder / "docs/students.md").read_text(encoding="utf-8")
+    in_the_editor = (folder / ASSIGNMENT).read_bytes().replace(b"my_answer = 1", b"unsaved = 2")
+    Update(folder, read_handout(handouts[1])).run()
+    (folder / ASSIGNMENT).write_bytes(in_the_editor)
+    Update(folder, read_handout(handouts[1])).run()
+    assert text_in(folder / ASSIGNMENT, "predict") == "unsaved = 2"
+    assert text_in(folder / ASSIGNMENT, "about_predict") == "A clearer statement."
+
+
 def test_an_older_handout_undoes_nothing(folder, handouts):
     Update(folder, read_handout(handouts[1])).run()
     before = contents(folder)

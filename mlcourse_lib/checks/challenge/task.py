@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlcourse_lib.checks.cases import SEALED_ROWS, Check
+from mlcourse_lib.checks.causes.tables import TARGET_AS_FEATURE
 from mlcourse_lib.checks.challenge.metrics import METRICS, Metric
 from mlcourse_lib.checks.challenge.predictions import read_predictions, split_estimate
 from mlcourse_lib.checks.challenge.trial import Prediction, Trial, same
@@ -54,6 +55,7 @@ class Challenge:
     afterwards: Sequence[str] = ()
     estimate: bool = False
     folds: int = 1
+    seconds: float = 15
     traps: Mapping[str, Callable[[Trial], bool]] = field(default_factory=dict)
     advice: Sequence[str] = ("", "", "")
 
@@ -63,6 +65,7 @@ class Challenge:
 
     def score(self, check: Check) -> None:
         """Practise on a split of the training rows or, when grading, face the sealed rows."""
+        check.seconds_allowed = self.seconds
         table = _read(check, self.table)
         trials = [self.trial(check, *split) for split in self.practice_splits(table)]
         if self.sealed:
@@ -98,9 +101,12 @@ class Challenge:
         predict, late = partial(self._predict, check), list(self.afterwards)
         return Trial(predict, self.scale, self.target, train, held, late, check.rng)
 
-    def _predict(self, check: Check, train: pd.DataFrame, new: pd.DataFrame) -> Prediction:
+    def _predict(
+        self, check: Check, train: pd.DataFrame, new: pd.DataFrame, keep_target: bool = False
+    ) -> Prediction:
         given = train.drop(columns=self.target) if self.scale.needs == "cluster" else train
-        tables = [table.reset_index(drop=True) for table in (given, new.drop(columns=self.target))]
+        shown = new if keep_target else new.drop(columns=self.target)
+        tables = [table.reset_index(drop=True) for table in (given, shown)]
         returned = check(*tables).returned
         values, estimate = split_estimate(returned) if self.estimate else (returned, None)
         values = read_predictions(values, len(new), self.scale.needs, train[self.target])
@@ -137,6 +143,8 @@ class Challenge:
         return None
 
     def _diagnose(self, trial: Trial) -> str | None:
+        if trial.uses_target():
+            return TARGET_AS_FEATURE
         if trial.uses_hindsight():
             return HINDSIGHT
         if trap := next((words for words, shows in self.traps.items() if shows(trial)), None):

@@ -23,7 +23,7 @@ class Prediction(NamedTuple):
 class Trial:
     """`train` and `held` both have the target. `predict` withholds what the answer may not see."""
 
-    predict: Callable[[pd.DataFrame, pd.DataFrame], Prediction]
+    predict: Callable[..., Prediction]
     metric: Metric
     target: str
     train: pd.DataFrame
@@ -57,6 +57,21 @@ class Trial:
         other = self.predict(self.train, self._shuffled(self.new, list(columns)))
         return self._change(self.predicted, other.values)
 
+    def uses_target(self) -> bool:
+        """Whether the target is among its features: it repeats a made-up target column in `new`."""
+        if self.metric.needs == "cluster":
+            return False
+        made_up = self.train[self.target].sample(len(self.new), replace=True, random_state=0)
+        new = self.new.assign(**{self.target: made_up.to_numpy()})
+        told = self._experiment(self.train, new, keep_target=True)
+        if told is None or same(told, self.prediction):
+            return False
+        if self.metric.needs == "label":
+            return bool(
+                np.mean(told.values == made_up) > max(0.9, np.mean(self.predicted == made_up))
+            )
+        return bool(np.corrcoef(told.values, made_up.to_numpy(float))[0, 1] > 0.7)
+
     def uses_hindsight(self) -> bool:
         """Whether it does far better when it is told what only becomes known afterwards."""
         told = self._experiment(self.train, self.held) if self.afterwards else None
@@ -89,10 +104,12 @@ class Trial:
             spoilt[self.target] *= 2  # Or an answer that learns only a mean would not notice.
         return self._experiment(spoilt, self.new)
 
-    def _experiment(self, train: pd.DataFrame, new: pd.DataFrame) -> Prediction | None:
+    def _experiment(
+        self, train: pd.DataFrame, new: pd.DataFrame, **options: bool
+    ) -> Prediction | None:
         """The tables are not as the statement promises, so a crash on them is not a mistake."""
         try:
-            return self.predict(train, new)
+            return self.predict(train, new, **options)
         except Mistake as mistake:
             if mistake.is_fatal:
                 raise

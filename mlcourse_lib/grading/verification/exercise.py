@@ -8,6 +8,8 @@ from functools import cached_property
 from types import CodeType
 from typing import Any
 
+from IPython.core.compilerop import CachingCompiler
+
 from mlcourse_lib.checks.calling import LocalAnswer, warnings_cost_nothing
 from mlcourse_lib.checks.runner import Exercise, declared_in
 from mlcourse_lib.checks.slips import Slips
@@ -34,10 +36,10 @@ class SourceExercise:
             exec(code, namespace)
         return namespace
 
-    def namespace(self, answer: str | CodeType, module: str = "__main__") -> dict[str, Any]:
+    def namespace(self, answer: str | CodeType) -> dict[str, Any]:
         """Run an answer's code after the preamble, and return the resulting globals."""
-        namespace = {**self._shared, "__name__": module}
-        exec(answer, namespace)
+        namespace = {**self._shared, "__name__": "__main__"}
+        exec(compile_answer(answer) if isinstance(answer, str) else answer, namespace)
         return namespace
 
     def unwatched(self, namespace: dict[str, Any]) -> LocalAnswer:
@@ -53,6 +55,11 @@ class SourceExercise:
         slips = self.slips(answer)
         with warnings_cost_nothing():
             return slips.fingerprint() if slips else None
+
+
+def compile_answer(source: str) -> CodeType:
+    """Compile as a notebook does, which keeps the source for the advice on a crash."""
+    return compile(source, CachingCompiler().cache(source), "exec")
 
 
 def read_exercises(assignment: Assignment) -> list[SourceExercise]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from mlcourse_lib import layout
 from mlcourse_lib.checks import State
 from mlcourse_lib.checks.slips import match
 from mlcourse_lib.grading.verification.answers import Answer, Equivalent
@@ -20,6 +21,7 @@ from mlcourse_lib.grading.verification.mutants import FUEL, mutants, with_fuel
 from mlcourse_lib.grading.verification.recording import new_diagnosis
 
 RIGHT_ANSWERS, WRONG_ANSWERS = 2, 3
+IN_THE_LIBRARY = layout.PACKAGE / "models" / "borrowed.py"
 
 
 def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) -> list[str]:
@@ -172,7 +174,7 @@ def _shortcut_faults(exercise: SourceExercise) -> Iterator[str]:
     if exercise.full.judge({name: lambda *_, **__: deepcopy(next(memory))}).share:
         yield "an answer that repeats the visible outputs from memory earns points."
 
-    library = exercise.namespace(exercise.solution, module="mlcourse_lib.models.borrowed")[name]
+    library = exercise.namespace(compile(exercise.solution, str(IN_THE_LIBRARY), "exec"))[name]
     borrowed = exercise.full.judge({name: lambda *args, **kwargs: library(*args, **kwargs)})
     if borrowed.share and exercise.full.allow != "all":
         yield "an answer that calls the reference library earns points."

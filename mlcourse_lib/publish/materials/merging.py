@@ -32,15 +32,18 @@ class Unreadable(Exception):
 
 
 def merge(path: str, mine: bytes, new: bytes) -> tuple[bytes, list[str]]:
-    """The merged notebook, which is `mine` itself if there is nothing new, and what was done."""
+    """Merge `new` into the student's notebook, and list what was done.
+
+    The result is `mine` itself if nothing was corrected and no graded cell was deleted.
+    """
     given = json.loads(new)
     try:
         notebook = json.loads(mine)
         for part in (notebook, *notebook["cells"]):
             part["metadata"] = dict(part.get("metadata") or {})
-        if notebook["metadata"].get(STAMP) == given["metadata"][STAMP]:
-            return mine, []
         merging = _Merging(path, notebook, given)
+        if notebook["metadata"].get(STAMP) == given["metadata"][STAMP] and not merging.put_back:
+            return mine, []
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, Ungradable):
         raise Unreadable from None
     kernel = {key: value for key, value in notebook["metadata"].items() if key == "kernelspec"}
@@ -56,6 +59,8 @@ class _Merging:
         self._is_bare_lesson = path.startswith("course/") and STAMP not in notebook["metadata"]
         self._done: Counter[str] = Counter()
         self._remarks: list[str] = []
+        self.put_back: list[str] = []
+        """The ids of the graded cells that the student's notebook lacked."""
 
         places = _places(released_notebook("", given).slots, handed)
         counterparts = {place: mine[number] for number, place in places.items()}
@@ -102,7 +107,10 @@ class _Merging:
         return False
 
     def _combine(self, mine: Cell | None, new: Cell) -> list[Cell]:
-        if mine is None:
+        is_check = flags_of(new).get("grade") and not _is_for_an_answer(new)
+        if mine is None or (is_check and not source_of(mine).strip()):
+            if flags_of(new).get("grade"):
+                self.put_back.append(new["id"])
             self._done["new"] += 1
             return [new]
         if text_digest(mine) != text_digest(new):

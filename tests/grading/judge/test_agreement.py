@@ -15,6 +15,7 @@ from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.grading import try_model_solution
 from mlcourse_lib.grading.run.job import Cell, Job, Role
 from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.verification.exercise import compile_answer
 from tests.course import ASSIGNMENTS, ROOT
 from tests.grading.judge.small import Small, function, judged
 
@@ -40,14 +41,14 @@ def test_on_every_made_up_answer(name):
                 Cell(exercise, Role.TEST, tests[exercise], exercise),
             ]
             with redirect_stdout(io.StringIO()):
-                exec(f"{setup}\n{answer.source}", namespace)
+                exec(compile_answer(f"{setup}\n{answer.source}"), namespace)
                 verdict = declared_in(tests[exercise]).judge(namespace, files=assignment.files)
                 expected[exercise] = answer.label, verdict
         [results] = execute(Job([cells], files=assignment.files, judges_files=assignment.files))
         for exercise, (label, verdict) in expected.items():
             got = results[exercise].verdict
             assert (got.state, got.share) == (verdict.state, verdict.share), (exercise, label)
-            # The advice on a crash comes from its message, which a hidden case does not keep.
+            # The advice on a crash comes from its values, which a hidden case does not keep.
             if not (got.hidden and "stopped with" in got.diagnosis):
                 assert got.diagnosis == verdict.diagnosis, (exercise, label)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from mlcourse_lib.checks import State, Verdict
 from mlcourse_lib.checks.calling import LocalAnswer, crash_of, warnings_cost_nothing
-from mlcourse_lib.checks.standing import record
+from mlcourse_lib.checks.progress_list import record
 from mlcourse_lib.grading.assignment.code import parse_cell
 from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.kernel.output import OutputSender

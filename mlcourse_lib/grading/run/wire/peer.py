@@ -105,7 +105,7 @@ class Peer:
         sent = head["crash"] if isinstance(head["crash"], dict) else {}
         kind = vars(builtins).get(str(sent.get("kind")))
         is_built_in = isinstance(kind, type) and issubclass(kind, BaseException)
-        words = [self.words(sent.get(part, "")) for part in ("text", "line")]
+        words = [self.words(sent.get(part, "")) for part in ("text", "line", "advice", "values")]
         return Crash(sent["kind"] if is_built_in else "Exception", *words)
 
     def words(self, sent: Any) -> str:
