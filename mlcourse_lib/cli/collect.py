@@ -33,6 +33,12 @@ def collect(
     same_class: Annotated[
         bool, typer.Option("--same-class", help="Accept a roster of mostly new students.")
     ] = False,
+    on_time: Annotated[
+        bool,
+        typer.Option(
+            "--on-time", help="A correction is on time, even if the work it mends is late."
+        ),
+    ] = False,
 ) -> None:
     """File submissions from an LMS or a folder under grading/submitted/, and keep all of them."""
     from mlcourse_lib import layout
@@ -49,7 +55,9 @@ def collect(
     name = layout.resolve_name(name, layout.assignment_names(root))
     course = open_course(root)
     if download or roster or groups:
-        result = collecting.collect(course, name, download, roster, groups, student, same_class)
+        result = collecting.collect(
+            course, name, download, roster, groups, student, same_class, on_time
+        )
         terminal.show_collected(result)
         if download and not result.new + result.replaced + result.unchanged:
             raise typer.Exit(1)

@@ -61,7 +61,7 @@ def demo(
     terminal.show_exported(exported)
 
     step("Scores")
-    terminal.show_scores(exported.standings)
+    terminal.show_scores(exported.grades)
     step("Open these in a browser")
     typer.echo(f"Class report: {report_path(course, name)}")
     typer.echo(f"Feedback:     {course.feedback(graded[-1] if graded else 'STUDENT', name)}")

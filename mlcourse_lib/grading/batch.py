@@ -9,7 +9,7 @@ from itertools import count
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.intake.filing import settle
+from mlcourse_lib.grading.intake.filing import file_best_attempts
 from mlcourse_lib.grading.intake.term import read_term
 from mlcourse_lib.grading.limits import Postponed, Ungradable
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
@@ -61,7 +61,7 @@ def grade_class(
                 except Ungradable:
                     return None
 
-            settle(course, name, try_attempt, assignment.digest + grader_digest())
+            file_best_attempts(course, name, try_attempt, assignment.digest + grader_digest())
             chosen = _choose(course, name, students)
             outcomes = {} if force else grader.up_to_date(chosen)
             skipped, due = list(outcomes), [s for s in chosen if s not in outcomes]

@@ -12,6 +12,8 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from mlcourse_lib.grading.locking import UNFINISHED_ARCHIVE, lock_grading
+
 PLUGINS = "mlcourse_lib.grading.plugins"
 FORMGRADER = "mlcourse_lib.grading.present.formgrader"
 FORWARDER = """\
@@ -23,13 +25,16 @@ load_subconfig("nbgrader_config.py", str(Path(__file__).resolve().parents[2]))
 
 
 def configure(c: Config, root: Path) -> None:
-    """Set nbgrader up for the course in `root`. A student's folder is left alone."""
-    if not (root / "solutions").is_dir():
-        return
-    if "nbgrader.server_extensions.validate_assignment" in sys.modules:
+    """Sets nbgrader up for the course in `root`. In a student's folder, only Validate changes."""
+    if "nbgrader.validator" in sys.modules:
         from mlcourse_lib.grading.validating import verdicts_in_validate
 
         verdicts_in_validate()
+    if not (root / "solutions").is_dir():
+        return
+    if (root / UNFINISHED_ARCHIVE).exists():
+        with lock_grading(root):  # which puts the class back
+            pass
     root = root.resolve()
     state = root / "grading"
     for folder in ("exchange", "fetched"):

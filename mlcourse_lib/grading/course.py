@@ -1,11 +1,8 @@
 """An instructor's course folder: its configuration, its gradebook, and where its files go."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
@@ -13,6 +10,7 @@ from traitlets.config import Config, PyFileConfigLoader
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.config import configure
 from mlcourse_lib.grading.database import open_gradebook
+from mlcourse_lib.grading.locking import lock_grading
 from mlcourse_lib.grading.settings import Grading
 
 
@@ -26,37 +24,30 @@ class Course:
     def gradebook(self) -> AbstractContextManager[Gradebook]:
         return open_gradebook(self.directory)
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self) -> AbstractContextManager[None]:
         """Waits until no other command is changing grading/. One thread may nest it."""
-        lock = FileLock(self.root / "grading" / "run.lock", is_singleton=True)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            print("Waiting for another command that is working on grading/ ...", file=sys.stderr)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+        return lock_grading(self.root)
 
     def students(self, name: str) -> list[str]:
-        """Everyone who has a folder for this assignment under grading/submitted/."""
+        """Lists everyone who has a folder for this assignment under grading/submitted/."""
         folder = self.root / self.directory.submitted_directory
         return sorted(p.name for p in folder.glob("*") if self.submitted(p.name, name).is_dir())
 
     def source(self, name: str) -> Path:
+        """Returns the path of the assignment's main notebook in solutions/."""
         return self._folder(self.directory.source_directory, ".", name) / f"{name}.ipynb"
 
     def submitted(self, student: str, name: str) -> Path:
-        """The folder of what a student handed in."""
+        """Returns the folder of what a student handed in."""
         return self._folder(self.directory.submitted_directory, student, name)
 
     def autograded(self, student: str, name: str, notebook: str | None = None) -> Path:
+        """Returns the path of a student's notebook as it was graded."""
         folder = self._folder(self.directory.autograded_directory, student, name)
         return folder / f"{notebook or name}.ipynb"
 
     def feedback(self, student: str, name: str, notebook: str | None = None) -> Path:
+        """Returns the path of a student's feedback page."""
         folder = self._folder(self.directory.feedback_directory, student, name)
         return folder / f"{notebook or name}.html"
 
@@ -65,7 +56,7 @@ class Course:
 
 
 def open_course(root: Path) -> Course:
-    """The course's defaults, then whatever its nbgrader_config.py sets, if it has one."""
+    """Opens the course in `root`, with its nbgrader_config.py if it has one."""
     config = Config()
     configure(config, root)
     file = root / "nbgrader_config.py"

@@ -13,13 +13,14 @@ from mlcourse_lib.errors import CourseError
 
 
 def gradebook_file(directory: CourseDirectory) -> Path | None:
-    """None if the gradebook is on a database server."""
+    """Returns the gradebook's SQLite file, or None if it is on a database server."""
     url = make_url(directory.db_url)
     return Path(url.database) if url.drivername == "sqlite" and url.database else None
 
 
 @contextmanager
 def open_gradebook(directory: CourseDirectory) -> Iterator[Gradebook]:
+    """Opens the gradebook. One that is lost, locked or damaged raises a CourseError."""
     file, state = gradebook_file(directory), Path(directory.root, "grading")
     # nbgrader would make an empty one, as if nobody had ever given a mark.
     if file and not (file.exists() and file.stat().st_size) and any(state.glob("autograded/*/*")):
@@ -39,6 +40,7 @@ def open_gradebook(directory: CourseDirectory) -> Iterator[Gradebook]:
 
 
 def _remedy(state: Path) -> str:
+    """Says how to get back a lost gradebook, naming its latest backup if there is one."""
     afresh = "remove it and grading/autograded/, and grade again without the manual marks."
     if copy := max(state.glob("backups/gradebook-*.db"), default=None):
         return f"Copy its latest backup, grading/backups/{copy.name}, in its place. Or {afresh}"

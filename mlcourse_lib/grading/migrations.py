@@ -6,6 +6,7 @@ what is already converted, which also makes it safe to run again after a kill.
 """
 
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -22,17 +23,21 @@ from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
+from mlcourse_lib.grading.intake.classlist import ClassList
+from mlcourse_lib.grading.intake.deadlines import GRANTED, CopiedDate, date_text
 from mlcourse_lib.grading.intake.ledger import (
     Attempt,
-    Filed,
+    Delivery,
+    FiledWork,
     Ledger,
-    Listing,
+    RosterEntry,
     digest_of,
-    keep,
-    read_stamp,
+    read_timestamp,
+    store_file,
     write_ledger,
 )
 from mlcourse_lib.grading.intake.people import BY_HAND, Person
+from mlcourse_lib.grading.intake.submissions import Submissions
 from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
 from mlcourse_lib.grading.record.marks import Mark, class_marks
 from mlcourse_lib.grading.record.outcomes import (
@@ -80,7 +85,8 @@ def _ledgers_from_format_1(course: Course) -> None:
     """Rewrites each ledger of format 1, which held only the attempt that counted."""
     for name, old in _raw_ledgers(course):
         if "students" in old:
-            ledger = Ledger(2, unplaced=old["unplaced"])
+            ledger = Ledger(2)
+            _keep_unplaced_lines(course, name, old)
             for student, record in old["students"].items():
                 _add_record(course, name, ledger, student, record)
             write_ledger(course.root, name, ledger)
@@ -93,7 +99,7 @@ def _add_record(course: Course, name: str, ledger: Ledger, student: str, old: An
     time = datetime.fromisoformat(old["time"]) if old["time"] else None
     has_sent = old["digest"] or old["problem"]
     if person.ids or not has_sent:
-        listing = Listing(person, student, times={"first": time} if time else {})
+        listing = RosterEntry(person, student, times={"first": time} if time else {})
         ledger.listings[" ".join(person.account(name))] = listing
     if not has_sent:
         return
@@ -107,13 +113,66 @@ def _add_record(course: Course, name: str, ledger: Ledger, student: str, old: An
         if old["digest"] and file.is_file():
             data, saved = file.read_bytes(), file.stat().st_mtime
             digest = attempt.files[target] = attempt.received[target] = digest_of(data)
-            attempt.stored[digest] = keep(course.root, name, student, target, data)
-    attempt.downloads = [(saved, "first")]
+            attempt.stored[digest] = store_file(course.root, name, student, target, data)
+    attempt.downloads = [Delivery(saved, "first")]
     if old["lms"] == "Moodle" and old["earlier"] and person.email and not time:
         attempt.sender = Person(BY_HAND, student)  # the worksheet would have given it a time
-    ledger.attempts[attempt.id], ledger.superseded[student] = attempt, old["earlier"]
+    ledger.attempts[attempt.id] = attempt
     if attempt.files:
-        ledger.filed[student] = Filed(dict(attempt.files), read_stamp(folder) if time else "")
+        ledger.filed[student] = FiledWork(
+            dict(attempt.files), read_timestamp(folder) if time else ""
+        )
+
+
+def _keep_unplaced_lines(course: Course, name: str, old: dict[str, Any]) -> None:
+    """Saves the report on files with no student, which is all that format 1 kept of them."""
+    if lines := old.get("unplaced"):
+        store_file(course.root, name, "_not_placed", "report.txt", "\n".join(lines).encode())
+
+
+def _extensions_from_format_1(course: Course) -> None:
+    """Marks as our own copies the extensions that format 1 copied from term.toml to nbgrader."""
+    if (course.root / "grading" / "class.json").exists():  # format 2 has marked them already
+        return
+    for name, _ in _raw_ledgers(course):
+        submissions = Submissions(course, name)
+        with course.gradebook() as gradebook:
+            for student, span in submissions.deadlines.granted.items():
+                dates = submissions.deadlines.extensions[submissions.students[student].id]
+                in_term_file = {date for date, source in dates if source != GRANTED}
+                if any((date, GRANTED) in dates for date in in_term_file):
+                    row = gradebook.find_submission(name, student)
+                    gradebook.db.merge(CopiedDate(id=row.id, value=date_text(span)))
+            gradebook.db.commit()
+
+
+def _ledgers_from_format_2(course: Course) -> None:
+    """Ties the latest time in Moodle's worksheets to an attempt, which format 2 only inferred."""
+    for name, old in _raw_ledgers(course):
+        if old.get("format") != 2:
+            continue
+        ledger, students = msgspec.convert(old, Ledger), ClassList(course.root, name)
+        _keep_unplaced_lines(course, name, old)
+        attempts = defaultdict(list)
+        for attempt in sorted(ledger.attempts.values(), key=lambda attempt: attempt.dated):
+            if attempt.dated == datetime.min and attempt.downloads:  # it came from format 1
+                attempt.dated = datetime.fromtimestamp(max(attempt.downloads).saved)
+            for student in attempt.students if attempt.sender.lms == "Moodle" else []:
+                attempts[students[student].id].append(attempt)
+        for row in ledger.listings.values():
+            if row.times and (own := attempts[students[row.student].id]):
+                _tie_latest_time(own, row.times)
+        ledger.format = 3
+        write_ledger(course.root, name, ledger)
+
+
+def _tie_latest_time(attempts: list[Attempt], times: dict[str, datetime]) -> None:
+    """Gives a student's latest time to their last download, unless an earlier attempt has it."""
+    *earlier, last = attempts
+    latest = max(times, key=lambda worksheet: times[worksheet].timestamp())
+    if all(times.get(d.worksheet) != times[latest] for a in earlier for d in a.downloads):
+        saved = max(last.downloads).saved
+        last.downloads = [d for d in last.downloads if d.saved < saved] + [Delivery(saved, latest)]
 
 
 def _outcomes_into_gradebook(course: Course) -> None:
@@ -191,10 +250,6 @@ def _convert_checksums(
 
 # By format: the steps that convert it to the next format, in order.
 STEPS: dict[int, list[Callable[[Course], None]]] = {
-    1: [
-        _ledgers_from_format_1,
-    ],
-    2: [
-        _outcomes_into_gradebook,
-    ],
+    1: [_ledgers_from_format_1, _extensions_from_format_1],
+    2: [_ledgers_from_format_2, _outcomes_into_gradebook],
 }

@@ -1,4 +1,4 @@
-"""nbgrader shows a traceback for any failure. A refusal that has its own words needs none."""
+"""Hides nbgrader's traceback when we refuse something with a plain message."""
 
 import logging
 import re
@@ -16,7 +16,7 @@ class Refusal(NbGraderException):
 
 
 class WithoutTraceback(logging.Filter):
-    """For the log of a converter that is about to meet a Refusal."""
+    """A log filter that replaces the next Refusal's traceback by its message."""
 
     def __init__(self, log: logging.Logger) -> None:
         super().__init__()
@@ -34,11 +34,12 @@ class WithoutTraceback(logging.Filter):
 
 
 def plain_refusals_in_formgrader() -> None:
-    """Formgrader's buttons offer no hook, so the one function that they all call is wrapped."""
+    """Hides Refusals' tracebacks in Formgrader, by wrapping the function that its buttons call."""
     api.capture_log = _capture_log
 
 
 def _capture_log(app: Any, *arguments: Any) -> dict[str, Any]:
+    """Runs an nbgrader command for Formgrader, and drops the traceback of a Refusal."""
     result = utils.capture_log(app, *arguments)
     if result.get("log") and LAST_LINE.search(result.get("error", "")):
         del result["error"]

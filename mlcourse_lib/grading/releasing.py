@@ -10,6 +10,7 @@ from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.intake.editions import WrongEdition, check_edition
 from mlcourse_lib.grading.intake.term import TEMPLATE, TERM_FILE, read_term
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.grader import sync_assignment
@@ -25,7 +26,10 @@ class Released:
 
 
 def release(course: Course, names: list[str]) -> tuple[list[Released], Path | None]:
-    """What was released, and the copy of the gradebook, if it held any of their grades."""
+    """Writes the assignments to exercises/, and their cells to the gradebook.
+
+    Returns what was released, and a backup of the gradebook if it held any of their grades.
+    """
     read_term(course.root)
     with course.lock(), TemporaryDirectory(dir=course.root / "grading") as scratch:
         broken = {name: refresh_source(course.root, name) for name in names}
@@ -40,6 +44,12 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
                 marks = class_marks(gradebook, name)
                 if marks and backup is None:
                     backup = back_up_gradebook(course)
+                try:
+                    if marks:  # which must not move to exercises that nobody was given
+                        check_edition(course, gradebook, assignment)
+                except WrongEdition as fault:
+                    results.append(Released(name, assignment.points, notes=str(fault).split("\n")))
+                    continue
                 notes = broken[name] + sync_assignment(course, gradebook, assignment)
                 results.append(Released(name, assignment.points, len(marks), notes))
         for name in names:
@@ -50,7 +60,7 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
 
 
 def _publish(course: Course, staged: Path) -> None:
-    """Replaces the whole folder, so that nothing stays behind from an earlier release."""
+    """Replaces exercises/NAME by the `staged` folder, so that no earlier file stays behind."""
     target = layout.released_notebook(course.root, staged.name).parent
     target.parent.mkdir(exist_ok=True)
     previous = staged.with_name(f"{staged.name}.previous")

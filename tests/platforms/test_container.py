@@ -140,6 +140,8 @@ def autograder(tmp_path_factory):
         for entry in archive.infolist():
             os.chmod(archive.extract(entry, home / "source"), entry.external_attr >> 16)  # noqa: PTH101
         recipe = [archive.read(name) for name in ("setup.sh", "requirements.txt")]
+    # Of all that this machine has, one package. The other exists only for Windows.
+    (home / "source/other-packages.txt").write_text(f"pywin32==306\npatsy=={version('patsy')}\n")
     base, volumes = engine.base_image(), {home: "/autograder"}
 
     def gradescope(folder, _recipe, _layers):
@@ -166,7 +168,7 @@ def test_gradescope_gives_the_scores_and_diagnoses_of_grade(autograder, tmp_path
     prying = (
         "def cost(X, y, w):\n    return len(open('/autograder/source/assignment.msgpack').name)"
     )
-    work = Work().write("cost", prying).blank("gradient")
+    work = Work().write("cost", prying).blank("gradient").begin("descend", "import patsy")
     room.hand_in("ada", work)
     room.grade()
     shutil.copytree(room.course.submitted("ada", NAME), home / "submission")

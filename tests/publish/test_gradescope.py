@@ -1,6 +1,7 @@
 """What the autograder tells a student at once, and what it holds back."""
 
 import io
+from importlib.metadata import version
 from zipfile import ZipFile
 
 import msgspec
@@ -65,3 +66,10 @@ def test_a_visible_failure_is_diagnosed_at_once(root, packed):
 def test_a_submission_with_no_notebook_is_told_so(packed, tmp_path):
     (tmp_path / "essay.pdf").touch()
     assert "only essay.pdf" in results_for(packed, tmp_path)["output"]
+
+
+def test_the_zip_names_every_package_that_grade_has(root):
+    with ZipFile(io.BytesIO(autograder_zip(read_assignment(root / "solutions" / WEEK)))) as archive:
+        packages = archive.read("other-packages.txt").decode().split()
+    assert {f"{name}=={version(name)}" for name in ("statsmodels", "PyYAML")} <= set(packages)
+    assert not [package for package in packages if package.startswith("mlcourse")]

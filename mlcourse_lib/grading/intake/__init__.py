@@ -1,1 +1,1 @@
-"""Who sent what and when, which attempt counts, and its rebuilding on the source."""
+"""Records who sent what and when, decides which attempt counts, and rebuilds its notebooks."""

@@ -1,4 +1,4 @@
-"""Who is in the class, under one id all year: grading/class.json. Identity is never guessed."""
+"""The class list in grading/class.json, which gives each student one id for the whole year."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,8 +17,8 @@ from mlcourse_lib.grading.intake.people import (
     BY_HAND,
     Person,
     is_folder_of,
+    letters_of,
     spellings,
-    squeezed,
     words,
 )
 
@@ -46,6 +46,7 @@ class Student(Struct, omit_defaults=True):
 
     @property
     def ids(self) -> set[str]:
+        """The email, username and student number, which identify them in any LMS."""
         own = (self.accounts.get("plain"), self.email, self.login, self.number)
         return {text.casefold() for text in own if text}
 
@@ -56,7 +57,7 @@ class Student(Struct, omit_defaults=True):
 
 class ClassList:
     def __init__(self, root: Path | None, assignment: str) -> None:
-        """Keys are those valid for `assignment`. With no course folder, the list starts empty."""
+        """Loads the list, to match the ids of `assignment`. With no `root`, it starts empty."""
         self._assignment = assignment
         self.students: dict[str, Student] = {}
         self._ids: dict[str, str] = {}  # by id or alias
@@ -68,12 +69,12 @@ class ClassList:
             return
         self._path = root / "grading" / "class.json"
         if not self._path.exists():
-            self._rebuild(root)
+            self._rebuild_from_ledgers(root)
             self._assignment = assignment
             return
         try:
             for student in msgspec.json.decode(self._path.read_bytes(), type=list[Student]):
-                self._put(student)
+                self._store(student)
         except ValueError:
             raise CourseError(
                 f"{self._path} is empty or damaged. Remove it, and it is made again."
@@ -84,45 +85,59 @@ class ClassList:
         self._unsaved.clear()
 
     def __getitem__(self, student: str) -> Student:
-        """By id or alias."""
-        self.adopt(student)
+        """Returns the student with this id or alias, and adds one if there is none."""
+        self.add_if_new(student)
         while student != self._ids[student]:
             student = self._ids[student]
         return self.students[student]
 
-    def adopt(self, student: str, name: str = "", email: str = "") -> None:
-        """Takes in one who came through nbgrader itself, or whose folder was made by hand."""
+    def add_if_new(self, student: str, name: str = "", email: str = "") -> None:
+        """Adds a student whom only nbgrader knows, or whose folder was made by hand."""
         if student not in self._ids:
-            self._put(Student(student, name, email, label=student))
+            self._store(Student(student, name, email, label=student))
 
     def find(self, label: str) -> list[Student]:
-        """Everyone whom a label names in full: by an id, a whole name, or both."""
+        """Returns every student whom a label names in full: by an id, a whole name, or both."""
         if label in self._ids:
             return [self[label]]
-        return [self[s] for s in sorted(self._identify(label) or self._find("label", label))]
+        return [
+            self[s] for s in sorted(self._identify_label(label) or self._lookup("label", label))
+        ]
 
-    def misfit(self, label: str) -> str:
-        """Why a label does not name one student."""
-        found = " or ".join(map(str, self.find(label)[:6]))
-        return f"'{label}' fits {found or 'no student'}.{'' if found else self.suggest(label)}"
+    def find_one(self, label: str) -> Student:
+        """Returns the student whom a label names. Raises unless there is exactly one."""
+        found = self.find(label)
+        if len(found) != 1:
+            names = " or ".join(map(str, found[:6])) + "."
+            fits = names if found else f"no student.{self.suggest(label)}"
+            raise CourseError(f"'{label}' fits {fits}")
+        return found[0]
+
+    def naming_words(self, label: str) -> list[str]:
+        """Returns the words of a file's name that may name a student, unlike "hw1" or "final"."""
+        own = set(words(self._assignment))
+        return [word for word in words(label) if word not in own and not FILLER.fullmatch(word)]
 
     def has_id(self, text: str) -> bool:
-        return bool(self._find("id", text.casefold()) or self._find("local", text.casefold()))
+        """Whether this is some student's username, number, email or the start of their email."""
+        return bool(self._lookup("id", text.casefold()) or self._lookup("local", text.casefold()))
 
-    def _identify(self, label: str) -> set[str]:
-        own = set(words(self._assignment))
-        rest = [word for word in words(label) if word not in own and not FILLER.fullmatch(word)]
-        found = self._find("id", label.casefold()) or self._named(squeezed(label))
-        found = found or self._named("".join(rest))
+    def _identify_label(self, label: str) -> set[str]:
+        """Returns the ids of the students whose id or whole name a file's name spells."""
+        rest = self.naming_words(label)
+        found = self._lookup("id", label.casefold()) or self._by_spelling(letters_of(label))
+        found = found or self._by_spelling("".join(rest))
         for cut in range(1, len(rest)):
-            found = found or self._named("".join(rest[:cut])) & self._named("".join(rest[cut:]))
+            found = found or self._by_spelling("".join(rest[:cut])) & self._by_spelling(
+                "".join(rest[cut:])
+            )
         if found and len(rest) == 1:  # lee@example.edu may not be the only Lee
-            found = found | self._find("word", rest[0])
+            found = found | self._lookup("word", rest[0])
         return found
 
     def suggest(self, label: str) -> str:
-        """A question about those whose name or id is partly the label's."""
-        near = [self._find("word", word) | self._named(word) for word in words(label)]
+        """Returns " Did you mean X?" for the students who partly fit a label, or else ""."""
+        near = [self._lookup("word", word) | self._by_spelling(word) for word in words(label)]
         counts = Counter(student for some in near if len(some) < 20 for student in sorted(some))
         best = [student for student, count in counts.items() if count == max(counts.values())]
         if not best and len(self.students) < 2000:
@@ -130,7 +145,7 @@ class ClassList:
         return f" Did you mean {' or '.join(str(self[s]) for s in best[:4])}?" if best else ""
 
     def match(self, people: Iterable[Person]) -> dict[Person, tuple[list[Student], bool]]:
-        """For each person of one file: who they are, and whether only their name says so."""
+        """Returns the students who fit each person of one file, and whether by name alone."""
         people = list(dict.fromkeys(people))
         uses = Counter(text for person in people for text in person.ids)
         found = {p: self._by_ids(p, {i for i in p.ids if uses[i] == 1}) for p in people}
@@ -144,7 +159,7 @@ class ClassList:
         }
 
     def recognise(self, people: list[Person], among: set[str]) -> dict[Person, str]:
-        """Each person's id, if they have one. Of two that are one person, that `among` these."""
+        """Maps a grade file's people to known ids. It prefers those `among` the ids given."""
         ids = {}
         for person, (same, _) in self.match(people).items():
             fitting = [student for student in same if student.id in among] or same[:1]
@@ -153,7 +168,7 @@ class ClassList:
         if labels := [self[student] for student in among if self[student].label]:
             rows = ClassList(None, self._assignment)
             by_row = {row: person for person, row in rows.enrol(people, listed=True).items()}
-            fits = [(student, rows._identify(student.label)) for student in labels]
+            fits = [(student, rows._identify_label(student.label)) for student in labels]
             claims = Counter(row for _, found in fits for row in found)
             for student, found in fits:
                 if len(found) == 1 and claims[row := found.pop()] == 1:
@@ -163,41 +178,47 @@ class ClassList:
     def enrol(
         self, people: Iterable[Person], listed: bool = False, ids: Mapping[Person, str] = {}
     ) -> dict[Person, str]:
-        """Each person's id. `ids` has those under which their work is filed already."""
+        """Adds people to the list, or updates the students that they are. Returns their ids.
+
+        `listed` says that they come from a roster. `ids` has those whose work is filed already.
+        """
         enrolled = {}
         for person, (same, by_name) in self.match(people).items():
             if person in ids:
                 same = [*same, self[ids[person]]]
             elif not same:
-                same = [self._new(person)]
+                same = [self._add_student(person)]
             student = self.merge(*(student.id for student in same))
             scope, key = person.account(self._assignment)
-            for other in map(self.__getitem__, self._find(scope, key) - {student.id}):
+            for other in map(self.__getitem__, self._lookup(scope, key) - {student.id}):
                 other.accounts.pop(scope, None)
             if listed or student.accounts.get(scope) != key:
                 is_unsure = by_name or (person.lms == "Moodle" and not listed)  # a group's, perhaps
-                student.by_name = [s for s in student.by_name if s != scope] + [scope] * is_unsure
+                student.by_name = [s for s in student.by_name if s != scope]
+                if is_unsure:
+                    student.by_name.append(scope)
             student.accounts[scope], student.label = key, ""
             # A download knows less of a student than a roster does.
             for field in ("name", *FIELDS):
                 new, old = getattr(person, field), getattr(student, field)
                 setattr(student, field, new or old if listed else old or new)
             student.is_listed |= listed
-            self._put(student)
+            self._store(student)
             enrolled[person] = student.id
         for student in [student for student in self.students.values() if student.label]:
-            if len(found := self._identify(student.label) - {student.id}) == 1:
+            if len(found := self._identify_label(student.label) - {student.id}) == 1:
                 self.merge(student.id, *found)
         return {person: self[student].id for person, student in enrolled.items()}
 
     def enrol_label(self, label: str) -> Student:
-        student = self._new(Person(BY_HAND, label))
+        """Adds a student of whom only the name of their folder or file is known."""
+        student = self._add_student(Person(BY_HAND, label))
         student.label = label
-        self._put(student)
+        self._store(student)
         return student
 
     def merge(self, *ids: str) -> Student:
-        """They are one person, who keeps the oldest id."""
+        """Joins students who turn out to be one person. The oldest id stays; others are aliases."""
         same = list({self[student].id: self[student] for student in ids}.values())
         same.sort(key=lambda s: (s.id.startswith("anon-"), self._ages[s.id]))
         student = same[0]
@@ -208,19 +229,22 @@ class ClassList:
             student.by_name += other.by_name
             student.is_listed |= other.is_listed
             student.label = student.label and other.label
-            student.aliases += other.aliases + [other.id] * (other.id not in self._unsaved)
+            student.aliases += other.aliases
+            if other.id not in self._unsaved:
+                student.aliases.append(other.id)
             self._ids[other.id] = student.id
             del self.students[other.id]
-            self._put(student)
+            self._store(student)
         return student
 
     def _by_ids(self, person: Person, ids: set[str]) -> list[Student]:
+        """Returns the students who share this person's LMS account, or one of `ids`."""
         scope, key = person.account(self._assignment)
         same = [
             student
-            for student in map(self.__getitem__, self._find(scope, key))
+            for student in map(self.__getitem__, self._lookup(scope, key))
             if student.accounts.get(scope) == key
-            and (scope not in student.by_name or not _differ(student, person))
+            and (scope not in student.by_name or not _ids_conflict(student, person))
             and (
                 person.lms != "Moodle"
                 or is_folder_of(student.name, person.name)
@@ -229,28 +253,29 @@ class ClassList:
             )
         ]
         for text in sorted(ids):
-            holders = self._find("id", text)
+            holders = self._lookup("id", text)
             # A username is often the start of an address, but that is no proof without the name.
-            local = self._find("id", text.partition("@")[0]) | self._find("local", text)
-            holders = holders or (local and local & self._find("name", squeezed(person.name)))
+            local = self._lookup("id", text.partition("@")[0]) | self._lookup("local", text)
+            holders = holders or (local and local & self._lookup("name", letters_of(person.name)))
             if len(holders) == 1 and (student := self[holders.pop()]) not in same:
-                is_apart = any(_are_two(student, other) for other in same)
-                if not is_apart and self._is_free(student, person):
+                is_apart = any(_are_different_people(student, other) for other in same)
+                if not is_apart and self._may_be(student, person):
                     same.append(student)
         return same
 
     def _by_name(self, person: Person) -> list[Student]:
-        """Two who both have ids, and share none, are two people of one name."""
-        named = map(self.__getitem__, sorted(self._find("name", squeezed(person.name))))
-        return [s for s in named if not (s.ids and person.ids) and self._is_free(s, person)]
+        """Returns the students of this person's name, unless ids show them to be others."""
+        named = map(self.__getitem__, sorted(self._lookup("name", letters_of(person.name))))
+        return [s for s in named if not (s.ids and person.ids) and self._may_be(s, person)]
 
-    def _is_free(self, student: Student, person: Person) -> bool:
-        """Whether the LMS does not know this student as someone else."""
+    def _may_be(self, student: Student, person: Person) -> bool:
+        """Whether the student may be this person: the LMS has no other account for them."""
         scope, key = person.account(self._assignment)
         is_weak = scope == "plain" or (scope in student.by_name and bool(student.ids & person.ids))
         return is_weak or student.accounts.get(scope, key) == key
 
-    def _new(self, person: Person) -> Student:
+    def _add_student(self, person: Person) -> Student:
+        """Adds a student for this person, under a new id that is safe as a folder's name."""
         if person.lms in ("plain", BY_HAND):
             wanted = person.key
         else:
@@ -263,10 +288,11 @@ class ClassList:
             copy += 1
             student = f"{stem}-{copy}"
         self._unsaved.add(student)
-        self._put(Student(student))
+        self._store(Student(student))
         return self.students[student]
 
-    def _put(self, student: Student) -> None:
+    def _store(self, student: Student) -> None:
+        """Puts a student in the list, and in the search index if that has been built."""
         self.students[student.id] = student
         self._ages.setdefault(student.id, len(self._ages))
         for own in (student.id, *student.aliases):
@@ -283,25 +309,27 @@ class ClassList:
         for entry in (
             *student.accounts.items(),
             *(("id", text) for text in student.ids),
-            *(("spelled", squeezed(text)) for text in (*student.ids, local, *keys)),
+            *(("spelled", letters_of(text)) for text in (*student.ids, local, *keys)),
             *(("name", spelling) for spelling in spellings(student.name)),
             *(("word", word) for word in words(student.name)),
             *(("local", local), ("label", student.label)),
         ):
             self._index[entry].add(student.id)
 
-    def _find(self, kind: str, text: str) -> set[str]:
+    def _lookup(self, kind: str, text: str) -> set[str]:
+        """Returns the ids that the search index has for a text of one kind, such as "name"."""
         if self._index is None:  # reading grades seldom needs it
             self._index = defaultdict(set)
             for student in list(self.students.values()):
-                self._put(student)
+                self._store(student)
         return {self[student].id for student in self._index.get((kind, text), ()) if text}
 
-    def _named(self, text: str) -> set[str]:
-        return self._find("name", text) | self._find("spelled", text)
+    def _by_spelling(self, text: str) -> set[str]:
+        """Returns the students whose name or id has exactly these letters and digits."""
+        return self._lookup("name", text) | self._lookup("spelled", text)
 
-    def _rebuild(self, root: Path) -> None:
-        """From the ledgers, which is also how a class that version 0.1.0 stored gets its list."""
+    def _rebuild_from_ledgers(self, root: Path) -> None:
+        """Makes the class list again from the assignments' ledgers, if class.json is missing."""
         for path in sorted((root / "grading" / "received").glob("*.json")):
             self._assignment, self._index = path.stem, None
             ledger = read_ledger(root, path.stem)
@@ -310,17 +338,19 @@ class ClassList:
                 a.sender: a.students[0] for a in ledger.attempts.values() if len(a.students) == 1
             }
             for student in [*listed.values(), *sent.values()]:
-                self.adopt(student)
+                self.add_if_new(student)
             self.enrol(listed, listed=True, ids=listed)
             self.enrol([p for p in sent if p.lms != BY_HAND and p not in listed], ids=sent)
         self._index = None
 
 
-def _differ(one: Student, other: Student | Person) -> bool:
+def _ids_conflict(one: Student, other: Student | Person) -> bool:
+    """Whether the two share no id, and have different emails, usernames or numbers."""
     values = ((getattr(one, field), getattr(other, field)) for field in FIELDS)
     return not one.ids & other.ids and any(a and b for a, b in values)
 
 
-def _are_two(one: Student, other: Student) -> bool:
+def _are_different_people(one: Student, other: Student) -> bool:
+    """Whether two students have conflicting ids, or different accounts in one LMS."""
     sure = set(one.accounts) & set(other.accounts) - {*one.by_name, *other.by_name}
-    return _differ(one, other) or any(one.accounts[s] != other.accounts[s] for s in sure)
+    return _ids_conflict(one, other) or any(one.accounts[s] != other.accounts[s] for s in sure)

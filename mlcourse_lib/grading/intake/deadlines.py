@@ -1,5 +1,6 @@
 """When each student's work is due, by term.toml, the LMS and what was set in nbgrader itself."""
 
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -7,61 +8,67 @@ from nbgrader import api
 from nbgrader.api import Gradebook, SubmittedAssignment
 from sqlalchemy import Column, String
 
+from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.classlist import ClassList
 from mlcourse_lib.grading.intake.term import TERM_FILE, Term
 
+GRANTED = "an extension granted in nbgrader"
 
-class Mirrored(api.Base):
-    """A due date or an extension that we copied into the gradebook. Any other is a person's."""
+
+class CopiedDate(api.Base):
+    """A due date or an extension that we copied into the gradebook. A person set any other.
+
+    Without this record, a line that is removed from term.toml would live on in its copy.
+    """
 
     __tablename__ = "mlcourse_mirrored"
     id: Any = Column(String(32), primary_key=True)  # of the assignment or the submission
     value: Any = Column(String(64))
 
 
-def as_text(value: datetime | timedelta | None) -> str:
-    """Formgrader drops the seconds of a due date whenever the assignment is edited."""
+def date_text(value: datetime | timedelta | None) -> str:
+    """Formats a date to the minute, since Formgrader drops seconds; or formats a time span."""
     return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else str(value)
 
 
 def _set_in_nbgrader(
     gradebook: Gradebook, name: str
 ) -> tuple[datetime | None, dict[str, timedelta]]:
-    """The due date and the extensions that came from Formgrader or nbgrader's own interface."""
+    """Returns the due date and the extensions that a person set through nbgrader itself."""
     due = (
-        gradebook.db.query(api.Assignment.duedate, Mirrored.value)
-        .outerjoin(Mirrored, Mirrored.id == api.Assignment.id)
+        gradebook.db.query(api.Assignment.duedate, CopiedDate.value)
+        .outerjoin(CopiedDate, CopiedDate.id == api.Assignment.id)
         .filter(api.Assignment.name == name)
         .first()
     )
     extensions = (
         gradebook.db.query(
-            SubmittedAssignment.student_id, SubmittedAssignment.extension, Mirrored.value
+            SubmittedAssignment.student_id, SubmittedAssignment.extension, CopiedDate.value
         )
         .join(api.Assignment)
-        .outerjoin(Mirrored, Mirrored.id == SubmittedAssignment.id)
+        .outerjoin(CopiedDate, CopiedDate.id == SubmittedAssignment.id)
         .filter(api.Assignment.name == name, SubmittedAssignment.extension.is_not(None))
     )
     return (
-        due[0] if due and as_text(due[0]) != due[1] else None,
-        {student: span for student, span, ours in extensions if span and as_text(span) != ours},
+        due[0] if due and date_text(due[0]) != due[1] else None,
+        {student: span for student, span, ours in extensions if span and date_text(span) != ours},
     )
 
 
 class Deadlines:
-    """All times are in the course's zone."""
+    """One assignment's due date, extensions and corrected times, in the course's time zone."""
 
     def __init__(self, gradebook: Gradebook, name: str, term: Term, students: ClassList) -> None:
         self.problems: list[str] = []
         self._name, self._students = name, students
         self.due = term.local(term.due[name]) if name in term.due else None
         typed, granted = _set_in_nbgrader(gradebook, name)
-        self.typed = typed
+        self.set_in_formgrader = typed
         if typed:
             typed = term.local(typed.replace(second=typed.second or 59, tzinfo=UTC))
-            if self.due and as_text(self.due) != as_text(typed):
+            if self.due and date_text(self.due) != date_text(typed):
                 self.problems.append(
-                    f"{name} is due {as_text(self.due)} in {TERM_FILE}, but {as_text(typed)} in "
+                    f"{name} is due {date_text(self.due)} in {TERM_FILE}, but {date_text(typed)} in "
                     "Formgrader. Make them agree, or remove one."
                 )
             self.due = max(self.due or typed, typed)
@@ -69,41 +76,36 @@ class Deadlines:
                 self.problems.append(f"{TERM_FILE} needs a timezone, to tell who is late.")
 
         self.corrected = {
-            student: term.local(time) for student, time in self._lines("submitted", term.submitted)
+            student: term.local(time)
+            for student, time in self._student_lines("submitted", term.submitted)
         }
-        self._extended: dict[str, list[tuple[datetime, str]]] = {}
-        for student, until in self._lines("extensions", term.extensions):
+        self.extensions: dict[str, list[tuple[datetime, str]]] = defaultdict(list)
+        for student, until in self._student_lines("extensions", term.extensions):
             if isinstance(until, timedelta) and self.due:
                 until = self.due + until
             if isinstance(until, datetime):
-                self._extended.setdefault(student, []).append((term.local(until), "an extension"))
+                self.extensions[student].append((term.local(until), "an extension"))
             else:
                 self.problems.append(f"{TERM_FILE}: an extension needs {name}'s date under [due].")
-        self.granted = set(granted)
+        self.granted = granted
         for student, span in granted.items():
-            dates = self._extended.setdefault(students[student].id, [])
-            until = self.due and term.local(self.due.astimezone(UTC) + span)
-            if (until, "an extension") in dates:  # term.toml's, as version 0.1.0 copied it
-                self.granted.remove(student)
-            elif until:
-                dates.append((until, "an extension granted in nbgrader"))
+            if self.due:
+                until = term.local(self.due.astimezone(UTC) + span)
+                self.extensions[students[student].id].append((until, GRANTED))
 
-    def of(self, student: str, in_lms: datetime | None) -> tuple[datetime | None, str]:
-        """The latest date that the student was given, and by what, if not the class's own."""
-        dates = [
-            (self.due, ""),
-            *self._extended.get(student, []),
-            (in_lms, "their date in the LMS"),
-        ]
+    def due_date(self, student: str, in_lms: datetime | None) -> tuple[datetime | None, str]:
+        """Returns the student's latest due date, and its source unless it is the class's own."""
+        dates = [(self.due, ""), *self.extensions[student], (in_lms, "their date in the LMS")]
         given = [(due, source) for due, source in dates if due]
         return max(given, key=lambda pair: pair[0].timestamp()) if given else (None, "")
 
-    def _lines(self, heading: str, tables: dict[str, Any]) -> list[tuple[str, Any]]:
+    def _student_lines(self, heading: str, tables: dict[str, Any]) -> list[tuple[str, Any]]:
+        """Returns the student's id and the value for each line under a heading of term.toml."""
         lines = []
         for label, value in tables.get(self._name, {}).items():
-            if len(found := self._students.find(label)) == 1:
-                lines.append((found[0].id, value))
-            else:
-                fault = f"{self._students.misfit(label)} Correct or remove the line."
+            try:
+                lines.append((self._students.find_one(label).id, value))
+            except CourseError as error:
+                fault = f"{error} Correct or remove the line."
                 self.problems.append(f"{TERM_FILE}, [{heading}.{self._name}]: {fault}")
         return lines

@@ -1,6 +1,6 @@
-"""The record of all that came in for an assignment: grading/received/NAME.json, and its files.
+"""The ledger of all that came in for an assignment: grading/received/NAME.json, and its files.
 
-It only grows. Which attempt counts is worked out from it, in attempts.py.
+Nothing is removed from it. attempts.py works out from it which attempt counts.
 """
 
 import hashlib
@@ -8,7 +8,7 @@ import json
 import re
 from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -17,41 +17,47 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.people import Person
 
-Files = dict[str, str]  # digests, by path
-STAMP = "timestamp.txt"
+Digests = dict[str, str]  # of files, by path
+TIMESTAMP_FILE = "timestamp.txt"
+
+
+class Delivery(NamedTuple):
+    """One run of `collect` that brought an attempt."""
+
+    saved: float  # the date of the download's file
+    worksheet: str  # the digest of the roster that was given with it
+    download: str = ""  # the digest of the whole download
 
 
 class Attempt(Struct, omit_defaults=True):
     """What one sender handed in at one time."""
 
     sender: Person
-    received: Files  # every file, by the name that it came under
-    files: Files  # those to grade, by their place under submitted/
+    received: Digests  # every file, by the name that it came under
+    files: Digests  # those to grade, by their path under submitted/
     time: datetime | None = None  # if naive, on the course's clock
     attachment: int = 0  # Canvas numbers files in the order of their upload
     marked_late: bool = False
     reply_prefix: str = ""  # how a file's name must start for the LMS to give it to this student
     team: str = ""  # if the LMS says that several sent it
-    doubtful: list[str] = []  # notebooks that do not look like the assignment's
+    doubtful: list[str] = []  # unusable notebooks, which do not replace those of earlier attempts
     remarks: list[str] = []
-    problem: str = ""  # why there is no notebook
+    problem: str = ""  # why it holds nothing to grade
+    mends: str = ""  # the id of the attempt that it corrects, and whose time it keeps
     # The rest may change when it comes in again, or more is known of the class.
     dated: datetime = datetime.min  # by the files' own dates
-    downloads: list[tuple[float, str]] = []  # when each was saved, and the worksheet given with it
+    downloads: list[Delivery] = []
     stored: dict[str, str] = {}  # paths under grading/, by digest
     students: list[str] = []
-    unplaced: str = ""  # why it is nobody's
+    unplaced: str = ""  # why it belongs to no student
 
     @property
     def id(self) -> str:
+        """A digest of the sender, time and files, so that collecting twice adds nothing."""
         return digest_of((self.sender, self.time, self.attachment, self.received))
 
-    @property
-    def content(self) -> frozenset[str]:
-        return frozenset(self.received.values())
 
-
-class Listing(Struct, omit_defaults=True):
+class RosterEntry(Struct, omit_defaults=True):
     """What the rosters say of one student."""
 
     person: Person
@@ -62,26 +68,24 @@ class Listing(Struct, omit_defaults=True):
     drafts: list[str] = []  # the worksheets that show it as a draft
 
 
-class Filed(Struct, omit_defaults=True):
+class FiledWork(Struct, omit_defaults=True):
     """What was last put under submitted/. Whatever differs there now is someone's own change."""
 
-    files: Files
+    files: Digests
     stamp: str = ""
 
 
 class Ledger(Struct, omit_defaults=True):
     format: int
     attempts: dict[str, Attempt] = {}
-    listings: dict[str, Listing] = {}
+    listings: dict[str, RosterEntry] = {}
     chosen: dict[str, str] = {}  # by student: the attempt that the instructor wants to count
     trials: dict[str, tuple[str, float | None]] = {}  # by digest of files: the tests, the score
-    filed: dict[str, Filed] = {}
-    # Version 0.1.0 kept no more of these than their digests, and their lines in the report.
-    superseded: dict[str, list[str]] = {}
-    unplaced: list[str] = []
+    filed: dict[str, FiledWork] = {}
 
 
 def digest_of(value: Any) -> str:
+    """Returns a short hash of bytes, or of any value that can be written as JSON."""
     data = value if isinstance(value, bytes) else msgspec.json.encode(value, order="deterministic")
     return hashlib.sha256(data).hexdigest()[:16]
 
@@ -91,6 +95,7 @@ def ledger_path(root: Path, name: str) -> Path:
 
 
 def read_ledger(root: Path, name: str, may_be_lost: bool = False) -> Ledger:
+    """Reads an assignment's ledger. Refuses one that is damaged, or (unless allowed) lost."""
     path = ledger_path(root, name)
     remedy = (
         f"Copy grading/backups/{path.name} in its place. If that is gone too, remove it and "
@@ -99,22 +104,22 @@ def read_ledger(root: Path, name: str, may_be_lost: bool = False) -> Ledger:
     if not path.exists():
         if path.with_name(name).exists() and not may_be_lost:
             raise CourseError(f"{path} is missing. {remedy}")
-        return Ledger(2)
-    data = path.read_bytes()
+        return Ledger(3)
     try:
-        return msgspec.json.decode(data, type=Ledger)
+        return msgspec.json.decode(path.read_bytes(), type=Ledger)
     except ValueError:
         raise CourseError(f"{path} is empty or damaged. {remedy}") from None
 
 
 def write_ledger(root: Path, name: str, ledger: Ledger) -> None:
+    """Saves an assignment's ledger, and a copy of it in grading/backups/."""
     data = msgspec.json.encode(ledger)
     write_whole(ledger_path(root, name), data)
     write_whole(root / "grading" / "backups" / f"{name}.json", data)
 
 
-def keep(root: Path, name: str, student: str, file: str, data: bytes) -> str:
-    """Stores a file for good, under a name that no sender controls. Returns its path."""
+def store_file(root: Path, name: str, student: str, file: str, data: bytes) -> str:
+    """Stores a received file for good, under a safe name. Returns its path within grading/."""
     own = PurePosixPath(file)
     stem = re.sub(r"\W+", "-", own.stem)[-50:].strip("-")
     suffix = own.suffix if re.fullmatch(r"\.\w{1,10}", own.suffix) else ""
@@ -123,11 +128,13 @@ def keep(root: Path, name: str, student: str, file: str, data: bytes) -> str:
     return path
 
 
-def read_stamp(folder: Path) -> str:
-    path = folder / STAMP
+def read_timestamp(folder: Path) -> str:
+    """Returns the text in a submission's timestamp.txt, or "" if it has none."""
+    path = folder / TIMESTAMP_FILE
     return first_line(path.read_bytes()) if path.is_file() else ""
 
 
 def first_line(data: bytes) -> str:
+    """Returns the first line of a text file in UTF-8 or UTF-16."""
     text = data[:600].decode(json.detect_encoding(data), "replace")
     return text.strip().partition("\n")[0].strip()

@@ -1,4 +1,4 @@
-"""A person as one file speaks of them, and the ways in which a name is spelled."""
+"""A person as one file names them, and the ways in which a name is spelled."""
 
 import re
 import unicodedata
@@ -18,13 +18,13 @@ class Person(Struct, frozen=True, omit_defaults=True):
     number: str = ""
 
     def account(self, assignment: str) -> tuple[str, str]:
-        """Where the key is valid, and the key. Some are valid for one assignment only."""
+        """Returns where the key is valid, and the key. Some are valid for one assignment only."""
         scope = f"{self.lms} {assignment}" if self.lms in ("Moodle", ANONYMOUS) else self.lms
         return scope, self.key.casefold()
 
     @property
     def ids(self) -> set[str]:
-        """What tells them from everyone else outside this LMS too."""
+        """The email, username and student number, which identify them outside this LMS too."""
         own = self.key if self.lms == "plain" else ""
         return {text.casefold() for text in (own, self.email, self.login, self.number) if text}
 
@@ -34,7 +34,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words and numbers, without accents or punctuation."""
+    """Splits text into lower-case words and numbers, without accents or punctuation."""
     letters = text.casefold()
     if not letters.isascii():
         letters = unicodedata.normalize("NFKD", letters)
@@ -42,16 +42,22 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", letters)
 
 
-def squeezed(text: str) -> str:
+def letters_of(text: str) -> str:
+    """Returns only the text's letters and digits, in lower case and without accents."""
     return "".join(words(text))
 
 
 def spellings(name: str) -> set[str]:
-    """ "Lovelace, Ada", "Ada Lovelace" and Canvas's "lovelaceada" are one name."""
+    """Returns each rotation of a name's words, joined, so that either name may come first."""
     parts = words(name)
     return {"".join(parts[i:] + parts[:i]) for i in range(len(parts))}
 
 
 def is_folder_of(folder: str, name: str) -> bool:
-    """Whether Moodle could give this name to their folder. It may put a group's name in front."""
-    return not (folder and name) or squeezed(folder).endswith(tuple(spellings(name)) or "")
+    """Whether a Moodle folder's name ends in this name. A group's name may come before it."""
+    return not (folder and name) or letters_of(folder).endswith(tuple(spellings(name)) or "")
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """Whether two names have the same words, in any order."""
+    return sorted(words(one)) == sorted(words(other))

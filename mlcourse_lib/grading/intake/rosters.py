@@ -1,4 +1,4 @@
-"""Takes a roster into the record, and decides whose each attempt is."""
+"""Adds a roster to the ledger, and decides which students each attempt belongs to."""
 
 import re
 from collections import defaultdict
@@ -7,14 +7,14 @@ from datetime import datetime
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.classlist import ClassList
-from mlcourse_lib.grading.intake.ledger import Ledger, Listing, digest_of
+from mlcourse_lib.grading.intake.ledger import Ledger, RosterEntry, digest_of
 from mlcourse_lib.grading.intake.lms.sheets import Sheet
 from mlcourse_lib.grading.intake.people import (
     ANONYMOUS,
     BY_HAND,
     Person,
     is_folder_of,
-    squeezed,
+    letters_of,
     words,
 )
 from mlcourse_lib.grading.intake.term import Term
@@ -26,15 +26,16 @@ EXTENSION = re.compile(r"(?:^| - )[^\d:：]+[:：] ?((?=.*?20\d\d).*?\d[:.]\d\d.
 
 
 def refuse_another_class(sheet: Sheet, students: ClassList) -> None:
+    """Raises if at most half of the students are common to a roster and grading/."""
     known = [
         s for s in students.students.values() if s.is_listed or s.ids or "Canvas" in s.accounts
     ]
     if not known:
         return
-    by_id = sum(bool(same) and not weak for same, weak in students.match(sheet.people).values())
+    by_id = [same for same, weak in students.match(sheet.people).values() if same and not weak]
     # Two rosters of one class may have no kind of id in common, or under blind marking no names.
-    by_name = sum(bool(students.find(p.name)) or not (p.name or p.ids) for p in sheet.people)
-    if 2 * (shared := max(by_id, by_name)) <= min(len(known), len(sheet.people)):
+    by_name = [p for p in sheet.people if students.find(p.name) or not (p.name or p.ids)]
+    if 2 * (shared := max(len(by_id), len(by_name))) <= min(len(known), len(sheet.people)):
         raise CourseError(
             f"Only {shared} of the {len(sheet.people)} students in {sheet.table.path} "
             f"are among the {len(known)} in grading/. If that holds an earlier class, put it away "
@@ -44,29 +45,32 @@ def refuse_another_class(sheet: Sheet, students: ClassList) -> None:
 
 
 def refuse_another_worksheet(sheet: Sheet, people: list[Person]) -> None:
-    """`people` came from the sheet's own LMS, so it should know some of them."""
+    """Raises if a grade file has none of the `people` who came from its own LMS."""
     own = [person for person in people if person.lms == sheet.lms]
     rows = {person.key.casefold(): person for person in sheet.people}
-    groups = {squeezed(row[sheet.group_column]) for row, _ in sheet.students} - {""}
-    if own and not any(p.key.casefold() in rows or squeezed(p.name) in groups for p in own):
+    groups = {letters_of(row[sheet.group_column]) for row, _ in sheet.students} - {""}
+    if own and not any(p.key.casefold() in rows or letters_of(p.name) in groups for p in own):
         raise CourseError(
             f"Nobody whose work this is stands in {sheet.table.path}. Is that file from another "
             "course, or (in Moodle, where ids change each time) from another assignment?"
         )
 
 
-def take_roster(
-    sheet: Sheet, ledger: Ledger, students: ClassList, name: str, term: Term, groups: bool = False
-) -> tuple[str, list[str]]:
-    """Returns an id of the sheet, and the times that it could not read but nothing depends on."""
-    version, unread = digest_of(sheet.table.text), []
+def add_roster(
+    sheet: Sheet, ledger: Ledger, students: ClassList, name: str, term: Term, is_groups: bool
+) -> list[str]:
+    """Records a roster's students, groups, times, extensions and drafts in the ledger.
+
+    An unclear time is refused if lateness matters. Otherwise a note on it is returned.
+    """
+    worksheet, unread = digest_of(sheet.table.text), []
     ids = students.enrol(sheet.people, listed=True)
-    for listing in ledger.listings.values() if groups else ():
-        listing.group = ""  # two files may well use one name for different groups
+    for entry in ledger.listings.values() if is_groups else ():
+        entry.group = ""  # two files may well use one name for different groups
     dated = (sheet.time_column, sheet.due_column)
     day_first = is_day_first(row[column] for row, _ in sheet.students for column in dated)
 
-    def moment(text: str, line: int, is_due: bool = False) -> list[datetime]:
+    def parse_time(text: str, line: int, is_due: bool = False) -> list[datetime]:
         try:
             return [read_time(text, term.zone, day_first, is_due)] if re.search(r"\d", text) else []
         except UnclearTime as error:
@@ -79,67 +83,61 @@ def take_roster(
             return []
 
     for row, person in sheet.students:
-        listing = ledger.listings.setdefault(" ".join(person.account(name)), Listing(person))
-        listing.student = ids[person]
+        entry = ledger.listings.setdefault(" ".join(person.account(name)), RosterEntry(person))
+        entry.student = ids[person]
         # A plain roster's groups are as likely to be tutorial groups.
-        if sheet.group_column is not None and (groups or sheet.lms != "plain"):
-            listing.group = row[sheet.group_column]
-        for time in moment(row[sheet.time_column], row.line):
-            listing.times[version] = time
+        if sheet.group_column is not None and (is_groups or sheet.lms != "plain"):
+            entry.group = row[sheet.group_column]
+        for time in parse_time(row[sheet.time_column], row.line):
+            entry.times[worksheet] = time
         cells = [row[column] for column in sheet.status_columns if row[column] != person.name]
         texts = [row[sheet.due_column], *(t for cell in cells for t in EXTENSION.findall(cell))]
-        dues = [due for text in texts for due in moment(text, row.line, is_due=True)]
-        listing.due = max(filter(None, [listing.due, *dues]), key=term.local, default=None)
-        if any(DRAFT.match(cell) for cell in cells) and version not in listing.drafts:
-            listing.drafts.append(version)
-    return version, unread[:1]
+        dues = [due for text in texts for due in parse_time(text, row.line, is_due=True)]
+        entry.due = max(filter(None, [entry.due, *dues]), key=term.local, default=None)
+        if any(DRAFT.match(cell) for cell in cells) and worksheet not in entry.drafts:
+            entry.drafts.append(worksheet)
+    return unread[:1]
 
 
-def teams(ledger: Ledger, students: ClassList) -> dict[str, list[str]]:
-    """The members of each group that hands in as one."""
+def group_members(ledger: Ledger, students: ClassList) -> dict[str, list[str]]:
+    """Returns the ids of the members of each group that hands in together."""
     folders = {
-        squeezed(a.sender.name) for a in ledger.attempts.values() if a.sender.lms == "Moodle"
+        letters_of(a.sender.name) for a in ledger.attempts.values() if a.sender.lms == "Moodle"
     }
     members = defaultdict(set)
     titles: dict[str, str] = {}  # a typed list may have both Owls and owls
-    for listing in ledger.listings.values():
+    for entry in ledger.listings.values():
         # Moodle also writes "Default group" or an excuse there, for those who have none.
-        if listing.group and (listing.person.lms != "Moodle" or squeezed(listing.group) in folders):
-            title = titles.setdefault(
-                " ".join(words(listing.group)) or listing.group, listing.group
-            )
-            members[title].add(students[listing.student].id)
+        if entry.group and (entry.person.lms != "Moodle" or letters_of(entry.group) in folders):
+            title = titles.setdefault(" ".join(words(entry.group)) or entry.group, entry.group)
+            members[title].add(students[entry.student].id)
     return {group: sorted(ids) for group, ids in members.items()}
 
 
-def place(ledger: Ledger, students: ClassList, name: str) -> None:
-    """Gives every attempt its students afresh, by all that is now known."""
-    members = teams(ledger, students)
+def assign_students(ledger: Ledger, students: ClassList, name: str) -> None:
+    """Sets every attempt's `students`, or why it has none, from all that is now known."""
+    members = group_members(ledger, students)
     by_letters = defaultdict(list)  # an LMS drops some characters from a folder's name
     for group in members:
-        by_letters[squeezed(group)].append(group)
+        by_letters[letters_of(group)].append(group)
     mates = {student: ids for ids in members.values() for student in ids}
     owners: dict[Person, list[str] | str] = {}
     unknown = []
     for sender in sorted({a.sender for a in ledger.attempts.values()}, key=repr):
-        listing = ledger.listings.get(" ".join(sender.account(name)))
+        entry = ledger.listings.get(" ".join(sender.account(name)))
         folder = (sender.name or sender.key) if sender.lms in ("Moodle", BY_HAND) else ""
-        if groups := folder and by_letters[squeezed(folder)]:
+        if groups := folder and by_letters[letters_of(folder)]:
             groups = [group for group in groups if words(group) == words(folder)] or groups
             owners[sender] = (
                 f"could be from {' or '.join(groups)}" if groups[1:] else members[groups[0]]
             )
-        elif (
-            listing
-            and sender.lms == "Moodle"
-            and not is_folder_of(sender.name, listing.person.name)
-        ):
+        elif entry and sender.lms == "Moodle" and not is_folder_of(sender.name, entry.person.name):
             owners[sender] = (
-                f"is not from participant {sender.key}, who is {listing.person.name}. If it is a "
+                f"is not from participant {sender.key}, who is {entry.person.name}. If it is a "
                 "group's, give a worksheet with the column Group"
             )
-        elif listing:
-            owners[sender] = [listing.student]
+        elif entry:
+            owners[sender] = [entry.student]
         elif sender.lms != BY_HAND:
             unknown.append(sender)
     # One Blackboard student may come with a receipt's name, and without.
@@ -151,7 +149,7 @@ def place(ledger: Ledger, students: ClassList, name: str) -> None:
     for attempt in sorted(ledger.attempts.values(), key=lambda attempt: attempt.sender.key):
         sender = attempt.sender
         if sender not in owners:
-            owners[sender] = _by_label(sender.key, students, has_roster)
+            owners[sender] = _owners_of_label(sender.key, students, has_roster)
     # Once the marking is over, Canvas names the same uploads after their students.
     uploads = {a.attachment: a.sender for a in ledger.attempts.values() if a.sender.lms == "Canvas"}
     for attempt in ledger.attempts.values():
@@ -167,7 +165,8 @@ def place(ledger: Ledger, students: ClassList, name: str) -> None:
             attempt.unplaced = ""
 
 
-def _by_label(label: str, students: ClassList, has_roster: bool) -> list[str] | str:
+def _owners_of_label(label: str, students: ClassList, has_roster: bool) -> list[str] | str:
+    """Returns the id of the student whom a folder's name means, in a list, or why there is none."""
     if not label:
         return "names no student"
     found = students.find(label)

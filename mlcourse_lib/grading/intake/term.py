@@ -52,12 +52,17 @@ TEMPLATE = """\
 
 
 class LatePolicy(Struct, frozen=True):
+    """The late rules. Each field is a key under [late] in term.toml.
+
+    To add a rule, add its field, apply it in `share_lost`, and describe it in `__str__`.
+    """
+
     percent_per_day: float = 0
     grace_minutes: float = 0
     zero_after_days: float = math.inf
 
     def share_lost(self, due: datetime, submitted: datetime) -> float:
-        """The share of the score that lateness costs. Both times are in the course's zone."""
+        """Returns the share of the score that lateness costs. Times are in the course's zone."""
         if submitted.timestamp() - due.timestamp() <= 60 * self.grace_minutes:
             return 0
         # Times in one zone are subtracted by the wall clock, so a day may have 23 hours or 25.
@@ -83,11 +88,11 @@ class Term(Struct, frozen=True):
     submitted: dict[str, dict[str, datetime]] = {}
 
     def local(self, moment: datetime) -> datetime:
-        """The same moment in the course's zone, which is where a naive time is already."""
+        """Converts a time to the course's zone. A naive time is taken to be in it already."""
         return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).astimezone(self.zone)
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _TermFile(Struct, forbid_unknown_fields=True):
     timezone: str = ""
     due: dict[str, Any] = {}
     late: dict[str, Any] = {}
@@ -100,52 +105,53 @@ def _error(message: str) -> CourseError:
 
 
 def read_term(root: Path) -> Term:
+    """Reads and checks grading/term.toml. Without that file, nothing is ever due."""
     path = root / TERM_FILE
     if not path.exists():
         return Term()
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     try:
-        file = convert(tomllib.loads((text or "").replace("\N{NO-BREAK SPACE}", " ")), _File)
+        file = convert(tomllib.loads((text or "").replace("\N{NO-BREAK SPACE}", " ")), _TermFile)
     except tomllib.TOMLDecodeError as error:
         raise _error(f"{error}. Put times and students in straight double quotes.") from None
     except ValidationError as error:
-        raise _error(f"{error}. The file takes {', '.join(_File.__struct_fields__)}.") from None
+        raise _error(f"{error}. The file takes {', '.join(_TermFile.__struct_fields__)}.") from None
     for heading in ("due", "extensions", "submitted"):
-        _only(getattr(file, heading), layout.assignment_names(root), heading)
-    _only(file.late, LatePolicy.__struct_fields__, "late")
-    zone = _zone(file.timezone) if file.timezone or file.due else None
+        _refuse_unknown_keys(getattr(file, heading), layout.assignment_names(root), heading)
+    _refuse_unknown_keys(file.late, LatePolicy.__struct_fields__, "late")
+    zone = _read_zone(file.timezone) if file.timezone or file.due else None
 
-    def moment(value: object, where: str, is_due: bool = True) -> datetime:
+    def parse_time(value: object, where: str, is_due: bool = True) -> datetime:
         try:
             return read_time(str(value), zone, is_due=is_due)
         except UnclearTime as error:
             raise _error(f"{where}: {error}") from None
 
-    policy = LatePolicy(**{key: _number(key, value) for key, value in file.late.items()})
-    due = {name: moment(value, f"[due] {name}") for name, value in file.due.items()}
+    policy = LatePolicy(**{key: _read_late_setting(key, value) for key, value in file.late.items()})
+    due = {name: parse_time(value, f"[due] {name}") for name, value in file.due.items()}
     term = Term(zone, policy, due)
     for name, table in file.submitted.items():
         term.submitted[name] = {
-            student: moment(value, f"[submitted.{name}] {student}", is_due=False)
-            for student, value in _students(table)
+            student: parse_time(value, f"[submitted.{name}] {student}", is_due=False)
+            for student, value in _student_values(table)
         }
     for name, table in file.extensions.items():
         extensions = term.extensions[name] = {}
-        for student, value in _students(table):
+        for student, value in _student_values(table):
             where = f"[extensions.{name}] {student}"
             if span := SPAN.fullmatch(str(value).strip().lower()):
                 if not span[2]:
                     raise _error(f'{where}: give the unit as well, as in "{value} days".')
                 extensions[student] = timedelta(**{f"{span[2]}s": float(span[1])})
                 continue
-            extensions[student] = until = moment(value, where)
+            extensions[student] = until = parse_time(value, where)
             if name in due and term.local(until) < term.local(due[name]):
                 raise _error(f"{where}: '{value}' is before the due date, so it extends nothing.")
     return term
 
 
 def lasting_settings(term: Term) -> str:
-    """A term.toml for the next class: the zone and the policy, with nobody's dates."""
+    """Returns the text of a term.toml for the next class: the zone and late rules, but no dates."""
     values = {key: getattr(term.policy, key) for key in LatePolicy.__struct_fields__}
     lines = {k: f"{v:g}" for k, v in values.items() if v != getattr(LatePolicy(), k)}
     text = TEMPLATE
@@ -154,22 +160,23 @@ def lasting_settings(term: Term) -> str:
     return text
 
 
-def _only(table: dict[str, Any], allowed: Sequence[str], heading: str) -> None:
+def _refuse_unknown_keys(table: dict[str, Any], allowed: Sequence[str], heading: str) -> None:
     for key in table:
         if key not in allowed:
             raise _error(f"'{key}' is unknown in [{heading}], which takes {', '.join(allowed)}.")
 
 
-def _students(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    """TOML reads an unquoted `ada.lovelace` as two nested keys; here it is one student."""
+def _student_values(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """Yields each student and value, rejoining an `ada.lovelace` that TOML took for two keys."""
     for key, entry in table.items():
         if isinstance(entry, dict):
-            yield from ((f"{key}.{rest}", value) for rest, value in _students(entry))
+            yield from ((f"{key}.{rest}", value) for rest, value in _student_values(entry))
         else:
             yield key, entry
 
 
-def _zone(typed: str) -> tzinfo:
+def _read_zone(typed: str) -> tzinfo:
+    """Returns the time zone with a name such as "Europe/London", in any letter case."""
     zones = {zone.casefold(): zone for zone in _zone_names()}
     zone = zones.get(typed.strip().replace(" ", "_").casefold(), "")
     # Abbreviations such as EST are fixed offsets, an hour out for half of the year.
@@ -178,7 +185,8 @@ def _zone(typed: str) -> tzinfo:
     return ZoneInfo(zone)
 
 
-def _number(key: str, value: object) -> float:
+def _read_late_setting(key: str, value: object) -> float:
+    """Parses a number under [late], which may have a decimal comma or a percent sign."""
     number = read_number(str(value).removesuffix("%"))
     if number is None or number > 10**6:
         raise _error(f"[late] {key} must be a number, 0 or more.")

@@ -1,4 +1,4 @@
-"""The one reader of times, wherever they come from. A time is read as meant, or refused."""
+"""Parses dates and times from every source. A time that could mean two things is refused."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ class UnclearTime(ValueError):
 
 
 def is_day_first(texts: Iterable[str]) -> bool | None:
-    """How one file orders day and month, if its dates tell."""
+    """Whether these dates put the day before the month. None if they do not show it."""
     dates = [(int(m[1]), int(m[3])) for m in map(YEAR_LAST.search, texts) if m]
     day_first, month_first = (any(date[i] > 12 for date in dates) for i in (0, 1))
     return None if day_first == month_first else day_first
@@ -39,19 +39,21 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
 def read_time(
     text: str, zone: tzinfo | None = None, day_first: bool | None = None, is_due: bool = False
 ) -> datetime:
-    """With no offset of its own, the result is naive: it is on the course's clock, `zone`.
+    """Parses a date and time. Raises UnclearTime if it is not one, or could mean two.
 
-    Work that is due at 23:59 is on time at 23:59:30, and work due on a day is on time all day.
+    With no offset of its own, the result is naive: it is on the course's clock, `zone`. A due
+    date (`is_due`) lasts to the end of its minute, or of its day if it has no time.
     """
     try:
-        moment = _read(" ".join(text.split()), zone, day_first, is_due)
+        moment = _parse(" ".join(text.split()), zone, day_first, is_due)
     except (ValueError, OverflowError, ZoneInfoNotFoundError, OSError) as error:
         fault = error if isinstance(error, UnclearTime) else "is not a date and time"
         raise UnclearTime(f"'{text[:80]}' {fault}. {EXAMPLE}.") from None
     return moment.replace(second=59) if is_due and not moment.second else moment
 
 
-def _read(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) -> datetime:
+def _parse(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) -> datetime:
+    """Does the work of `read_time`: finds the date, then the time of day, then the zone."""
     if found := YEAR_FIRST.search(text):
         text = text.replace(found[0], f"{found[1]}-{found[3]:0>2}-{found[4]:0>2} ")
     elif found := YEAR_LAST.search(text):
@@ -77,8 +79,10 @@ def _read(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) 
         after = after[: suffix.start()]
     hour = int(clock[1])
     if clock[4] and hour <= 12:
-        hour = hour % 12 + 12 * (clock[4] in "pP")
-    moment = _hour(before, hour, after).replace(minute=int(clock[2]), second=int(clock[3] or 0))
+        hour = hour % 12 + 12 if clock[4] in "pP" else hour % 12
+    moment = _parse_date(before, hour, after).replace(
+        minute=int(clock[2]), second=int(clock[3] or 0)
+    )
     if offset:
         shift = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return moment.replace(tzinfo=timezone(-shift if offset[1] == "-" else shift))
@@ -90,8 +94,11 @@ def _read(text: str, zone: tzinfo | None, day_first: bool | None, is_due: bool) 
 
 
 @lru_cache(maxsize=4096)
-def _hour(before: str, hour: int, after: str) -> datetime:
-    """Words in any language are slow to parse, and a class hands in within few distinct hours."""
+def _parse_date(before: str, hour: int, after: str) -> datetime:
+    """Parses the date in the text `before` and `after` the time of day, and sets its hour.
+
+    It is cached, since month names in any language are slow to parse.
+    """
     date = f"{before} {after}".strip(" ,")
     for form in COMMON_DATES:
         with suppress(ValueError):
@@ -110,6 +117,7 @@ def _hour(before: str, hour: int, after: str) -> datetime:
 
 @cache
 def _parser() -> Any:
+    """Returns dateparser's parser, set to accept only complete, absolute dates."""
     from dateparser import DateDataParser  # slow to import, and most runs do without
 
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "MDY"}

@@ -10,7 +10,7 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.classlist import Student
-from mlcourse_lib.grading.intake.entries import Entries, Entry
+from mlcourse_lib.grading.intake.submissions import Submission, Submissions
 from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, graded_cells
 from mlcourse_lib.grading.record.outcomes import Outcome, is_current, read_outcomes
 from mlcourse_lib.grading.record.rubric_store import Item, Rubric
@@ -84,7 +84,7 @@ def read_class_grades(
     if not maxima:
         raise CourseError(f"The gradebook has nothing of {name}. Run `mlcourse grade {name}`.")
     wanted = None if students is None else set(students)
-    entries, assignment = Entries(course, name), load_assignment(course, name)
+    entries, assignment = Submissions(course, name), load_assignment(course, name)
     handed_in = set(course.students(name))
     grades = []
     for entry in (entries[s] for s in entries.ids if wanted is None or s in wanted):
@@ -108,18 +108,20 @@ def read_class_grades(
     return ClassGrades(name, sum(maxima), grades, entries.unplaced, entries.problems, rubrics)
 
 
-def penalty(entry: Entry, marks: Collection[Mark]) -> float:
+def penalty(entry: Submission, marks: Collection[Mark]) -> float:
     """Returns the points that a submission with these marks loses for being late."""
     return round(entry.share_lost * max(0, sum(mark.score for mark in marks)), 6)
 
 
-def _status(name: str, grade: StudentGrade, entry: Entry, is_filed: bool) -> tuple[Status, str]:
+def _status(
+    name: str, grade: StudentGrade, entry: Submission, is_filed: bool
+) -> tuple[Status, str]:
     """Returns a student's status, and the reason if their grade is not final."""
     outcome, again = grade.outcome, f"Run `mlcourse grade {name}`."
     if entry.uncollected:
         return Status.NOT_GRADED, (
             f"Moodle has a later submission, of {entry.uncollected:%Y-%m-%d %H:%M}. "
-            "Download the submissions again, and collect them."
+            "Download the submissions and the worksheet again, and collect them together."
         )
     if not entry.is_settled:
         return Status.NOT_GRADED, f"Another attempt may count now. {again}"
@@ -141,7 +143,7 @@ def _status(name: str, grade: StudentGrade, entry: Entry, is_filed: bool) -> tup
     return Status.GRADED, ""
 
 
-def _lateness(entry: Entry, points_off: float) -> str:
+def _lateness(entry: Submission, points_off: float) -> str:
     """Says how late a submission is and what that cost, or returns "" if it is on time."""
     if not entry.is_late:
         return ""

@@ -13,6 +13,7 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.intake.editions import check_edition
 from mlcourse_lib.grading.limits import Postponed, Ungradable, text
 from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
 from mlcourse_lib.grading.record.backups import back_up_gradebook
@@ -48,6 +49,7 @@ class Grader:
     def __init__(self, course: Course, gradebook: Gradebook, assignment: Assignment) -> None:
         self._course, self._gradebook = course, gradebook
         self._assignment, self._name = assignment, assignment.name
+        check_edition(course, gradebook, assignment)
         back_up_gradebook(course)
         self.notes = sync_assignment(course, gradebook, assignment)
 

@@ -6,52 +6,59 @@ from nbgrader.api import Assignment, SubmittedAssignment
 from sqlalchemy.orm import selectinload
 
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.intake.deadlines import Mirrored, as_text
-from mlcourse_lib.grading.intake.entries import Entries
+from mlcourse_lib.grading.intake.deadlines import CopiedDate, date_text
+from mlcourse_lib.grading.intake.submissions import Submissions
 from mlcourse_lib.grading.record.class_grades import penalty
 from mlcourse_lib.grading.record.marks import cell_keys, class_marks
 
 
 def mirror_deadlines(course: Course, name: str) -> list[str]:
-    """What a person has set there is left as it is. Returns what could not be applied."""
-    entries = Entries(course, name)
+    """Copies due dates, times and penalties to the gradebook, but never over a person's date.
+
+    Returns the faults in term.toml that kept a date from being applied.
+    """
+    handed_in = Submissions(course, name)
     with course.gradebook() as gradebook:
         db = gradebook.db
         assignment = db.query(Assignment).filter_by(name=name).one_or_none()
         if assignment is None:
             return []
-        typed, granted = entries.deadlines.typed, entries.deadlines.granted
+        typed, granted = handed_in.deadlines.set_in_formgrader, handed_in.deadlines.granted
         marks, cells = class_marks(gradebook, name), cell_keys(gradebook, name)
-        mirrored = {row.id: row for row in db.query(Mirrored)}
+        copies = {row.id: row for row in db.query(CopiedDate)}
 
-        def noted(key: str, value: datetime | timedelta | None) -> datetime | timedelta | None:
-            if value or key in mirrored:
-                row = mirrored.get(key) or Mirrored(id=key)
-                row.value = as_text(value)
+        def remember_copy(
+            key: str, value: datetime | timedelta | None
+        ) -> datetime | timedelta | None:
+            """Records that `value` is our copy for this row of the gradebook, and returns it."""
+            if value or key in copies:
+                row = copies.get(key) or CopiedDate(id=key)
+                row.value = date_text(value)
                 db.add(row)
             return value
 
-        term = entries.term
+        term = handed_in.term
         due = _utc(term.local(term.due[name])) if name in term.due else None
-        if typed is None or as_text(typed) == as_text(due):
-            assignment.duedate = noted(assignment.id, due)
+        if typed is None or date_text(typed) == date_text(due):
+            assignment.duedate = remember_copy(assignment.id, due)
         submissions = db.query(SubmittedAssignment).filter_by(assignment_id=assignment.id)
         for submission in submissions.options(selectinload(SubmittedAssignment.notebooks)).all():
             student = submission.student_id
-            entry = entries[student]
-            submission.timestamp, common = _utc(entry.submitted), entries.deadlines.due
-            span = common and entry.due and entry.due.astimezone(UTC) - common.astimezone(UTC)
+            work = handed_in[student]
+            submission.timestamp, common = _utc(work.submitted), handed_in.deadlines.due
+            span = common and work.due and work.due.astimezone(UTC) - common.astimezone(UTC)
             if student not in granted:
-                submission.extension = noted(submission.id, span or None)
+                submission.extension = remember_copy(submission.id, span or None)
             for notebook in submission.notebooks:
                 own = marks.get(student, {}).values()
                 own_marks = [
                     m for m in own if cells[m.cell_id][1].notebook_id == notebook.notebook_id
                 ]
-                notebook.late_submission_penalty = penalty(entry, own_marks) or None
+                notebook.late_submission_penalty = penalty(work, own_marks) or None
         db.commit()
-    return entries.problems
+    return handed_in.problems
 
 
 def _utc(moment: datetime | None) -> datetime | None:
+    """Converts a time to naive UTC, as nbgrader stores it."""
     return moment and moment.astimezone(UTC).replace(tzinfo=None)

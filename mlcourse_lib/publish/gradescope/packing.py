@@ -3,7 +3,7 @@
 import io
 import re
 import sys
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
@@ -29,6 +29,12 @@ python3 -m venv /opt/uv
 export UV_PYTHON_INSTALL_DIR=/opt/python UV_NO_CACHE=1
 /opt/uv/bin/uv venv --python {python} /opt/mlcourse
 /opt/uv/bin/uv pip install --python /opt/mlcourse --compile-bytecode -r requirements.txt
+
+# Students' code may import whatever the instructor has. Some of that may not exist for Linux.
+while read -r package; do
+    /opt/uv/bin/uv pip install --python /opt/mlcourse --quiet --no-deps --torch-backend cpu \\
+        "$package" || echo "Left out: $package"
+done < other-packages.txt
 /opt/mlcourse/bin/python -m compileall -q mlcourse_lib
 /opt/mlcourse/bin/python -m mlcourse_lib.grading.run.linux.jail
 
@@ -43,12 +49,14 @@ exec /opt/mlcourse/bin/python -m mlcourse_lib.publish.gradescope.autograder
 
 
 def autograder_zip(assignment: Assignment) -> bytes:
+    """Returns the zip to upload: the scripts, the packages to install, the library and the tests."""
     scripts = {
         "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
         "run_autograder": RUN.encode(),
     }
     files = {
         "requirements.txt": "".join(f"{line}\n" for line in _requirements()).encode(),
+        "other-packages.txt": "".join(f"{line}\n" for line in _installed_packages()).encode(),
         ASSIGNMENT_FILE: msgspec.msgpack.encode(assignment),
         **{f"{LIBRARY}/{path}": content for path, content in package_files().items()},
     }
@@ -63,9 +71,21 @@ def autograder_zip(assignment: Assignment) -> bytes:
 
 
 def _requirements() -> list[str]:
-    """What a student's code may import, and what confines it."""
+    """Lists the packages that the autograder cannot do without."""
     project = layout.project()
     confinement = [line for line in project["optional-dependencies"]["teach"] if "linux" in line]
     names = {re.split(r"[^\w-]", line)[0]: line for line in project["dependencies"]}
     del names["jupyterlab"]
     return [*(names | {name: f"{name}=={version(name)}" for name in PINNED}).values(), *confinement]
+
+
+def _installed_packages() -> list[str]:
+    """Lists, with versions, the packages that `grade` lets students' code import on this machine."""
+    lines = set()
+    for package in distributions():
+        # The name of one that came from a folder or from git may be a stranger's in a registry.
+        is_conda = (package.read_text("INSTALLER") or "").strip() == "conda"
+        is_own = package.read_text("direct_url.json") and not is_conda
+        if not (is_own or package.name == "mlcourse" or package.name.startswith("nvidia")):
+            lines.add(f"{package.name}=={package.version.partition('+')[0]}")
+    return sorted(lines)

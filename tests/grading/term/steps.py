@@ -2,16 +2,19 @@
 
 import csv
 import io
+import zipfile
+from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 from mlcourse_lib.grading.batch import grade_class
-from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.present.exporting.grades import export_grades
 from mlcourse_lib.grading.record.class_grades import read_class_grades
 from tests.grading.term.tiny import NAME, rows_by
 
 ON_TIME, DAY_LATE = "Monday, 1 February 2027, 9:00 PM", "Tuesday, 2 February 2027, 9:00 AM"
+DOWNLOADS = count()
 TERM = f"""timezone = "Europe/London"
 due.{NAME} = "2027-02-01 23:59"
 late.percent_per_day = 10
@@ -23,8 +26,17 @@ def saved(path, content):
     return Path(path)
 
 
+def downloaded(files):
+    """A zip whose files are dated by the download, as an LMS dates them. Each is newer."""
+    packed, date = io.BytesIO(), datetime(2027, 1, 1) + timedelta(minutes=next(DOWNLOADS))
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name, date.timetuple()[:6]), data)
+    return packed.getvalue()
+
+
 def take(course, files, roster=None, name=NAME, **options):
-    download = saved("download.zip", zipped(files)) if files else None
+    download = saved("download.zip", downloaded(files)) if files else None
     return collect(course, name, download, roster and saved("roster.csv", roster), **options)
 
 

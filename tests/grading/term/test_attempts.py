@@ -108,7 +108,8 @@ def test_a_students_data_is_there_when_their_code_runs(course):
         course,
         {moodle("Ann Lee", 1, "hw.zip"): zipped(inside), moodle("Ann Lee", 1, "report.pdf"): b"%"},
     )
-    assert scores(course) == {"Ann-Lee-1": 6}
+    scores(course)
+    assert standings(course)["Ann-Lee-1"].points == 6
     folder = course.submitted("Ann-Lee-1", NAME)
     assert {path.name for path in folder.iterdir()} == {f"{NAME}.ipynb", "data", "report.pdf"}
 
@@ -195,43 +196,81 @@ def test_an_extension_makes_the_later_attempt_count(course):
     assert scores(course) == {"ann": 0}
 
 
-@pytest.mark.parametrize("before", ["nothing", "worse work", "work never collected"])
-def test_the_fresh_worksheet_brings_the_penalty(course, before):
+def grade_in_moodle(course, sheet):
+    """Ann's cell in the filled worksheet, and what was left alone."""
+    scores(course)
+    done, data = filled(course, sheet)
+    return rows_by("Email address", data)[ANN]["Grade"], " ".join(done.filled.left_alone)
+
+
+def ann_and_bob(course, line, time):
+    files = {moodle("Ann Lee", 1): work(course, line), moodle("Bob Lee", 2): work(course)}
+    return files, worksheet((1, "Ann Lee", time), (2, "Bob Lee", ON_TIME))
+
+
+@pytest.mark.parametrize("before", ["nothing", "worse work"])
+def test_a_late_time_counts_once_it_is_collected_with_the_work(course, before):
     set_term(course, TERM)
-    stale = worksheet((1, "Ann Lee", "-" if before == "nothing" else ON_TIME))
+    worse, stale = ann_and_bob(course, SQUARES, "-" if before == "nothing" else ON_TIME)
+    files, fresh = ann_and_bob(course, RIGHT, DAY_LATE)
     if before == "worse work":
-        take(course, {moodle("Ann Lee", 1): work(course, SQUARES)}, stale)
-    take(course, {moodle("Ann Lee", 1): work(course)}, stale)
-    assert scores(course) == {ANN: 6}
-    fresh = worksheet((1, "Ann Lee", DAY_LATE))
-    if before == "worse work":  # the two must now be compared
-        with pytest.raises(CourseError, match="grade"):
-            filled(course, fresh)
-        scores(course)
-    assert rows_by("Email address", filled(course, fresh)[1])[ANN]["Grade"] == "54"
-    assert "5.4" in course.feedback(ANN, NAME).read_text(encoding="utf-8")
+        take(course, worse, stale)
+    take(course, files, stale)
+    assert grade_in_moodle(course, fresh)[0] == ""
+    take(course, files, fresh)
+    assert grade_in_moodle(course, fresh) == ("54", "")
 
 
 @pytest.mark.parametrize("has_worksheet", [True, False])
-def test_work_that_was_downloaded_before_a_resubmission_is_not_blamed_for_it(course, has_worksheet):
+@pytest.mark.parametrize("hour", [8, 10], ids=["its own date", "copied"])
+def test_an_old_download_waits_for_the_resubmission(course, has_worksheet, hour):
     set_term(course, TERM)
-    old, fresh = (
-        worksheet((1, "Ann Lee", t), (2, "Bob Lee", ON_TIME)) for t in (ON_TIME, DAY_LATE)
-    )
+    files, old = ann_and_bob(course, RIGHT, ON_TIME)
+    resubmitted, fresh = ann_and_bob(course, SQUARES, DAY_LATE)
+    download = saved("a.zip", zipped(files))
+    os.utime(download, (0, datetime(2027, 2, 2, hour, tzinfo=UTC).timestamp()))
+    collect(course, NAME, download, saved("w.csv", old) if has_worksheet else None)
+    grade, why = grade_in_moodle(course, fresh)
+    assert grade == "" and "Download the submissions" in why
+    take(course, resubmitted, fresh)
+    assert grade_in_moodle(course, fresh) == ("60", "")
 
-    def download(hour, line, sheet):
-        files = {moodle("Ann Lee", 1): work(course, line), moodle("Bob Lee", 2): work(course)}
-        os.utime(
-            saved("a.zip", zipped(files)), (0, datetime(2027, 2, 2, hour, tzinfo=UTC).timestamp())
-        )
-        collect(course, NAME, Path("a.zip"), sheet and saved("w.csv", sheet))
-        scores(course)
-        done, data = filled(course, fresh)
-        return rows_by("Email address", data)[ANN]["Grade"], done.filled.left_alone
 
-    grade, left_alone = download(8, RIGHT, old if has_worksheet else None)
-    assert grade == "" and "Download the submissions again" in left_alone[0]
-    assert download(10, SQUARES, None) == ("60", [])
+def test_a_newer_worksheet_makes_a_copied_download_no_newer(course, mlcourse):
+    set_term(course, TERM)
+    take(course, *ann_and_bob(course, RIGHT, ON_TIME))
+    _, fresh = ann_and_bob(course, SQUARES, DAY_LATE)
+    collect(course, NAME, shutil.copy("download.zip", Path("copy.zip")), saved("w.csv", fresh))
+    assert grade_in_moodle(course, fresh)[0] == ""
+    mlcourse("collect", NAME, "--student", ANN, "--attempt", 1)
+    assert grade_in_moodle(course, fresh)[0] == "60"
+
+
+@pytest.mark.parametrize("lms", ["Moodle", "Blackboard", "Canvas", "exchange"])
+def test_a_mended_file_keeps_the_time_of_the_work_that_it_mends(course, mlcourse, lms):
+    set_term(course, TERM)
+    if lms == "Moodle":
+        take(course, {moodle("Ann Lee", 1): b"{"}, worksheet((1, "Ann Lee", DAY_LATE)))
+    elif lms == "exchange":
+        course.submitted("ann", NAME).mkdir(parents=True)
+        saved(course.submitted("ann", NAME) / f"{NAME}.ipynb", b"{")
+        saved(course.submitted("ann", NAME) / "timestamp.txt", "2027-02-02 10:00 UTC")
+    else:
+        take(course, {blackboard(2) if lms == "Blackboard" else "ann_LATE_1_10_hw.ipynb": b"{"})
+    (student,) = course.students(NAME)
+    command = ("collect", NAME, saved("mended.ipynb", work(course)), "--student", student)
+    for options, is_late in [((), True), ((), True), (("--on-time",), False), ((), False)]:
+        mlcourse(*command, *options)
+        assert scores(course) == {student: 5.4 if is_late and lms != "Canvas" else 6}
+        assert bool(standings(course)[student].lateness) == is_late
+
+
+def test_a_correction_is_not_made_late_by_a_later_attempt(course):
+    set_term(course, TERM)
+    take(course, {blackboard(1): b"{"})
+    collect(course, NAME, saved("mended.ipynb", work(course)), student="ann")
+    take(course, {blackboard(2): work(course, SQUARES)})
+    assert scores(course) == {"ann": 6}
 
 
 def test_work_from_the_exchange_is_an_attempt_too(course):

@@ -1,14 +1,16 @@
+import json
 import os
 import unicodedata
+from itertools import permutations
 
 import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.demo.made_up import zipped
-from mlcourse_lib.grading.intake.collecting import archive
+from mlcourse_lib.grading.intake import archive
 from mlcourse_lib.grading.intake.collecting.collect import collect
-from tests.grading.term.steps import kept, take
-from tests.grading.term.tiny import ADDS, NAME, OTHER, SQUARES, filed, work
+from tests.grading.term.steps import kept, scores, standings, take
+from tests.grading.term.tiny import ADDS, NAME, OTHER, SQUARES, filed, mark, work
 
 ROSTER = "id,name\n001,Alex Test\n002,Alex Test\n003,José Sample\n004,Bo Sample\n"
 WORKSHEET = "Identifier,Full name,Email address,Grade\nParticipant 5,Ann Test,ann@example.edu,\n"
@@ -21,6 +23,8 @@ WORKSHEET = "Identifier,Full name,Email address,Grade\nParticipant 5,Ann Test,an
         (["week 1/all/ada/hw.ipynb", "week 1/all/bob/hw.ipynb"], ["ada", "bob"]),
         ([f"ada/{NAME}/{NAME}.ipynb"], ["ada"]),
         (["ada/hw.ipynb", "ada/hw (1).ipynb"], ["ada"]),
+        (["ada/a.ipynb", "ada/b.ipynb"], ["ada"]),
+        (["hw1/ada.ipynb", "hw1/bob.ipynb"], ["ada", "bob"]),
         (["submissions/ada/hw.ipynb"], ["ada"]),
         ([f"ada_{NAME}.ipynb", f"{NAME} - bob.ipynb", f"{NAME} (1).ipynb"], ["ada", "bob"]),
         (["ada_2027_11_hw.ipynb", "bob_2027_11_hw.ipynb"], ["ada_2027_11_hw", "bob_2027_11_hw"]),
@@ -96,15 +100,48 @@ def test_the_assignment_is_picked_from_a_whole_course_folder(course):
     assert result.unplaced == [f"bob: Handed in the lesson {NAME} instead."]
 
 
-def test_in_a_folder_the_newest_file_counts(course, tmp_path):
-    for age, (file, line) in enumerate([("a.ipynb", ADDS), ("b (2).ipynb", SQUARES)]):
-        for student in ("ada", "bob"):
-            path = tmp_path / "in" / student / file
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(work(course, line))
-            os.utime(path, (0, 1.7e9 - 3600 * age))
-    collect(course, NAME, tmp_path / "in")
-    assert filed(course)["ada"] == work(course, ADDS)
+def with_passed_check(notebook):
+    saved = json.loads(notebook)
+    saved["cells"][2]["execution_count"] = 2
+    return json.dumps(saved).encode()
+
+
+@pytest.mark.parametrize("names", list(permutations([f"{NAME}.ipynb", "b (2).ipynb"])))
+@pytest.mark.parametrize("by", ["answers", "saved checks"])
+def test_of_two_notebooks_the_fuller_counts_however_they_come(course, tmp_path, names, by):
+    fuller = work(course, essay="So.") if by == "answers" else with_passed_check(work(course))
+    for folder in (tmp_path / "in" / "ada", course.submitted("bob", NAME)):
+        folder.mkdir(parents=True)
+        for age, file, content in zip((9, 0), names, (fuller, work(course, ADDS)), strict=True):
+            (folder / file).write_bytes(content)
+            os.utime(folder / file, (0, 1.7e9 - 3600 * age))
+    assert f"Of 2 notebooks, {names[0]} counts" in collect(course, NAME, tmp_path / "in").notes[0]
+    scores(course)
+    assert {s: grade.points for s, grade in standings(course).items()} == {"ada": 6, "bob": 6}
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["ada/scan.PNG", "ada.pdf", "HW_ada_attempt_2027-01-01-10-00-00_hw.ipynb - Colab.pdf"],
+)
+def test_a_document_alone_is_work_only_where_there_are_written_questions(course, path):
+    assert take(course, {path: b"one"}).new == 1
+    assert scores(course) == {"ada": None}
+    mark(course, "ada", 3)
+    assert scores(course) == {"ada": 3}
+    assert take(course, {path: b"another"}).replaced == 1
+    assert scores(course) == {"ada": None}
+    with pytest.raises(CourseError, match="no notebook"):
+        take(course, {path: b"one"}, name=OTHER)
+
+
+def test_a_document_beside_a_loose_notebook_or_a_course_folder_is_filed(course):
+    folder = zipped({f"ml/exercises/{NAME}/a.ipynb": work(course), "ml/course/x.png": b"ours"})
+    files = {"ada.ipynb": work(course), "ada.pdf": b"%", "bob/ml.zip": folder, "bob/b.pdf": b"%"}
+    take(course, files)
+    for student, document in [("ada", "ada.pdf"), ("bob", "b.pdf")]:
+        names = {path.name for path in course.submitted(student, NAME).iterdir()}
+        assert names == {f"{NAME}.ipynb", document}
 
 
 def test_a_resubmission_counts_and_an_old_download_does_not_undo_it(course):

@@ -1,16 +1,22 @@
 """Identity is never guessed, and one person has one id all year."""
 
 import zipfile
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading import archiving
+from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.intake.term import LatePolicy, read_term
 from tests.grading.term.steps import (
     ON_TIME,
     TERM,
+    exported,
     filled,
     kept,
     moodle,
@@ -220,22 +226,66 @@ def test_last_years_class_is_put_away(course, mlcourse):
     assert scores(course) == {"di": 6, "ed": None, "ann": None}
 
 
+def test_a_new_term_that_is_killed_is_undone_by_the_next_command(graded):
+    set_term(graded, TERM)
+    mark(graded, "ada", 3)
+    before, rename = exported(graded), Path.rename
+    for kill in count():
+        moves = count()
+
+        def rename_or_die(path, target, moves=moves, kill=kill):
+            if next(moves) == kill:
+                raise KeyboardInterrupt
+            return rename(path, target)
+
+        # A killed process cleans nothing up.
+        with patch.object(archiving, "undo_unfinished_archive"), suppress(KeyboardInterrupt):
+            with patch.object(Path, "rename", rename_or_die):
+                archive = archiving.archive_class(graded)
+            break
+        grades = standings(open_course(graded.root))
+        assert f"{grades['ada'].points:g}" == before["ada"]["raw_score"] and grades["ada"].penalty
+        assert not list(graded.root.glob("grading/archive/*"))
+    assert kill > 5 and (archive / "gradebook.db").exists() and graded.students(NAME) == []
+
+
+BRIGHTSPACE = (
+    "OrgDefinedId,Username,Last Name,First Name,Email,{other}"
+    "Doubling Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator\r\n"
+    "#N0900001,#ann,Lee-Ray,Ann,ann@x.edu,{old}{},#\r\n#N0900002,#bob,Lee,Bob,bob@x.edu,{old}{},#\r\n"
+)
+
+
 def test_brightspace(course):
     set_term(course, TERM)
-    sheet = (
-        "OrgDefinedId,Username,Last Name,First Name,Email,"
-        "Doubling Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator\r\n"
-        "#001,#ann,Lee-Ray,Ann,ann@x.edu,{},#\r\n#002,#bob,Lee,Bob,bob@x.edu,{},#\r\n"
-    )
+    sheet = BRIGHTSPACE.format("", "", other="Quiz Points Grade <Numeric MaxPoints:5>,", old="3,")
     files = {
         "71-900 - Ann Lee-Ray - Feb 1, 2027 1105 AM/hw.ipynb": work(course, SQUARES),
         "71-900 - Ann Lee-Ray - Feb 1, 2027 900 PM/hw - final.ipynb": work(course),
         "72-900 - Bob Lee - Feb 2, 2027 1205 AM - hw - final.ipynb": work(course),
         "index.html": b"<html>",
     }
-    take(course, files, sheet.format("", ""))
+    take(course, files, sheet)
     assert scores(course) == {"ann": 6, "bob": 5.4}
-    assert filled(course, sheet.format("", ""))[1] == sheet.format("12", "10.8").encode()
+    assert filled(course, sheet)[1] == BRIGHTSPACE.format("12", "10.8", other="", old="").encode()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "score"),
+    [
+        ("72-900 - N0900002 - Robert Lee- Feb 2, 2027 1205 AM - ", 5.4),
+        ("72-900 - N0900002 - Robert Lee- 2 February 2027 1205 AM - ", 5.4),
+        ("72-900 - N0900002_Robert_Lee_Feb 2, 2027 1205 AM_", 5.4),
+        ("72-900 - N0900002_Robert_van_Lee_Feb_2_2027_1205_AM_", 5.4),
+        ("72-900 - Robert Lee - bob - ", 6),
+    ],
+)
+def test_each_brightspace_sites_file_names(course, prefix, score):
+    set_term(course, TERM)
+    sheet = BRIGHTSPACE.format("", "", other="", old="")
+    take(course, {f"{prefix}my_hw - 2027.ipynb": work(course)}, sheet)
+    assert scores(course) == {"ann": None, "bob": score}
+    assert standings(course)["bob"].reply_prefix == prefix
 
 
 def test_gradescope(course):

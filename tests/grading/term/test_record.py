@@ -256,7 +256,7 @@ def test_moodle_gets_what_it_can_take(course):
     assert data.decode() == sheet.format("100", "60")
     assert "104 is more than Moodle takes" in done.filled.changed[0]
     assert done.filled.left_alone == ["B Lee (1): the grade is locked."]
-    assert ["draft" in " ".join(s.notes) for s in done.standings.students] == [False, False, True]
+    assert ["draft" in " ".join(s.notes) for s in done.grades.students] == [False, False, True]
 
 
 def test_the_page_the_report_and_moodles_comment_follow_a_mark(marked):

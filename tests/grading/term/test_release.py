@@ -15,7 +15,16 @@ from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.releasing import release
 from tests.course import ROOT
-from tests.grading.term.tiny import NAME, OTHER, exercise_cells, mark, write_notebook
+from tests.grading.term.tiny import (
+    NAME,
+    OTHER,
+    RIGHT,
+    SQUARES,
+    exercise_cells,
+    mark,
+    work,
+    write_notebook,
+)
 
 
 def contents(folder):
@@ -121,3 +130,16 @@ def test_tests_change_after_grading_and_manual_marks_stay(graded):
         ] == total
     with graded.gradebook() as gradebook:
         assert gradebook.find_comment("explain", NAME, NAME, "ada").comment == "Say why."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("line", [RIGHT, SQUARES])
+def test_validate_judges_a_notebook_that_lost_its_metadata(course, line):
+    notebook = nbformat.reads(work(course, line).decode(), 4)
+    for cell in notebook.cells:
+        cell.metadata = {}
+    nbformat.write(notebook, "mine.ipynb")
+    shutil.copy(ROOT / "nbgrader_config.py", course.root)
+    command = [sys.executable, "-m", "nbgrader", "validate", "mine.ipynb"]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert ("Success!" in said, "VALIDATION FAILED" in said) == (line == RIGHT, line != RIGHT)

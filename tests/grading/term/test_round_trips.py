@@ -70,6 +70,7 @@ def test_moodle_in_german(course, mlcourse):
     assert filled == sheet.format("30", "0", "40,5").encode("cp1252")  # (6 + 3) * 0.9 * 5
     assert "Essay Test (e@example.edu): awaiting marks" in said
     assert "Wrong Test (w@example.edu): ungradable" in said
+    assert "Upload the worksheet FIRST" in said
     with zipfile.ZipFile("out.zip") as pages:
         assert len(pages.namelist()) == 3
         page = pages.read(f"Late Test_13_assignsubmission_file_feedback-{NAME}.html")

@@ -6,8 +6,8 @@ import pytest
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.lms.columns import choose_column, read_maximum
-from mlcourse_lib.grading.intake.lms.sheets import read_sheet
-from mlcourse_lib.grading.intake.lms.table import readings
+from mlcourse_lib.grading.intake.lms.systems import read_sheet
+from mlcourse_lib.grading.intake.lms.table import read_tables
 
 SHEETS = {
     "Moodle": [
@@ -61,7 +61,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, lms, way):
     data = saved(SHEETS[lms], **way)
     sheet = read(data)
     assert (sheet.lms, [(p.key, p.name) for p in sheet.people]) == (lms, [("007", "Zoë King, Jr.")])
-    assert sheet.table.changed({}) == data
+    assert sheet.table.with_changes({}) == data
     if lms != "plain":
         assert read_maximum(sheet, choose_column(sheet, "01_regression", None)) == 12.5
 
@@ -72,8 +72,8 @@ def test_filling_a_cell_changes_no_other(tmp_path, seed):
     cells = ["x", "", 'a "b"', "a,b", "two\nlines", "é", '",']
     rows = [["id", *rng.choices(cells, k=3)] for _ in range(5)]
     (tmp_path / "x.csv").write_bytes(saved(rows))
-    table = next(t for t in readings(tmp_path / "x.csv") if t.delimiter == ",")
-    filled = table.changed({list(table.rows())[3].line: {2: "1,5"}})
+    table = next(t for t in read_tables(tmp_path / "x.csv") if t.delimiter == ",")
+    filled = table.with_changes({list(table.rows())[3].line: {2: "1,5"}})
     rows[3][2] = "1,5"
     assert filled == saved(rows)
 

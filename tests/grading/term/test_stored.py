@@ -1,10 +1,12 @@
 """A term that an earlier release stored opens whole, and exports the grades that it did then."""
 
+import json
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from mlcourse_lib.grading.intake.collecting.collect import collect
+from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.present.exporting.grades import export_grades
 from tests.grading.term.steps import TERM, exported, filled, kept, scores, standings, take
 from tests.grading.term.stored import stored_course
@@ -42,7 +44,10 @@ def assert_as_it_was_exported(course):
 def test_the_grades_stay_before_and_after_collecting_and_grading_again(stored):
     before = kept(stored)
     assert_as_it_was_exported(stored)
-    collect(stored, NAME, Path("lms/moodle.zip"), Path("lms/worksheet.csv"))
+    # Flo's PDF with no notebook was refused in format 1, and would count if it came again.
+    with zipfile.ZipFile("lms/moodle.zip") as download:
+        files = {n: download.read(n) for n in download.namelist() if "essay.pdf" not in n}
+    take(stored, files, Path("lms/worksheet.csv").read_bytes())
     for name in (NAME, OTHER):
         scores(stored, name)
     assert_as_it_was_exported(stored)
@@ -81,3 +86,15 @@ def test_a_mark_of_format_1_knows_its_answer(stored):
     take(stored, files)
     now = scores(stored)
     assert (now["ada@example.edu"], now["bob@example.edu"]) == (3, None)
+
+
+@pytest.mark.parametrize("stored", [2], indirect=True)
+def test_a_penalty_that_came_only_with_the_exports_worksheet_stays(stored):
+    path = Path(f"grading/received/{NAME}.json")
+    ledger = json.loads(path.read_bytes()) | {"format": 2}
+    for attempt in ledger["attempts"].values():
+        if attempt["students"] == ["bob@x.edu"]:
+            attempt["downloads"] = [[attempt["downloads"][0][0], ""]]
+    path.write_text(json.dumps(ledger), encoding="utf-8")
+    Path("grading/format").unlink()
+    assert_as_it_was_exported(open_course(stored.root))

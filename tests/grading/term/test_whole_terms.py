@@ -24,10 +24,18 @@ from hypothesis.stateful import (
 
 from mlcourse_lib.grading.batch import grade_class
 from mlcourse_lib.grading.course import open_course
-from mlcourse_lib.grading.demo.made_up import zipped
 from mlcourse_lib.grading.intake.collecting.collect import collect
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from tests.grading.term.steps import TERM, exported, kept, moodle, saved, standings, worksheet
+from tests.grading.term.steps import (
+    TERM,
+    downloaded,
+    exported,
+    kept,
+    moodle,
+    saved,
+    standings,
+    worksheet,
+)
 from tests.grading.term.tiny import (
     NAME,
     RIGHT,
@@ -50,7 +58,8 @@ class Sent(NamedTuple):
     number: int
     student: str
     work: tuple[str, str]
-    time: datetime | None  # None if it came by email
+    time: datetime | None  # for an email, that of the work which it mends
+    is_email: bool = False
 
 
 class Killed(BaseException):
@@ -73,7 +82,7 @@ class Model:
 
     def counting(self, student):
         own = sorted(
-            (s for s in self.received if s.student == student), key=lambda s: (not s.time, s)
+            (s for s in self.received if s.student == student), key=lambda s: (s.is_email, s.number)
         )
         rivals = {}
         for _, sent in sorted({self.lateness(sent): sent for sent in own}.items()):
@@ -153,7 +162,7 @@ class Term(RuleBasedStateMachine):
             "Blackboard": lambda s: f"HW_{s.student}_attempt_{s.time:%Y-%m-%d-%H-%M-%S}_a.ipynb",
         }
         download = saved(
-            f"{number}.zip", zipped({paths[self.lms](s): self.notebook(s) for s in shown})
+            f"{number}.zip", downloaded({paths[self.lms](s): self.notebook(s) for s in shown})
         )
         os.utime(download, (0, self.now.timestamp() + 60))
         times = {student: f"{sent.time:%Y-%m-%d %H:%M}" for student, sent in last.items()}
@@ -188,9 +197,11 @@ class Term(RuleBasedStateMachine):
 
     @rule(student=st.sampled_from(list(KEYS)[1:]), own=works, kill=kills)
     def email(self, student, own, kill):
-        sent = Sent(next(self.numbers), student, own, None)
+        earlier = [s for s in self.model.received if s.student == student]
+        mended = max(earlier, key=lambda s: (s.is_email, s.number), default=None)
+        sent = Sent(next(self.numbers), student, own, mended and mended.time, is_email=True)
         download = saved(
-            "email.zip", zipped({f"{student}/{sent.number}.ipynb": self.notebook(sent)})
+            "email.zip", downloaded({f"{student}/{sent.number}.ipynb": self.notebook(sent)})
         )
         os.utime(download, (0, sent.number))
         self.take(download, None, [sent], kill)

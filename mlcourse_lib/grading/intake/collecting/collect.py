@@ -1,36 +1,37 @@
-"""Adds a download, a roster or the instructor's choice to the record, and files what counts."""
+"""Adds a download, a roster or the instructor's choice to the ledger, and files what counts."""
 
 import shutil
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbgrader import api
 
 from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
-from mlcourse_lib.grading.intake import rosters
-from mlcourse_lib.grading.intake.classlist import ClassList, Student
-from mlcourse_lib.grading.intake.collecting import archive
-from mlcourse_lib.grading.intake.collecting.notebooks import Recogniser, Upload, arrange
-from mlcourse_lib.grading.intake.collecting.senders import Download, Senders, Sent, find_senders
-from mlcourse_lib.grading.intake.entries import Entries, Entry, is_same_name, open_class
-from mlcourse_lib.grading.intake.filing import adopt_folders, refile
+from mlcourse_lib.grading.intake import filing, rosters
+from mlcourse_lib.grading.intake.archive import unpack
+from mlcourse_lib.grading.intake.collecting.files import OtherNotebooks, select_files
 from mlcourse_lib.grading.intake.ledger import (
     Attempt,
-    Filed,
+    Delivery,
+    FiledWork,
     Ledger,
     digest_of,
-    keep,
     ledger_path,
     read_ledger,
+    store_file,
     write_ledger,
 )
-from mlcourse_lib.grading.intake.lms.sheets import Sheet, read_sheet
-from mlcourse_lib.grading.intake.people import BY_HAND, Person
+from mlcourse_lib.grading.intake.lms.download import Download, Origin, Origins
+from mlcourse_lib.grading.intake.lms.sheets import Sheet
+from mlcourse_lib.grading.intake.lms.systems import read_download, read_sheet
+from mlcourse_lib.grading.intake.people import BY_HAND, Person, is_same_name
+from mlcourse_lib.grading.intake.submissions import Submission, Submissions, open_class
 from mlcourse_lib.grading.intake.term import TERM_FILE, read_term
 
 UNPLACED = "_not_placed"
@@ -38,6 +39,8 @@ UNPLACED = "_not_placed"
 
 @dataclass
 class Collected:
+    """What one run of `collect` reports."""
+
     lms: str = ""
     new: int = 0
     replaced: int = 0
@@ -47,95 +50,90 @@ class Collected:
     notes: list[str] = field(default_factory=list)
 
 
-class _Record:
-    """Changed in memory, so that whatever is refused leaves grading/ as it was."""
+class _LedgerUpdate:
+    """The ledger and class list, changed in memory, so that a refusal leaves grading/ as it was."""
 
     def __init__(self, course: Course, name: str, may_be_lost: bool = False) -> None:
         self.course, self.name, self.term = course, name, read_term(course.root)
-        self.ledger: Ledger = read_ledger(course.root, name, may_be_lost)
-        self.students: ClassList = open_class(course, name)[0]
-        self._named = {s.id: (s.name, s.email) for s in self.students.students.values()}
-        self.notes: list[str] = []
+        self.ledger = read_ledger(course.root, name, may_be_lost)
+        self.students = open_class(course, name)[0]
+        self._names_before = {s.id: (s.name, s.email) for s in self.students.students.values()}
 
-    def take(self, sheet: Sheet, groups: bool = False) -> str:
-        version, notes = rosters.take_roster(
-            sheet, self.ledger, self.students, self.name, self.term, groups
+    def add_roster(self, sheet: Sheet, is_groups: bool = False) -> list[str]:
+        """Records a roster's students, groups and times. Returns notes on unreadable times."""
+        return rosters.add_roster(
+            sheet, self.ledger, self.students, self.name, self.term, is_groups
         )
-        self.notes += notes
-        return version
 
-    def receive(
-        self, source: Path, recognise: Recogniser, spool: Path, student: str | None, worksheet: str
+    def add_download(
+        self, source: Path, scratch: Path, student: str | None, worksheet: str
     ) -> tuple[str, list[Attempt]]:
-        """The LMS that made a download, and its attempts."""
-
-        def read(upload: Upload) -> bytes:
-            return (spool / upload.digest).read_bytes() if upload.digest else b""
-
-        ledger, uploads = self.ledger, _set_aside(source, recognise, spool)
+        """Unpacks a download and records its attempts. Returns the LMS's name and the attempts."""
+        others = OtherNotebooks(self.course.root, self.name)
+        assignment, uploads = load_assignment(self.course, self.name), unpack(source, scratch)
         if student or not uploads:
-            owner = (Person(BY_HAND, self.one(student).id),) if student else ()
-            lms, senders = BY_HAND, {upload: Sent(owner, upload.parts) for upload in uploads}
+            owner = (Person(BY_HAND, self.students.find_one(student).id),) if student else ()
+            lms, origins = BY_HAND, {upload: Origin(owner, upload.parts) for upload in uploads}
         else:
-            download = Download(uploads, read, self.students, self.name, self.term.zone)
-            lms, senders = find_senders(download)
-        limit = self.course.settings.submission_mb
-        arrived = _attempts(senders, list(recognise.targets), read, limit)
-        _refuse_another_assignment(source, self.name, arrived, bool(ledger.attempts))
+            download = Download(uploads, self.students, self.name, self.term.zone)
+            lms, origins = read_download(download)
+        arrived = []
+        for attempt, files in _group_into_attempts(origins):
+            select_files(attempt, files, assignment, others)
+            arrived.append(attempt)
+        _refuse_another_assignment(source, self.name, arrived, bool(self.ledger.attempts))
         saved = source.stat().st_mtime
         if source.is_dir():
-            saved = max(saved, max(upload.arrived for upload in uploads).timestamp())
+            saved = max(saved, max(upload.dated for upload in uploads).timestamp())
+        contents = digest_of([(upload.parts, upload.digest, upload.dated) for upload in uploads])
         for attempt in arrived:
-            old = ledger.attempts.get(attempt.id, attempt)
-            attempt.dated, attempt.stored = min(attempt.dated, old.dated), old.stored
-            attempt.downloads = sorted({*old.downloads, (saved, worksheet)})
-            ledger.attempts[attempt.id] = attempt
-        ledger.unplaced = []
+            old = self.ledger.attempts.get(attempt.id, attempt)
+            attempt.dated = min(attempt.dated, old.dated)
+            attempt.stored, attempt.mends = old.stored, old.mends
+            attempt.downloads = sorted({*old.downloads, Delivery(saved, worksheet, contents)})
+            self.ledger.attempts[attempt.id] = attempt
         return lms, arrived
 
-    def store(self, arrived: list[Attempt], spool: Path) -> None:
+    def store_files(self, arrived: list[Attempt], scratch: Path) -> None:
+        """Copies the attempts' files from `scratch` to grading/received/."""
         root = self.course.root
         if not ledger_path(root, self.name).exists():  # files with no ledger would look lost
-            write_ledger(root, self.name, Ledger(2))
+            write_ledger(root, self.name, Ledger(self.ledger.format))
         for attempt in arrived:
             folder = attempt.students[0] if attempt.students else UNPLACED
             for path, digest in attempt.received.items():
                 stored = attempt.stored.get(digest)
                 if digest and not (stored and (root / "grading" / stored).exists()):
-                    data = (spool / digest).read_bytes()
-                    attempt.stored[digest] = keep(root, self.name, folder, path, data)
+                    data = (scratch / digest).read_bytes()
+                    attempt.stored[digest] = store_file(root, self.name, folder, path, data)
 
-    def one(self, label: str) -> Student:
-        found = self.students.find(label)
-        if len(found) != 1:
-            raise CourseError(self.students.misfit(label))
-        return found[0]
-
-    def write(self) -> None:
-        self.students.save()
-        write_ledger(self.course.root, self.name, self.ledger)
-        self._register()
-
-    def save(self) -> Entries:
-        """Writes the record, and files what counts."""
+    def save(self, corrections: list[Attempt]) -> Submissions:
+        """Saves all changes, and files what counts. Each correction mends the attempt before it."""
         course, name = self.course, self.name
-        self.write()
-        entries = Entries(course, name, self.ledger)
-        if adopt_folders(course, name, entries):
-            entries = Entries(course, name, self.ledger)
-        refile(course, name, entries)
-        return entries
+        self.save_students()
+        submissions = Submissions(course, name, self.ledger)
+        if filing.record_unlisted_work(course, name, submissions):
+            submissions = Submissions(course, name, self.ledger)
+        for correction in corrections:
+            for version in submissions[correction.students[0]].versions:
+                if version.attempt is correction:
+                    break
+                correction.mends = version.attempt.id
+        filing.update_submitted(course, name, submissions)
+        return submissions
 
-    def _register(self) -> None:
-        """Names for Formgrader to show, unless someone has changed them there."""
-        takers = [listing.student for listing in self.ledger.listings.values()]
-        takers += [student for a in self.ledger.attempts.values() for student in a.students]
+    def save_students(self) -> None:
+        """Saves the class list, and gives Formgrader the names that nobody has changed there."""
+        self.students.save()
+        ids = [row.student for row in self.ledger.listings.values()]
+        ids += [student for a in self.ledger.attempts.values() for student in a.students]
         with self.course.gradebook() as gradebook:
             rows = {row.id: row for row in gradebook.db.query(api.Student)}
-            for person in {p.id: p for p in map(self.students.__getitem__, takers)}.values():
+            for person in {self.students[s].id: self.students[s] for s in ids}.values():
+                before = self._names_before.get(person.id, ("", ""))
                 for student in (person.id, *person.aliases):
                     row = rows.get(student) or api.Student(id=student)
-                    name, email = self._named.get(student, self._named.get(person.id, ("", "")))
+                    name, email = self._names_before.get(student, before)
                     shown = f"{row.first_name or ''} {row.last_name or ''}"
                     if person.name and (not shown.strip() or is_same_name(shown, name)):
                         if "Canvas" in person.accounts and ", " in person.name:
@@ -156,92 +154,111 @@ def collect(
     groups: Path | None = None,
     student: str | None = None,
     same_class: bool = False,
+    on_time: bool = False,
 ) -> Collected:
-    """With `student`, everything in `source` is theirs."""
-    recognise = Recogniser(course.root, name)
+    """Records a download, a roster and a list of groups, and files each attempt that counts.
+
+    With `student`, everything in `source` is theirs. Work that comes by hand with no time keeps
+    the time of the student's last attempt, unless it is declared `on_time`.
+    """
     sheet, teams = (read_sheet(path) if path else None for path in (roster, groups))
     if teams and teams.group_column is None:
         raise CourseError(f"{groups} has no column 'group' or 'group_name'.")
-    with course.lock(), _spool(course) as spool:
-        record = _Record(course, name, may_be_lost=bool(source))
+    with course.lock(), _scratch_folder(course) as scratch:
+        update, result = _LedgerUpdate(course, name, may_be_lost=bool(source)), Collected()
+        ledger, known, arrived = update.ledger, set(update.ledger.attempts), list[Attempt]()
         if sheet and not same_class:
-            rosters.refuse_another_class(sheet, record.students)
-        worksheet = record.take(sheet) if sheet else ""
+            rosters.refuse_another_class(sheet, update.students)
+        if sheet:
+            result.notes += update.add_roster(sheet)
         if teams:
-            record.take(teams, groups=True)
-        lms, arrived = "", list[Attempt]()
+            result.notes += update.add_roster(teams, is_groups=True)
         if source:
-            lms, arrived = record.receive(source, recognise, spool, student, worksheet)
+            worksheet = digest_of(sheet.table.text) if sheet else ""
+            result.lms, arrived = update.add_download(source, scratch, student, worksheet)
         if sheet and (arrived or not same_class):
-            attempts = arrived or record.ledger.attempts.values()
-            rosters.refuse_another_worksheet(sheet, [attempt.sender for attempt in attempts])
-        rosters.place(record.ledger, record.students, name)
-        record.store(arrived, spool)
-        before = dict(record.ledger.filed)
-        entries = record.save()
-    sent = {record.students[student].id for attempt in arrived for student in attempt.students}
-    return _summary(Collected(lms, notes=record.notes), entries, sent if source else None, before)
-
-
-def _summary(
-    result: Collected, entries: Entries, sent: set[str] | None, before: dict[str, Filed]
-) -> Collected:
-    result.unplaced, untimed = entries.unplaced, 0
-    for entry in map(entries.__getitem__, entries.ids):
-        if entry.problem and entry.student not in entries.folders:
-            result.unplaced.append(f"{entry.person}: {entry.problem}")
-        elif entry.student not in entries.folders:
-            result.missing.append(str(entry.person))
-        elif entry.counted and (sent is None or entry.person.id in sent):
-            filed = before.get(entry.student)
-            result.new += filed is None
-            result.unchanged += bool(filed and filed.files == entry.counted.files)
-            result.replaced += bool(filed and filed.files != entry.counted.files)
-            untimed += bool(entry.due and not entry.submitted)
-            if entry.notes:
-                result.notes.append(f"{entry.person}: {'; '.join(entry.notes)}.")
-    if untimed:
-        remedy = f"Give the times of late ones in {TERM_FILE}"
-        remedy = "Give Moodle's worksheet as --roster" if result.lms == "Moodle" else remedy
-        result.notes.append(f"{untimed} came with no time, and count as on time. {remedy}.")
+            senders = [attempt.sender for attempt in arrived or ledger.attempts.values()]
+            rosters.refuse_another_worksheet(sheet, senders)
+        rosters.assign_students(ledger, update.students, name)
+        update.store_files(arrived, scratch)
+        corrections = []
+        for attempt in arrived:
+            if on_time:
+                attempt.mends = ""
+            elif attempt.sender.lms == BY_HAND and attempt.students and not attempt.time:
+                corrections.append(attempt)
+        before = dict(ledger.filed)
+        submissions = update.save([attempt for attempt in corrections if attempt.id not in known])
+    sent = {update.students[student].id for attempt in arrived for student in attempt.students}
+    _summarise(result, submissions, sent if source else None, before)
     return result
 
 
-def take_worksheet(course: Course, name: str, sheet: Sheet) -> None:
-    """The worksheet that grades go into may know of times and extensions that are new."""
-    record = _Record(course, name)
-    known = [listing.person for listing in record.ledger.listings.values()]
-    rosters.refuse_another_worksheet(
-        sheet, known or [a.sender for a in record.ledger.attempts.values()]
-    )
-    record.take(sheet)
-    rosters.place(record.ledger, record.students, name)
-    record.write()
+def _summarise(
+    result: Collected, submissions: Submissions, sent: set[str] | None, before: dict[str, FiledWork]
+) -> None:
+    """Fills in the counts and lists of `result`. `sent` has the students in this download."""
+    result.unplaced, untimed = submissions.unplaced, 0
+    for work in submissions:
+        if work.problem and work.student not in submissions.folders:
+            result.unplaced.append(f"{work.person}: {work.problem}")
+        elif work.student not in submissions.folders:
+            result.missing.append(str(work.person))
+        elif work.counted and (sent is None or work.person.id in sent):
+            if work.student not in before:
+                result.new += 1
+            elif before[work.student].files == work.counted.files:
+                result.unchanged += 1
+            else:
+                result.replaced += 1
+            if work.due and not work.submitted:
+                untimed += 1
+            if work.notes:
+                result.notes.append(f"{work.person}: {'; '.join(work.notes)}.")
+    if untimed:
+        remedy = f"Give the times of late ones in {TERM_FILE}"
+        if result.lms == "Moodle":
+            remedy = "Collect the download together with Moodle's worksheet, as --roster"
+        result.notes.append(f"{untimed} came with no time, and count as on time. {remedy}.")
 
 
-def choose_attempt(course: Course, name: str, student: str, number: int | None) -> Entry:
-    """Attempts are numbered from 1, and 0 leaves the choice to the rule again. None only looks."""
+def record_worksheet(course: Course, name: str, sheet: Sheet) -> None:
+    """Records the times and extensions in the Moodle worksheet that an export fills in."""
+    update = _LedgerUpdate(course, name)
+    known = [row.person for row in update.ledger.listings.values()]
+    senders = [attempt.sender for attempt in update.ledger.attempts.values()]
+    rosters.refuse_another_worksheet(sheet, known or senders)
+    update.add_roster(sheet)
+    rosters.assign_students(update.ledger, update.students, name)
+    update.save_students()
+    write_ledger(course.root, name, update.ledger)
+
+
+def choose_attempt(course: Course, name: str, student: str, number: int | None) -> Submission:
+    """Makes a student's attempt `number` count. 0 undoes the choice, and None changes nothing."""
     with course.lock():
-        record = _Record(course, name)
-        person, entries = record.one(student), Entries(course, name)
-        own = next((s for s in (person.id, *person.aliases) if s in entries.ids), person.id)
-        entry = entries[own]
+        submissions = Submissions(course, name)
+        students, chosen = submissions.students, submissions.ledger.chosen
+        work = submissions[submissions.folder_id(students.find_one(student).id)]
         if number is None:
-            return entry
-        versions = entry.versions
-        if number > len(versions) or (number and not versions[number - 1].has_notebook):
+            return work
+        if number > len(work.versions) or (number and not work.versions[number - 1].is_gradable):
             command = layout.command("collect", name, "--student", student)
-            raise CourseError(f"{person} has no attempt {number} with a notebook. See `{command}`.")
-        for member in versions[number - 1].attempt.students if versions else []:
-            record.ledger.chosen.pop(record.students[member].id, None)
-            if number:
-                record.ledger.chosen[record.students[member].id] = versions[number - 1].attempt.id
-        return record.save()[own]
+            raise CourseError(f"{work.person} has no attempt {number} to grade. See `{command}`.")
+        if work.versions:
+            attempt = work.versions[number - 1].attempt
+            for member in attempt.students:
+                chosen.pop(students[member].id, None)
+                if number:
+                    chosen[students[member].id] = attempt.id
+        filing.update_submitted(course, name, submissions)
+        return submissions[work.student]
 
 
 @contextmanager
-def _spool(course: Course) -> Iterator[Path]:
-    folder = course.root / "grading" / ".spool"  # always the same, in case a run is killed
+def _scratch_folder(course: Course) -> Iterator[Path]:
+    """Yields a folder to unpack into. It is always the same, so a killed run leaves no pile."""
+    folder = course.root / "grading" / ".spool"
     folder.mkdir(exist_ok=True)
     try:
         yield folder
@@ -249,63 +266,32 @@ def _spool(course: Course) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _set_aside(source: Path, recognise: Recogniser, spool: Path) -> list[Upload]:
-    """Reads a download once, and sets its files aside on disk, so that memory stays small."""
-    uploads = []
-    for file in archive.walk(source):
-        upload = Upload(file.parts, file.modified, file.arrived, file.problem)
-        if file.data is not None:
-            digest, content = digest_of(file.data), recognise(file.parts[-1], file.data)
-            (spool / digest).write_bytes(file.data)
-            upload = replace(upload, digest=digest, size=len(file.data), content=content)
-        uploads.append(upload)
-    return uploads
-
-
-def _attempts(
-    senders: Senders, targets: list[str], read: Callable[[Upload], bytes], limit_mb: int
-) -> list[Attempt]:
-    together: dict[tuple, Senders] = defaultdict(dict)
-    for upload, sent in senders.items():
-        for person in sent.people:
+def _group_into_attempts(origins: Origins) -> Iterator[tuple[Attempt, Origins]]:
+    """Yields an attempt, and its files, for each sender and time in a download."""
+    together: dict[tuple, Origins] = defaultdict(dict)
+    for upload, origin in origins.items():
+        for person in origin.people:
             apart = "" if person.key else upload.parts[0]
-            together[person, sent.time, sent.marked_late, apart][upload] = sent
-    attempts = []
-    for (person, *_), files in together.items():
-        last = max(files.values(), key=lambda sent: sent.attachment)
-        # The folders around the class differ from download to download, but a label matters.
-        is_labelled = person.lms == BY_HAND
-        received = {
-            "/".join(u.parts if is_labelled else sent.path): u.digest for u, sent in files.items()
-        }
-        attempt = Attempt(
-            person,
-            received,
-            {},
-            last.time,
-            last.attachment,
-            last.marked_late,
-            last.reply_prefix,
-        )
+            together[person, origin.time, origin.marked_late, apart][upload] = origin
+    for (person, time, marked_late, _), files in together.items():
+        last = max(files.values(), key=lambda origin: origin.attachment)
+        attempt = Attempt(person, {}, {}, time, last.attachment, marked_late, last.reply_prefix)
+        for upload, origin in files.items():
+            # The folders around the class differ from download to download, but a label matters.
+            path = upload.parts if person.lms == BY_HAND else origin.path
+            attempt.received["/".join(path)] = upload.digest
         attempt.team = " and ".join(p.name for p in last.people) if last.people[1:] else ""
-        attempt.dated = max(upload.arrived for upload in files)
-        arrange(
-            attempt,
-            {u: (sent.path, sent.attachment) for u, sent in files.items()},
-            targets,
-            read,
-            limit_mb,
-        )
-        attempts.append(attempt)
-    return attempts
+        attempt.dated = max(upload.dated for upload in files)
+        yield attempt, files
 
 
 def _refuse_another_assignment(
-    source: Path, name: str, attempts: list[Attempt], is_known: bool
+    source: Path, name: str, attempts: list[Attempt], has_earlier_work: bool
 ) -> None:
-    """Once work has come, a download may hold just a mended module."""
-    problems = Counter(attempt.problem for attempt in attempts)
-    wrong = [problem for problem in problems.elements() if problem.endswith(" instead.")]
-    if len(wrong) > 3 * problems[""] or not (problems[""] or (is_known and attempts)):
+    """Raises if a download holds mostly other notebooks, or if the first holds nothing to grade."""
+    problems = [attempt.problem for attempt in attempts if attempt.problem]
+    wrong = [problem for problem in problems if problem.endswith(" instead.")]
+    gradable = len(attempts) - len(problems)
+    if len(wrong) > 3 * gradable or not (gradable or (has_earlier_work and attempts)):
         found = next(iter(wrong or problems), "")
         raise CourseError(f"{source} does not hold the work for {name}. {found}".strip())

@@ -9,8 +9,8 @@ from mlcourse_lib.grading.intake.people import words
 FILLER = {"assignment", "homework", "hw", "exercise", "exercises", "week", "lab", "notebook", "a"}
 
 
-def _names(title: str, name: str) -> bool:
-    """Whether they have one topic, and no two numbers: "HW 1: Regression" names 01_regression."""
+def _is_title_of(title: str, name: str) -> bool:
+    """Whether a column's title means this assignment, as "HW 1: Regression" does 01_regression."""
     topics, numbers = [], []
     for text in (" ".join(words(title)), " ".join(words(name))):
         topics.append([word for word in re.findall(r"[^\d ]+", text) if word not in FILLER])
@@ -20,7 +20,7 @@ def _names(title: str, name: str) -> bool:
 
 
 def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
-    """The column titled `typed`, or else the only one that can be meant."""
+    """Returns the column titled `typed`, or else the only one that can mean assignment `name`."""
     path, columns = sheet.table.path, sheet.columns
     if not columns:
         raise CourseError(
@@ -33,7 +33,7 @@ def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
         found = columns
     else:
         found = [column for column in columns if words(column.title) == words(name)] or [
-            column for column in columns if _names(column.title, name)
+            column for column in columns if _is_title_of(column.title, name)
         ]
     if len(found) != 1:
         titles = ", ".join(f"'{column.title}'" for column in columns)
@@ -45,7 +45,7 @@ def choose_column(sheet: Sheet, name: str, typed: str | None) -> GradeColumn:
 
 
 def read_number(text: str) -> float | None:
-    """A number with a decimal point or a decimal comma; None for anything else."""
+    """Parses a number with a decimal point or a decimal comma. Returns None for anything else."""
     match = re.fullmatch(r"(\d[\d., ]*?)(?:[.,](\d+))?([eE][+-]?\d+)?", text.strip())
     if not match:
         return None
@@ -53,6 +53,7 @@ def read_number(text: str) -> float | None:
 
 
 def read_maximum(sheet: Sheet, column: GradeColumn) -> float | None:
+    """Returns a column's maximum grade, or None if it has none. Refuses an unclear number."""
     spelled = column.maximum.strip()
     if re.fullmatch(r"[1-9][.,]\d{3}", spelled):
         raise CourseError(
@@ -65,7 +66,7 @@ def read_maximum(sheet: Sheet, column: GradeColumn) -> float | None:
 
 
 def decimal_mark(sheet: Sheet) -> str:
-    """The mark that the file's own grades and maxima use."""
+    """Returns "." or ",", whichever the file's own grades and maxima use."""
     spelled = [column.maximum for column in sheet.columns] + [
         row[column.position] for row, _ in sheet.students for column in sheet.columns
     ]

@@ -36,7 +36,7 @@ class Table:
     delimiter: str
 
     def rows(self) -> Iterator[Row]:
-        """The rows that hold anything, each with its place in the text."""
+        """Yields the rows that hold anything, each with its place in the text."""
         stream = io.StringIO(self.text, newline="")
         reader = csv.reader(stream, delimiter=self.delimiter, skipinitialspace=True)
         line, start = 1, 0
@@ -49,22 +49,23 @@ class Table:
         except csv.Error as error:
             raise CourseError(f"{self.path}, line {line}: {error}. Is a quote unclosed?") from None
 
-    def changed(
+    def with_changes(
         self, values: Mapping[int, Mapping[int, str]], keep: Container[int] | None = None
     ) -> bytes:
-        """The file's bytes with `values`, by line and column, and only the columns to `keep`."""
+        """Returns the file with `values` put in, by line and column, less columns not to `keep`."""
         pieces, done = [], 0
         for row in self.rows():
             if keep or row.line in values:
                 record = self.text[row.start : row.end].rstrip("\r\n")
-                fields = enumerate(self._fields(record, values.get(row.line, {})))
+                fields = enumerate(self._split_record(record, values.get(row.line, {})))
                 kept = (field for column, field in fields if not keep or column in keep)
                 pieces += [self.text[done : row.start], self.delimiter.join(kept)]
                 done = row.start + len(record)
         text = "".join([*pieces, self.text[done:]])
         return self.byte_order_mark + text.encode(self.encoding, "xmlcharrefreplace")
 
-    def _fields(self, record: str, values: Mapping[int, str]) -> list[str]:
+    def _split_record(self, record: str, values: Mapping[int, str]) -> list[str]:
+        """Splits one row's text into fields with their quotes, and puts in the new `values`."""
         delimiter = re.escape(self.delimiter)
         fields = re.findall(
             rf'{delimiter}((?: *"(?:[^"]|"")*")?[^{delimiter}]*)', self.delimiter + record
@@ -77,8 +78,8 @@ class Table:
         return fields
 
 
-def readings(path: Path) -> list[Table]:
-    """The file under each delimiter, the most frequent first. Its header tells which is right."""
+def read_tables(path: Path) -> list[Table]:
+    """Reads a file once for each possible delimiter, the most frequent delimiter first."""
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise CourseError(f"{path} is over {MAX_MEGABYTES} MB, too large for a list of students.")
     data = path.read_bytes()

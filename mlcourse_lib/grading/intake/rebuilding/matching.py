@@ -27,14 +27,18 @@ class Piece:
 
     @classmethod
     def of(cls, slot: Slot, source: str | None = None) -> "Piece":
+        """Makes the piece for a slot, with `source` or else with the instructor's text."""
         source = slot.cell["source"] if source is None else source
         return cls(source, slot.cell["cell_type"] == "code", slot)
 
     @property
     def is_answered(self) -> bool:
+        """Whether this is an answer cell that the student has written in."""
         slot = self.slot
         return bool(
-            slot and slot.is_students and plain(self.source) not in ("", plain(slot.released))
+            slot
+            and slot.is_students
+            and normalised(self.source) not in ("", normalised(slot.released))
         )
 
     @property
@@ -44,7 +48,7 @@ class Piece:
 
 
 def identify(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
-    """Each cell's slot, by its id or else by its content. Several cells may claim one slot."""
+    """Returns each cell's slot, by its id or else its content. Several may claim one slot."""
     claims = _by_id(slots, cells)
     taken = set(claims)
     for number, cell in enumerate(cells):
@@ -54,45 +58,51 @@ def identify(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
 
 
 def _by_id(slots: list[Slot], cells: list[HandedCell]) -> list[Slot | None]:
+    """Returns the slot that each cell's grade id or cell id names, or None."""
     grade_ids, cell_ids = {s.id: s for s in slots}, {s.cell.get("id"): s for s in slots}
     named = [grade_ids.get(cell.grade_id) or cell_ids.get(cell.cell_id) for cell in cells]
     return [s if s and _may_be(s, cell) else None for s, cell in zip(named, cells, strict=True)]
 
 
 def _may_be(slot: Slot, cell: HandedCell) -> bool:
-    """Code that runs is never the instructor's prose, though its first comment is a heading."""
+    """Whether the cell may be this slot. Code that runs is never the instructor's prose."""
     return not (slot.kind is Kind.TEXT and cell.is_code and statements_in(cell.source))
 
 
 def _by_content(slots: list[Slot], cell: HandedCell, taken: set[Slot | None]) -> Slot | None:
-    source = plain(cell.source)
+    """Returns the slot whose check a cell holds, or whose released text it starts with."""
+    source = normalised(cell.source)
     checked = EXERCISE_NAME.findall(cell.source) if cell.is_code else []
     alike = [
         slot
         for slot in slots
         if slot.kind is not Kind.WRITTEN
         and source
-        and (slot.exercise in checked or source.startswith(plain(slot.released) or "\0"))
+        and (slot.exercise in checked or source.startswith(normalised(slot.released) or "\0"))
         and _may_be(slot, cell)
-        and not (slot in taken and _only_repeats(slot, source))
+        and not (slot in taken and _is_coincidence(slot, source))
     ]
     # Of two cells with one text, each gets its own slot.
-    return min(alike, key=lambda s: (plain(s.released) != source, s in taken), default=None)
+    return min(alike, key=lambda s: (normalised(s.released) != source, s in taken), default=None)
 
 
-def _only_repeats(slot: Slot, source: str) -> bool:
-    """A student's own cell may well begin with the very import that a shared cell holds."""
+def _is_coincidence(slot: Slot, source: str) -> bool:
+    """Whether a second cell that starts like this slot is the student's own, like an import."""
     if slot.kind is Kind.GIVEN:
-        return source != plain(slot.released)
+        return source != normalised(slot.released)
     return slot.kind is Kind.ANSWER and not flags_of(slot.cell).get("solution")
 
 
 def _is_untouched(slot: Slot, cell: HandedCell) -> bool:
-    return cell.is_as_released or plain(cell.source) == plain(slot.released)
+    """Whether the cell is still as it was released."""
+    return cell.is_as_released or normalised(cell.source) == normalised(slot.released)
 
 
 class Matching:
-    """`pieces` follows the student's order, and lacks the slots for which no cell was found."""
+    """A student's cells, matched to one notebook's slots.
+
+    `pieces` follows the student's order, and lacks the slots for which no cell was found.
+    """
 
     def __init__(self, slots: list[Slot], cells: list[HandedCell]) -> None:
         self._slots = slots
@@ -102,15 +112,15 @@ class Matching:
 
         cells = [cell for cell in cells if cell.cell_id != COLAB_SETUP]
         claims = identify(slots, cells)
-        rivals: dict[Slot | None, list[HandedCell]] = defaultdict(list)
+        copies: dict[Slot | None, list[HandedCell]] = defaultdict(list)
         for cell, slot, named in zip(cells, claims, _by_id(slots, cells), strict=True):
-            rivals[slot].append(cell)
+            copies[slot].append(cell)
             if slot and not named and flags_of(slot.cell).get("grade_id"):
                 self.repairs[BY_CONTENT].append(slot.id)
-        chosen = {best_copy(slot, rivals[slot]) for slot in rivals if slot}
+        chosen = {best_copy(slot, copies[slot]) for slot in copies if slot}
         for cell, slot in zip(cells, claims, strict=True):
             count = len(self.pieces)
-            self._place(cell, slot, cell in chosen)
+            self._add_pieces(cell, slot, cell in chosen)
             if len(self.pieces) > count:
                 self.pieces[count].outputs = cell.outputs
                 self.pieces[count].saved_error = cell.saved_error
@@ -118,15 +128,16 @@ class Matching:
 
     @property
     def answers(self) -> int:
-        """How much work it holds. Where there are only tasks, that is in added cells."""
+        """The number of answered cells or, in a notebook with only tasks, of added cells."""
         if any(slot.is_students for slot in self._slots):
-            return sum(piece.is_answered for piece in self.pieces)
-        return sum(not piece.slot for piece in self.pieces)
+            return len([piece for piece in self.pieces if piece.is_answered])
+        return len([piece for piece in self.pieces if not piece.slot])
 
-    def _place(self, cell: HandedCell, slot: Slot | None, is_chosen: bool) -> None:
+    def _add_pieces(self, cell: HandedCell, slot: Slot | None, is_chosen: bool) -> None:
+        """Adds a cell to `pieces`. An instructor's cell is restored, and additions are kept."""
         if slot is None:
-            stubs = {plain(slot.released) for slot in self._slots if slot.kind is Kind.WRITTEN}
-            if plain(cell.source) not in {"", *stubs}:
+            stubs = {normalised(slot.released) for slot in self._slots if slot.kind is Kind.WRITTEN}
+            if normalised(cell.source) not in {"", *stubs}:
                 self.pieces.append(Piece(cell.source, cell.is_code))
             return
         is_edited = not _is_untouched(slot, cell)
@@ -148,7 +159,7 @@ class Matching:
         self.pieces += own
 
     def _find_answers_elsewhere(self) -> None:
-        """An untouched stub gives way to an added cell that defines its function."""
+        """Replaces each untouched answer cell by a student's cell that defines its function."""
         for slot in self._slots:
             own = next((piece for piece in self.pieces if piece.slot is slot), None)
             if not (slot.functions and flags_of(slot.cell)) or (own and own.is_answered):
@@ -168,7 +179,7 @@ class Matching:
 
 
 def best_copy(slot: Slot, cells: list[HandedCell]) -> HandedCell:
-    """Of an answer's copies the last real one counts, as it did when the notebook ran."""
+    """Returns which of a slot's copies counts: for an answer, the last one with real work."""
     if not slot.is_students:
         return max(cells, key=lambda cell: _is_untouched(slot, cell))
     return max(
@@ -182,6 +193,7 @@ def best_copy(slot: Slot, cells: list[HandedCell]) -> HandedCell:
 
 
 def _additions(cell: HandedCell, slot: Slot) -> str:
+    """Returns what the student typed into one of the instructor's cells."""
     if slot.kind is not Kind.TEXT:
         return additions(cell.source, slot.released)
     given = {line.strip() for line in slot.released.splitlines()} - {""}
@@ -189,5 +201,6 @@ def _additions(cell: HandedCell, slot: Slot) -> str:
 
 
 @lru_cache(256)
-def plain(source: str) -> str:
+def normalised(source: str) -> str:
+    """Returns a cell's text without blank lines and trailing spaces, for comparing."""
     return "\n".join(line.rstrip() for line in source.strip().splitlines() if line.strip())

@@ -7,7 +7,8 @@ from mlcourse_lib.grading.assignment.model import Kind, Slot
 from mlcourse_lib.grading.intake.rebuilding.matching import ELSEWHERE, Matching, Piece
 
 
-def arrange(slots: list[Slot], matching: Matching) -> list[Piece]:
+def put_in_order(slots: list[Slot], matching: Matching) -> list[Piece]:
+    """Returns the notebook's cells in the order to run, with any missing cell put back."""
     pieces = matching.pieces
     present = {piece.slot for piece in pieces}
     compared = SequenceMatcher(None, slots, [piece.slot for piece in pieces], autojunk=False)
@@ -23,17 +24,20 @@ def arrange(slots: list[Slot], matching: Matching) -> list[Piece]:
         wanted = [Piece.of(s) for s in slots[first:last] if not (s.is_students and s in present)]
         own = [piece for piece in pieces[start:end] if not piece.slot or piece.slot.is_students]
         # The student's cells come after the set-up and the statement, and before the check.
-        split = next((i for i, piece in enumerate(wanted) if _comes_late(piece.slot)), len(wanted))
+        split = next(
+            (i for i, piece in enumerate(wanted) if _follows_answers(piece.slot)), len(wanted)
+        )
         arranged += wanted[:split] + own + wanted[split:]
     return _gather_written_answers(arranged, matching)
 
 
-def _comes_late(slot: Slot | None) -> bool:
+def _follows_answers(slot: Slot | None) -> bool:
+    """Whether this slot is a test, a payoff or a written answer, which come after the code."""
     return slot is not None and slot.kind in (Kind.TEST, Kind.PAYOFF, Kind.WRITTEN)
 
 
 def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Piece]:
-    """Prose that stands beside an empty place for a written answer is that answer."""
+    """Moves prose that was added beside an empty written answer into that answer."""
     for blank in list(pieces):
         if not blank.slot or blank.slot.kind is not Kind.WRITTEN or blank.is_answered:
             continue
@@ -51,5 +55,5 @@ def _gather_written_answers(pieces: list[Piece], matching: Matching) -> list[Pie
 
 
 def _is_prose(piece: Piece) -> bool:
-    """An added cell that is markdown, or code with nothing to run."""
+    """Whether this is an added cell that is markdown, or code with nothing to run."""
     return piece.slot is None and not (piece.is_code and statements_in(piece.source))

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 from mlcourse_lib.checks import VERDICT_MIME
@@ -27,7 +29,19 @@ class HandedCell:
     """The name of the error in those outputs, "" if there is none, or None if it was never run."""
 
 
+def is_notebook(file: str, content: bytes) -> bool:
+    """Whether a file ends in .ipynb, or holds a notebook under a name such as hw.ipynb.txt."""
+    suffix = PurePosixPath(file).suffix.casefold()
+    if suffix == ".ipynb":
+        return True
+    if suffix in ("", ".json", ".txt") or ".ipynb" in file.casefold():
+        with suppress(Ungradable):
+            return bool(read_cells(file, content))
+    return False
+
+
 def read_cells(file: str, content: bytes) -> list[HandedCell]:
+    """Reads a submitted notebook's cells. Raises Ungradable if it is damaged or too large."""
     if not content.strip():
         raise Ungradable(f"{file} is empty.")
     written = content.decode(json.detect_encoding(content), errors="replace")
@@ -35,7 +49,7 @@ def read_cells(file: str, content: bytes) -> list[HandedCell]:
         cells = json.loads(written, strict=False)["cells"]
         if len(cells) > MOST_CELLS:
             raise Ungradable(f"{file} has {len(cells)} cells, and the limit is {MOST_CELLS}.")
-        handed = [_read(cell) for cell in cells if isinstance(cell, dict)]
+        handed = [_read_cell(cell) for cell in cells if isinstance(cell, dict)]
     except (ValueError, RecursionError):
         fault = (
             "is cut short or damaged" if written.lstrip().startswith("{") else "is not a notebook"
@@ -48,15 +62,16 @@ def read_cells(file: str, content: bytes) -> list[HandedCell]:
     return handed
 
 
-def _read(cell: dict[str, Any]) -> HandedCell:
-    raw = _joined(cell.get("source"))
-    marks = _table(_table(cell.get("metadata")).get("nbgrader"))
-    source = _with_pictures(raw.replace("\r\n", "\n"), _table(cell.get("attachments")))
+def _read_cell(cell: dict[str, Any]) -> HandedCell:
+    """Reads one cell from its JSON, any part of which may be missing or of the wrong type."""
+    raw = _as_text(cell.get("source"))
+    marks = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
+    source = _inline_pictures(raw.replace("\r\n", "\n"), _as_dict(cell.get("attachments")))
     return HandedCell(
         text(source, len(source)),
         is_code=cell.get("cell_type") not in ("markdown", "raw"),
         grade_id=str(marks.get("grade_id", "")),
-        cell_id=str(cell.get("id") or _table(cell.get("metadata")).get("id", "")),
+        cell_id=str(cell.get("id") or _as_dict(cell.get("metadata")).get("id", "")),
         is_as_released=marks.get("checksum") == _checksum(raw, cell.get("cell_type"), marks),
         outputs=_saved_outputs(cell.get("outputs")),
         saved_error=_saved_error(cell),
@@ -64,7 +79,7 @@ def _read(cell: dict[str, Any]) -> HandedCell:
 
 
 def _checksum(source: str, cell_type: Any, marks: dict[str, Any]) -> str:
-    """nbgrader's `compute_checksum`, which a student's machine does not have."""
+    """Computes a cell's checksum as nbgrader does, since a student's machine has no nbgrader."""
     grade, solution = marks.get("grade", False), marks.get("solution", False)
     locked = False if solution else True if grade else marks.get("locked", False)
     try:
@@ -78,42 +93,43 @@ def _checksum(source: str, cell_type: Any, marks: dict[str, Any]) -> str:
 def _saved_outputs(outputs: Any) -> list[dict[str, str]]:
     """Reads a cell's saved outputs. Printed text and errors become plain text."""
     saved = []
-    for output in map(_table, outputs if isinstance(outputs, list) else []):
-        data = _table(output.get("data"))
+    for output in map(_as_dict, outputs if isinstance(outputs, list) else []):
+        data = _as_dict(output.get("data"))
         if "text" in output:
             data = {"text/plain": output["text"]}
         elif "ename" in output:
             data = {"text/plain": f"{output['ename']}: {output.get('evalue')}"}
         elif VERDICT_MIME in data:
             data = data | {VERDICT_MIME: json.dumps(data[VERDICT_MIME])}
-        saved.append({kind: _joined(data[kind]) for kind in OUTPUT_TYPES if kind in data})
+        saved.append({kind: _as_text(data[kind]) for kind in OUTPUT_TYPES if kind in data})
     return [data for data in saved if data]
 
 
 def _saved_error(cell: dict[str, Any]) -> str | None:
     """Returns the name of the error that ended the cell for the student: see `saved_error`."""
     outputs = cell.get("outputs")
-    for output in map(_table, outputs if isinstance(outputs, list) else []):
+    for output in map(_as_dict, outputs if isinstance(outputs, list) else []):
         if "ename" in output:
             return str(output["ename"])
     return "" if cell.get("execution_count") else None
 
 
-def _with_pictures(source: str, attachments: dict[str, Any]) -> str:
-    """A picture that was pasted into a written answer goes along with its text, once."""
+def _inline_pictures(source: str, attachments: dict[str, Any]) -> str:
+    """Replaces each `attachment:` link in markdown by a data URL of the pasted picture."""
 
     def inline(reference: re.Match[str]) -> str:
-        bundle = _table(attachments.pop(reference[0].removeprefix("attachment:"), None))
+        bundle = _as_dict(attachments.pop(reference[0].removeprefix("attachment:"), None))
         for mime in bundle.keys() & PICTURES:
-            return f"data:{mime};base64,{''.join(_joined(bundle[mime]).split())}"
+            return f"data:{mime};base64,{''.join(_as_text(bundle[mime]).split())}"
         return reference[0]
 
     return re.sub(r"attachment:[^)\s\"']+", inline, source) if attachments else source
 
 
-def _joined(lines: Any) -> str:
+def _as_text(lines: Any) -> str:
+    """Joins a notebook's list of lines into one string."""
     return "".join(map(str, lines)) if isinstance(lines, list) else str(lines or "")
 
 
-def _table(value: Any) -> dict[str, Any]:
+def _as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

@@ -1,20 +1,18 @@
-"""Chooses the notebooks among a student's files, and rebuilds each on the instructor's."""
+"""Rebuilds a submission: the student's own cells, among fresh copies of the instructor's."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from mlcourse_lib.checks.notebook import EXERCISE_NAME
 from mlcourse_lib.grading.assignment.model import Assignment, Notebook
-from mlcourse_lib.grading.intake.rebuilding.matching import Matching, Piece, plain
-from mlcourse_lib.grading.intake.rebuilding.ordering import arrange
-from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell, read_cells
+from mlcourse_lib.grading.intake.rebuilding.choosing import choose_notebooks
+from mlcourse_lib.grading.intake.rebuilding.matching import Piece
+from mlcourse_lib.grading.intake.rebuilding.ordering import put_in_order
+from mlcourse_lib.grading.intake.rebuilding.reading import is_notebook
 from mlcourse_lib.grading.limits import Ungradable
 
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
-NOTEBOOK_NAME = re.compile(r"\.ipynb\b", re.I)
-MOST_IDS_SHOWN = 6
 DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic")
+MOST_IDS_SHOWN = 6
 
 
 @dataclass
@@ -26,6 +24,7 @@ class Rebuilt:
 
 
 def model_solution(assignment: Assignment) -> Rebuilt:
+    """Returns the instructor's own answers, in the form of a rebuilt submission."""
     notebooks = {
         notebook: [Piece.of(slot, slot.solution) for slot in notebook.slots]
         for notebook in assignment.notebooks
@@ -38,101 +37,57 @@ def is_document(path: str) -> bool:
     return path.casefold().endswith(DOCUMENTS)
 
 
+def can_be_marked(assignment: Assignment, paths: list[str]) -> bool:
+    """Whether files with no notebook count as work: a student's document, for written questions."""
+    has_document = any(is_document(path) and path not in assignment.files for path in paths)
+    return has_document and any(slot.is_manual for slot in assignment.slots)
+
+
 def rebuild(assignment: Assignment, files: dict[str, bytes]) -> Rebuilt:
-    names = [name for name in files if NOTEBOOK_NAME.search(name)]
-    names = names or [name for name in files if name.endswith(".json") or "." not in name]
-    documents = [name for name in files if is_document(name) and name not in assignment.files]
-    if not names and documents and any(slot.is_manual for slot in assignment.slots):
-        blank = {n: [Piece.of(slot) for slot in n.slots] for n in assignment.notebooks}
-        note = f"No notebook was handed in, only {', '.join(documents[:3])}."
-        return Rebuilt(blank, files | assignment.files, [note])
-    if not names:
+    """Rebuilds each of the assignment's notebooks from a student's files. Raises Ungradable."""
+    notebooks = {name: data for name, data in files.items() if is_notebook(name, data)}
+    beside = {name: data for name, data in files.items() if name not in notebooks}
+    chosen, faults = choose_notebooks(assignment, notebooks)
+    if notebooks and not chosen:
+        raise Ungradable(f"{min(notebooks)} does not hold the exercises of {assignment.name}.")
+    if not notebooks and not can_be_marked(assignment, list(beside)):
         others = ", ".join([name for name in files if name not in EXCHANGE_FILES][:3])
         raise Ungradable(f"No notebook was handed in{f', only {others}' if others else ''}.")
 
-    usable: dict[Notebook, dict[str, Matching]] = {n: {} for n in assignment.notebooks}
-    damaged, foreign = [], []
-    for name in sorted(names, key=lambda name: name != f"{assignment.name}.ipynb"):
-        try:
-            cells = read_cells(name, files[name])
-        except Ungradable as fault:
-            damaged.append(str(fault))
-            continue
-        notebook = _likeliest(assignment, name, cells)
-        matching = Matching(notebook.slots, cells)
-        if _holds(notebook, matching, cells):
-            usable[notebook][name] = matching
-        elif notebook.has_points:
-            foreign.append(f"{name} does not hold the exercises of {assignment.name}.")
-
-    faults = damaged + foreign
-    beside = {name: content for name, content in files.items() if name not in names}
-    rebuilt = Rebuilt({}, beside | assignment.files, list(faults))
-    for notebook, matchings in usable.items():
-        # A blank copy, or none, beside a damaged notebook must not turn the damage into a 0.
-        is_blank = not any(matching.answers for matching in matchings.values())
-        if faults and notebook.has_points and is_blank and (damaged or not matchings):
-            raise Ungradable(faults[0])
-        if matchings:
-            prefix = f"In {notebook.name}.ipynb: " if len(usable) > 1 else ""
-            rebuilt.notebooks[notebook] = _best(notebook, matchings, prefix, rebuilt.repairs)
-        else:
+    rebuilt = Rebuilt({}, beside | assignment.files, faults)
+    for notebook in assignment.notebooks:
+        expected = f"{notebook.name}.ipynb"
+        if notebook not in chosen:
             rebuilt.notebooks[notebook] = [Piece.of(slot) for slot in notebook.slots]
-            rebuilt.repairs += [f"{notebook.name}.ipynb was not handed in."] * notebook.has_points
-    if not any(usable.values()):
-        raise Ungradable(f"{names[0]} does not hold the exercises of {assignment.name}.")
-    _take_own_copies(assignment, beside, rebuilt)
+            if notebook.has_points:
+                rebuilt.repairs.append(f"{expected} was not handed in.")
+            continue
+        file, matching, remark = chosen[notebook]
+        if matching is None:
+            raise Ungradable(remark)
+        rebuilt.notebooks[notebook] = put_in_order(notebook.slots, matching)
+        if remark or file != expected:
+            rebuilt.repairs.append(remark or f"{file} was graded as {expected}.")
+        prefix = f"In {expected}: " if len(assignment.notebooks) > 1 else ""
+        for repair, ids in matching.repairs.items():
+            rebuilt.repairs.append(f"{prefix}{repair}: {_short_list(ids)}.")
+    _use_edited_modules(assignment, beside, rebuilt)
     return rebuilt
 
 
-def _likeliest(assignment: Assignment, file: str, cells: list[HandedCell]) -> Notebook:
-    """By its content before its name. Two notebooks may well use the same grade ids."""
-    texts, ids = {plain(cell.source) for cell in cells}, {cell.grade_id for cell in cells}
-    return max(
-        assignment.notebooks,
-        key=lambda notebook: (
-            sum(plain(slot.released) in texts for slot in notebook.slots)
-            / (len(notebook.slots) or 1),
-            PurePosixPath(file).stem == notebook.name,
-            sum(slot.id in ids for slot in notebook.slots),
-        ),
-    )
-
-
-def _holds(notebook: Notebook, matching: Matching, cells: list[HandedCell]) -> bool:
-    found = [piece.slot for piece in matching.pieces if piece.slot]
-    ours = sum(slot.is_students or slot.points is not None for slot in found)
-    checked = {exercise for cell in cells for exercise in EXERCISE_NAME.findall(cell.source)}
-    own = {name for slot in notebook.slots for name in EXERCISE_NAME.findall(slot.released)}
-    return ours > len(checked - own)
-
-
-def _best(
-    notebook: Notebook, matchings: dict[str, Matching], prefix: str, repairs: list[str]
-) -> list[Piece]:
-    expected = f"{notebook.name}.ipynb"
-    best = max(matchings, key=lambda n: (matchings[n].answers, n == expected, len(n), n))
-    pieces = arrange(notebook.slots, matchings[best])
-    if len(matchings) > 1:
-        repairs.append(f"Of {len(matchings)} notebooks, {best} was graded: none has more answers.")
-    elif best != expected:
-        repairs.append(f"{best} was graded as {expected}.")
-    repairs += [f"{prefix}{done}: {_some(ids)}." for done, ids in matchings[best].repairs.items()]
-    return pieces
-
-
-def _take_own_copies(assignment: Assignment, handed: dict[str, bytes], rebuilt: Rebuilt) -> None:
-    """An LMS drops a file's folder, so an edited module is also known by its bare name."""
+def _use_edited_modules(assignment: Assignment, handed: dict[str, bytes], rebuilt: Rebuilt) -> None:
+    """Puts the student's copy of each editable file in `rebuilt`, and notes other changed ones."""
     for path, released in assignment.files.items():
         if path in assignment.editable:
-            bare = PurePosixPath(path).name
+            bare = PurePosixPath(path).name  # an LMS drops a file's folder
             copies = [handed[name] for name in (path, bare) if name in handed]
             rebuilt.files[path] = next((own for own in copies if own != released), released)
         elif path.endswith(".py") and handed.get(path, released).split() != released.split():
             rebuilt.repairs.append(f"{path} was changed, and the instructor's version was used.")
 
 
-def _some(ids: list[str]) -> str:
+def _short_list(ids: list[str]) -> str:
+    """Formats the first few cell ids, and says how many more there are."""
     ids = list(dict.fromkeys(ids))
     more = len(ids) - MOST_IDS_SHOWN
     shown = ", ".join(f"`{cell_id}`" for cell_id in ids[:MOST_IDS_SHOWN])

@@ -11,12 +11,13 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.intake.collecting.collect import take_worksheet
-from mlcourse_lib.grading.intake.entries import open_class
+from mlcourse_lib.grading.intake.collecting.collect import record_worksheet
+from mlcourse_lib.grading.intake.editions import check_edition
 from mlcourse_lib.grading.intake.lms.columns import choose_column
-from mlcourse_lib.grading.intake.lms.sheets import read_sheet
+from mlcourse_lib.grading.intake.lms.systems import read_sheet
+from mlcourse_lib.grading.intake.submissions import open_class
 from mlcourse_lib.grading.present.exporting.into import Filled, fill_in, match_rows
-from mlcourse_lib.grading.present.exporting.plain import final_standings, plain_csv, term_csv
+from mlcourse_lib.grading.present.exporting.plain import final_grades, plain_csv, term_csv
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
 from mlcourse_lib.grading.present.report.page import write_page
@@ -28,7 +29,7 @@ from mlcourse_lib.grading.record.rubric_store import follow_schemes
 
 @dataclass(frozen=True)
 class Exported:
-    standings: ClassGrades
+    grades: ClassGrades
     filled: Filled | None
     files: list[Path]
 
@@ -41,64 +42,73 @@ def export_grades(
     column: str | None = None,
     feedback: Path | None = None,
 ) -> Exported:
+    """Writes one assignment's final grades to `output`, as our CSV or filled `into` an LMS's file.
+
+    It also brings the feedback pages and the report up to date, and can zip the `feedback`.
+    """
     sheet = read_sheet(into) if into else None
     chosen = sheet and choose_column(sheet, name, column)
     with course.lock():
         if sheet and sheet.lms == "Moodle":
             if sheet.group_column is None and (handed_in := course.students(name)):
                 match_rows(sheet, open_class(course, name)[0], handed_in)
-            take_worksheet(course, name, sheet)
-        standings, filled = _final(course, name), None
-        if not any(standing.outcome for standing in standings.students):
+            record_worksheet(course, name, sheet)
+        grades, filled = _checked_grades(course, name), None
+        if not any(grade.outcome for grade in grades.students):
             raise CourseError(
                 f"Nothing of {name} is graded as it now stands. "
                 f"Run `{layout.command('grade', name)}`."
             )
         if sheet and chosen:
-            comments = comment_texts(standings) if sheet.comment_column else {}
-            filled = fill_in(standings, sheet, chosen, open_class(course, name)[0], comments)
-        _bring_up_to_date(course, [standings])
-        write_whole(output, filled.content if filled else plain_csv([standings]))
+            comments = comment_texts(grades) if sheet.comment_column else {}
+            filled = fill_in(grades, sheet, chosen, open_class(course, name)[0], comments)
+        _write_pages(course, [grades])
+        write_whole(output, filled.content if filled else plain_csv([grades]))
         if feedback:
-            write_whole(feedback, _feedback_zip(course, standings))
-    return Exported(standings, filled, [output, feedback] if feedback else [output])
+            write_whole(feedback, _feedback_zip(course, grades))
+    return Exported(grades, filled, [output, feedback] if feedback else [output])
 
 
 def export_term(course: Course, output: Path) -> list[ClassGrades]:
+    """Writes a CSV with a row for each student and a column for each collected assignment."""
     with course.lock():
         names = [name for name in layout.assignment_names(course.root) if course.students(name)]
         if not names:
             raise CourseError("Nothing has been collected, so there is nothing to export.")
-        term = [_final(course, name) for name in names]
-        _bring_up_to_date(course, term)
+        term = [_checked_grades(course, name) for name in names]
+        _write_pages(course, term)
         write_whole(output, term_csv(term))
     return term
 
 
-def _final(course: Course, name: str) -> ClassGrades:
-    with course.gradebook() as gradebook:  # a rubric that was edited rescores its marks
+def _checked_grades(course: Course, name: str) -> ClassGrades:
+    """Backs up the gradebook, applies any edits to the rubrics, and reads the grades to export."""
+    assignment = load_assignment(course, name)
+    with course.gradebook() as gradebook:
+        check_edition(course, gradebook, assignment)
         back_up_gradebook(course)
-        notes = follow_schemes(gradebook, load_assignment(course, name))
+        notes = follow_schemes(gradebook, assignment)
     for note in notes:
         print(note, file=sys.stderr)
-    return final_standings(course, name)
+    return final_grades(course, name)
 
 
-def _bring_up_to_date(course: Course, assignments: list[ClassGrades]) -> None:
-    for standings in assignments:
-        mirror_deadlines(course, standings.name)
-        write_feedback(course, standings.name, grades=standings)
-        write_page(course, standings)
+def _write_pages(course: Course, assignments: list[ClassGrades]) -> None:
+    """Rewrites the feedback pages, the report and nbgrader's late penalties from these grades."""
+    for grades in assignments:
+        mirror_deadlines(course, grades.name)
+        write_feedback(course, grades.name, grades=grades)
+        write_page(course, grades)
 
 
-def _feedback_zip(course: Course, standings: ClassGrades) -> bytes:
-    """The pages that show a final score, named so that the LMS gives each to its student."""
+def _feedback_zip(course: Course, grades: ClassGrades) -> bytes:
+    """Zips the pages that show a final score, named so that the LMS gives each to its student."""
     packed, names = io.BytesIO(), set()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for standing in standings.having(Status.GRADED):
-            prefix = standing.reply_prefix or f"{standing.student}_"
+        for grade in grades.having(Status.GRADED):
+            prefix = grade.reply_prefix or f"{grade.student}_"
             if prefix not in names:  # a group gets one page
-                page = course.feedback(standing.student, standings.name)
-                archive.write(page, f"{prefix}feedback-{standings.name}.html")
+                page = course.feedback(grade.student, grades.name)
+                archive.write(page, f"{prefix}feedback-{grades.name}.html")
             names.add(prefix)
     return packed.getvalue()

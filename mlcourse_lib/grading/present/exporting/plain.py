@@ -19,54 +19,56 @@ HEADER = (
 )
 
 
-def final_standings(course: Course, name: str) -> ClassGrades:
-    """Refuses to give out a penalty while a mistyped extension may have been meant to lift it."""
-    standings = read_class_grades(course, name)
-    if standings.deadline_problems and any(s.penalty for s in standings.students):
-        raise CourseError("\n".join(standings.deadline_problems))
-    return standings
+def final_grades(course: Course, name: str) -> ClassGrades:
+    """Reads the class's grades. Refuses penalties while term.toml has a line that cannot apply."""
+    grades = read_class_grades(course, name)
+    if grades.deadline_problems and any(s.penalty for s in grades.students):
+        raise CourseError("\n".join(grades.deadline_problems))
+    return grades
 
 
-def spell(number: float | None) -> str:
+def format_points(number: float | None) -> str:
+    """Formats a score with at most two decimals, or None as ""."""
     return "" if number is None else f"{round(number, 2):.10g}"
 
 
 def as_text(value: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Puts a quote before text that a spreadsheet would otherwise run as a formula."""
     return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def plain_csv(assignments: Iterable[ClassGrades]) -> bytes:
+    """Returns a CSV with a row for each student and assignment: times, scores and status."""
     rows: list[Sequence[str]] = [HEADER]
-    for standings in assignments:
-        for standing in standings.students:
-            person, final = standing.person, standing.score is not None
-            texts = (standings.name, standing.student, person.name, person.email)
-            times = (standing.due, standing.submitted)
-            scores = (standing.points, standing.penalty, standing.score)
+    for grades in assignments:
+        for grade in grades.students:
+            person, final = grade.person, grade.score is not None
+            texts = (grades.name, grade.student, person.name, person.email)
+            times = (grade.due, grade.submitted)
+            scores = (grade.points, grade.penalty, grade.score)
             rows.append(
                 [
                     *map(as_text, texts),
                     *(time.isoformat(" ", "seconds") if time else "" for time in times),
-                    *(spell(score) if final else "" for score in scores),
-                    spell(standings.max_score),
-                    standing.status,
-                    as_text(standing.reason or standing.lateness),
+                    *(format_points(score) if final else "" for score in scores),
+                    format_points(grades.max_score),
+                    grade.status,
+                    as_text(grade.reason or grade.lateness),
                 ]
             )
     return _csv(rows)
 
 
 def term_csv(assignments: list[ClassGrades]) -> bytes:
-    """One row for each student. The note says why each empty cell is empty."""
+    """Returns a CSV with a row for each student, and a note on why any of its scores is empty."""
     by_name = {a.name: {s.person.id: s for s in a.students} for a in assignments}
     people = {s.person.id: s.person for a in assignments for s in a.students}
     rows = [["student_id", "name", "email", *map(as_text, by_name), "note"]]
     for person in sorted(people.values(), key=lambda p: ((p.name or p.id).casefold(), p.id)):
-        own = {name: standings.get(person.id) for name, standings in by_name.items()}
+        own = {name: grades.get(person.id) for name, grades in by_name.items()}
         statuses = {name: s.status if s else Status.MISSING for name, s in own.items()}
         note = "; ".join(f"{n}: {status}" for n, status in statuses.items() if status != "graded")
-        scores = [spell(standing.score if standing else None) for standing in own.values()]
+        scores = [format_points(grade.score if grade else None) for grade in own.values()]
         rows.append([*map(as_text, (person.id, person.name, person.email)), *scores, as_text(note)])
     return _csv(rows)
 
@@ -83,10 +85,10 @@ class GradesPlugin(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
         course = migrated(Course(self.config))
         names = self.assignment or [assignment.name for assignment in gradebook.assignments]
-        assignments = [final_standings(course, str(name)) for name in names]
+        assignments = [final_grades(course, str(name)) for name in names]
         if wanted := set(map(str, self.student)):
-            for standings in assignments:
-                standings.students[:] = [s for s in standings.students if s.student in wanted]
+            for grades in assignments:
+                grades.students[:] = [s for s in grades.students if s.student in wanted]
         path = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", path)
         write_whole(path, plain_csv(assignments))
