@@ -17,7 +17,7 @@ def gradescope(
     from mlcourse_lib.grading.assignment.source import load_assignment
     from mlcourse_lib.grading.course import open_course
     from mlcourse_lib.grading.files import write_whole
-    from mlcourse_lib.publish.gradescope.packing import autograder_zip
+    from mlcourse_lib.publish.gradescope.packing import autograder_zip, timeout_minutes
 
     root = layout.find_root("solutions")
     name = layout.resolve_name(name, layout.assignment_names(root))
@@ -25,12 +25,19 @@ def gradescope(
     tests = [slot.points or 0 for slot in assignment.slots if slot.kind is Kind.TEST]
     if not tests:
         raise CourseError(f"{name} has no tests, so an autograder would have nothing to do.")
+    if assignment.shared_folders:
+        raise CourseError(
+            f"Gradescope cannot read c.Grading.shared_folders. Put that data in solutions/{name}/, "
+            "and remove the setting."
+        )
     write_whole(output, autograder_zip(assignment))
     typer.echo(f"Wrote {output}. It holds the solutions: give it only to Gradescope. There, set:")
     typer.echo(f"  the autograder's points to {sum(tests):g}")
     typer.echo(f"  the container's memory to at least {assignment.limits.memory_mb + 512} MB")
-    minutes = 2 * len(assignment.notebooks) * assignment.limits.notebook_seconds / 60 + 1
-    typer.echo(f"  the timeout to at least {minutes:.0f} minutes, and one whole core")
+    minutes = timeout_minutes(assignment)
+    typer.echo(f"  the timeout to at least {min(minutes, 40)} minutes, and one whole core")
+    if minutes > 40:
+        typer.echo(f"  (40 is Gradescope's longest. Work that uses all its time needs {minutes}.)")
     for slot in assignment.slots:
         if slot.is_manual:
             typer.echo(f"  a manually graded question for {slot.key}, worth {slot.points:g}")

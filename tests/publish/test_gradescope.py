@@ -10,7 +10,7 @@ import pytest
 from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.publish.gradescope.autograder import ASSIGNMENT_FILE, results_for
-from mlcourse_lib.publish.gradescope.packing import autograder_zip
+from mlcourse_lib.publish.gradescope.packing import autograder_zip, timeout_minutes
 from tests.publish.courses import ASSIGNMENT, WEEK, answer, edit, small_course
 
 
@@ -73,3 +73,10 @@ def test_the_zip_names_every_package_that_grade_has(root):
         packages = archive.read("other-packages.txt").decode().split()
     assert {f"{name}=={version(name)}" for name in ("statsmodels", "PyYAML")} <= set(packages)
     assert not [package for package in packages if package.startswith("mlcourse")]
+
+
+def test_the_timeout_counts_a_cells_own_seconds_in_both_gradings(root):
+    assignment = read_assignment(root / "solutions" / WEEK)
+    before = timeout_minutes(assignment)
+    assignment.slots[-1].cell["metadata"]["mlcourse"] = {"seconds": 180}
+    assert timeout_minutes(assignment) == before + 6

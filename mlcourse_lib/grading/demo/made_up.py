@@ -42,6 +42,7 @@ class MadeUpClass:
         self.sources = read_assignment(root / "solutions" / name).notebooks
 
     def notebook(self, number: int, which: int = 0) -> bytes:
+        """Returns made-up student `number`'s copy of the assignment's notebook `which`."""
         rng, source = random.Random(number), self.sources[which]
         skill = 1.0 if number == 1 else rng.uniform(0.45, 1.0)
         cells = [dict(cell) for cell in source.released["cells"]]
@@ -67,7 +68,7 @@ class MadeUpClass:
         return json.dumps({**source.released, "cells": cells}, indent=1).encode()
 
     def files(self, number: int) -> dict[str, bytes]:
-        """What a student uploads."""
+        """Returns what made-up student `number` uploads, by file name."""
         file, work = f"{self.name}.ipynb", self.notebook(number)
         match number:
             case 3:
@@ -88,6 +89,7 @@ class MadeUpClass:
         return {f"{n.name}.ipynb": self.notebook(number, i) for i, n in enumerate(self.sources)}
 
     def write(self, download: Path, worksheet: Path, size: int = CLASS_SIZE) -> None:
+        """Writes the class's Moodle download and its grading worksheet."""
         files: dict[str, bytes] = {}
         with worksheet.open("w", encoding="utf-8-sig", newline="") as stream:
             writer = csv.writer(stream)
@@ -111,6 +113,7 @@ class MadeUpClass:
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
+    """Returns the bytes of a zip that holds these files."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():

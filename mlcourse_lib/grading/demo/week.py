@@ -14,7 +14,7 @@ from mlcourse_lib.grading.record.marks import ManualMark, MarkingState
 
 
 def scratch_course(root: Path, name: str, folder: Path) -> Course:
-    """A course of one assignment, which shares nothing with the real class's grading/."""
+    """Copies one assignment into a new course in `folder`, which has a grading/ of its own."""
     source = layout.source_notebook(folder, name).parent
     shutil.copytree(layout.source_notebook(root, name).parent, source)
     for sealed in (root / "solutions").glob(f"{name}.sealed*"):
@@ -34,7 +34,7 @@ def scratch_course(root: Path, name: str, folder: Path) -> Course:
 
 
 def mark_written_answers(course: Course, name: str, leave: int) -> int:
-    """Stands in for the marking page, with made-up marks. Returns how many it gave."""
+    """Gives made-up marks to all written answers but the last `leave`. Returns how many."""
     with course.lock(), course.gradebook() as gradebook:
         hand = HandMarks(gradebook, name)
         awaited = [mark for mark in hand.marks().values() if mark.awaited]

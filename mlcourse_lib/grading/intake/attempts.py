@@ -52,7 +52,9 @@ def moodle_times(
     timed: TimedAttempts = []
     for attempt, own in zip(attempts, times, strict=True):
         unshared = own.difference(*(other for other in times if other is not own))
-        timed += [(attempt, time) for time in sorted(unshared) or [max(own, default=None)]]
+        timed += [(attempt, time) for time in sorted(unshared)]
+        if not unshared:
+            timed.append((attempt, max(own, default=None)))
     latest = max(shown.values(), default=None)
     if not (timed and latest) or latest in [time for _, time in timed]:
         return timed, None

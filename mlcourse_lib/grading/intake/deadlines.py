@@ -68,8 +68,8 @@ class Deadlines:
             typed = term.local(typed.replace(second=typed.second or 59, tzinfo=UTC))
             if self.due and date_text(self.due) != date_text(typed):
                 self.problems.append(
-                    f"{name} is due {date_text(self.due)} in {TERM_FILE}, but {date_text(typed)} in "
-                    "Formgrader. Make them agree, or remove one."
+                    f"{name} is due {date_text(self.due)} in {TERM_FILE}, but "
+                    f"{date_text(typed)} in Formgrader. Make them agree, or remove one."
                 )
             self.due = max(self.due or typed, typed)
             if not term.zone and str(term.policy):

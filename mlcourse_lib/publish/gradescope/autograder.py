@@ -24,7 +24,10 @@ LATER = "Your score, which also counts new inputs, appears when grades are publi
 
 
 def results_for(assignment: Assignment, submission: Path) -> dict[str, Any]:
-    """What is shown at once comes from a run of its own, which holds no hidden test."""
+    """Grades a submission, and returns the content of Gradescope's results.json.
+
+    What students see at once comes from a run of its own, which holds no hidden test.
+    """
     try:
         files = read_folder(submission, [".*"], assignment.limits.submission_mb)
         shown = grade(_as_released(assignment), files)
@@ -50,6 +53,7 @@ def results_for(assignment: Assignment, submission: Path) -> dict[str, Any]:
 
 
 def _as_released(assignment: Assignment) -> Assignment:
+    """Returns the assignment without its hidden tests and sealed files."""
     notebooks = [
         Notebook.of(assignment.name, notebook.name, *[notebook.released] * 3)
         for notebook in assignment.notebooks
@@ -58,6 +62,7 @@ def _as_released(assignment: Assignment) -> Assignment:
 
 
 def _test(exercise: ExerciseOutcome, visibility: str) -> dict[str, Any]:
+    """Converts one exercise's outcome to an entry of Gradescope's list of tests."""
     said = asdict(exercise)
     verdict = Verdict.from_json({field.name: said[field.name] for field in fields(Verdict)})
     review = f"\n  This needs a marker: {exercise.review}" if exercise.review else ""

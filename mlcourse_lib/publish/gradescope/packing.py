@@ -1,6 +1,7 @@
 """The zip that Gradescope builds an autograder from. It holds solutions: it is not for students."""
 
 import io
+import math
 import re
 import sys
 from importlib.metadata import distributions, version
@@ -49,7 +50,7 @@ exec /opt/mlcourse/bin/python -m mlcourse_lib.publish.gradescope.autograder
 
 
 def autograder_zip(assignment: Assignment) -> bytes:
-    """Returns the zip to upload: the scripts, the packages to install, the library and the tests."""
+    """Returns the zip to upload: its scripts, package lists, the library and the assignment."""
     scripts = {
         "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)).encode(),
         "run_autograder": RUN.encode(),
@@ -70,6 +71,13 @@ def autograder_zip(assignment: Assignment) -> bytes:
     return file.getvalue()
 
 
+def timeout_minutes(assignment: Assignment) -> int:
+    """Returns the timeout to set: a submission is graded twice, and each may need a second run."""
+    notebooks = len(assignment.notebooks) * assignment.limits.notebook_seconds
+    cells = sum(slot.seconds or 0 for slot in assignment.slots)
+    return math.ceil(2 * (2 * notebooks + cells) / 60) + 1
+
+
 def _requirements() -> list[str]:
     """Lists the packages that the autograder cannot do without."""
     project = layout.project()
@@ -80,7 +88,7 @@ def _requirements() -> list[str]:
 
 
 def _installed_packages() -> list[str]:
-    """Lists, with versions, the packages that `grade` lets students' code import on this machine."""
+    """Lists, with versions, the packages that students' code can import under `grade`."""
     lines = set()
     for package in distributions():
         # The name of one that came from a folder or from git may be a stranger's in a registry.
