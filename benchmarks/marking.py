@@ -26,13 +26,15 @@ CHECKOUT = Path(__file__).parent.parent
 sys.path.insert(0, str(CHECKOUT))
 
 from mlcourse_lib import layout  # noqa: E402
-from mlcourse_lib.grading.present.report import similarity, write_report  # noqa: E402
+from mlcourse_lib.grading.present.report import similarity  # noqa: E402
+from mlcourse_lib.grading.present.report.page import write_report  # noqa: E402
+from mlcourse_lib.grading.record.class_grades import read_class_grades  # noqa: E402
 from tests.browser.harness import launch_chromium, new_page, serve  # noqa: E402
 from tests.grading.marking import independent  # noqa: E402
 from tests.grading.marking.week import Week  # noqa: E402
 
 NAME = "01_regression"
-GOAL = 10
+GOAL = 30
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -163,7 +165,8 @@ def main() -> None:
     time_similarity()
     with tempfile.TemporaryDirectory() as folder:
         week = made_up_class(options.keep or Path(folder), size)
-        print(f"The report on {size} takes {seconds(lambda: write_report(week.root, NAME)):.2f} s.")
+        taken = seconds(lambda: write_report(week.course, read_class_grades(week.course, NAME)))
+        print(f"The report on {size} takes {taken:.2f} s.")
         with launch_chromium() as browser:
             ours = median(time_ours(new_page(browser), week, steps))
             theirs = median(time_formgrader(new_page(browser), week, steps))

@@ -35,7 +35,8 @@ def grade(
         warm_up()
 
     from mlcourse_lib.grading.course import open_course
-    from mlcourse_lib.grading.present.report import write_report
+    from mlcourse_lib.grading.present.report.page import write_report
+    from mlcourse_lib.grading.record.class_grades import read_class_grades
     from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
@@ -43,7 +44,7 @@ def grade(
         summary = run_with_progress(
             course, name, students=student, force=force, jobs=jobs, scheduler=scheduler
         )
-        report = write_report(root, name)
+        report = write_report(course, read_class_grades(course, name))
 
     outcomes, skipped = summary.outcomes, set(summary.skipped)
     failed = [f"{who}: {o.ungradable}" for who, o in outcomes.items() if o.ungradable]

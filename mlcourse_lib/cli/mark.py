@@ -52,16 +52,20 @@ def mark(
     if output and any(map(output.resolve().is_relative_to, shared)):
         raise CourseError(f"Files in {output} can reach students. Try `-o grading/assistants`.")
 
+    from mlcourse_lib.grading.assignment.source import load_assignment
     from mlcourse_lib.grading.course import open_course
     from mlcourse_lib.grading.present.marking import sharing
-    from mlcourse_lib.grading.present.marking.page import MarkingPage, update_rubrics
+    from mlcourse_lib.grading.present.marking.page import MarkingPage
     from mlcourse_lib.grading.record.backups import back_up_gradebook
+    from mlcourse_lib.grading.record.rubric_store import follow_schemes
     from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
     with course.lock():
         back_up_gradebook(course)
-        show_list("The rubric", update_rubrics(course, name), "cyan")
+        with course.gradebook() as gradebook:
+            notes = follow_schemes(gradebook, load_assignment(course, name))
+        show_list("The rubric", notes, "cyan")
         merged = sharing.merge(course, name, files) if files else None
         page = None if merged else MarkingPage(course, name, student)
     if page and page.not_graded and not student:
@@ -116,7 +120,7 @@ def _serve(
 def _refresh(course: "Course", name: str) -> None:
     """Brings late penalties, feedback pages and the report up to date with the marks."""
     from mlcourse_lib.grading.present.feedback.pages import write_feedback
-    from mlcourse_lib.grading.present.report.page import write_page
+    from mlcourse_lib.grading.present.report.page import write_report
     from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
     from mlcourse_lib.grading.record.late import mirror_deadlines
 
@@ -124,7 +128,7 @@ def _refresh(course: "Course", name: str) -> None:
         mirror_deadlines(course, name)
         grades = read_class_grades(course, name)
         write_feedback(course, name, grades=grades)
-        report = write_page(course, grades)
+        report = write_report(course, grades)
     left = len(grades.having(Status.AWAITING_MARKS))
     typer.echo(f"Students who still await a mark: {left}.")
     typer.echo(f"The feedback and {report} are up to date.")

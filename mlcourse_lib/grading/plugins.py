@@ -20,7 +20,8 @@ from mlcourse_lib.grading.course import Course, migrated
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.present.feedback.pages import Pages
 from mlcourse_lib.grading.record.class_grades import read_class_grades
-from mlcourse_lib.grading.record.grader import Grader, sync_assignment
+from mlcourse_lib.grading.record.gradebook import sync_assignment
+from mlcourse_lib.grading.record.grader import Grader
 from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.refusals import Refusal, WithoutTraceback
 from mlcourse_lib.grading.run.pools import local_pool

@@ -13,7 +13,7 @@ from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.editions import WrongEdition, check_edition
 from mlcourse_lib.grading.intake.term import TEMPLATE, TERM_FILE, read_term
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.grader import sync_assignment
+from mlcourse_lib.grading.record.gradebook import sync_assignment
 from mlcourse_lib.grading.record.marks import class_marks
 
 

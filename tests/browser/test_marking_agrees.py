@@ -9,8 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
+from mlcourse_lib.checks import State, Verdict
 from tests.browser.test_marking import POINTS, author, class_of, press, saved, watch
-from tests.grading.marking.week import NAME, SQUARES, Week, change, data_of, marks_file
+from tests.grading.marking.week import NAME, SQUARES, Week, change, data_of, marks_file, pdf_of
 
 STUDENTS = ("ada", "bob", "cy")
 
@@ -159,6 +160,41 @@ def test_a_table_that_is_too_wide_for_its_column_gets_more_room(page, week):
     with week.serving(student="bob") as server:
         page.goto(server.url)
         expect(page.locator("#answer td").last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.slow
+def test_the_keys_come_back_after_a_click_in_a_pdf(page, week):
+    week.hand_in("bob", files={"report.pdf": pdf_of("A derivation on paper")})
+    week.grade()
+    with week.serving(student="bob") as server:
+        page.goto(server.url)
+        page.locator("iframe[src]").click()
+        expect(page.locator("#in-pdf")).to_be_visible()
+        page.locator("#items").hover()
+        expect(page.locator("#in-pdf")).to_be_hidden()
+        press(page, "1")
+        expect(page.locator("#score")).to_have_value("2")
+
+
+@pytest.mark.slow
+def test_work_that_grading_sends_to_a_person_is_held_back_until_it_is_settled(page, week):
+    passed = Verdict("double", State.PASSED)._repr_mimebundle_()
+    outputs = {"outputs": [new_output("display_data", passed)]}
+    week.hand_in("bob", line="import not_installed_here; return x + x", check_double=outputs)
+    week.grade()
+    assert week.exported()["bob"] is None
+    assert "A person will mark this" in week.feedback("bob")
+    with week.serving() as server:
+        page.goto(server.url)
+        expect(page.locator("#answer .notice").first).to_contain_text("not_installed_here")
+        expect(page.locator(".verdict b")).to_have_text(
+            ["In grading: wrong, 0 of 6.", "As saved in their notebook: passed, 6 of 6."]
+        )
+        expect(page.locator("#answer")).to_contain_text("return x + x")
+        press(page, "a")
+        saved(page)
+    assert "3 unchanged" in week.grade()
+    assert week.exported()["bob"] == 6
 
 
 class Session:

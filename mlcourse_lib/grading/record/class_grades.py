@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.intake.classlist import Student
@@ -64,6 +65,7 @@ class ClassGrades:
     unplaced: list[str]
     deadline_problems: list[str]
     rubrics: dict[str, list[Item]]
+    assignment: Assignment
 
     def having(self, status: Status) -> list[StudentGrade]:
         """Returns the students who have this status."""
@@ -105,7 +107,9 @@ def read_class_grades(
             grade.reply_prefix = next(filter(None, prefixes), "")
         grades.append(grade)
     grades.sort(key=lambda grade: (grade.name.casefold(), grade.student))
-    return ClassGrades(name, sum(maxima), grades, entries.unplaced, entries.problems, rubrics)
+    return ClassGrades(
+        name, sum(maxima), grades, entries.unplaced, entries.problems, rubrics, assignment
+    )
 
 
 def penalty(entry: Submission, marks: Collection[Mark]) -> float:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -10,11 +10,12 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 
-from mlcourse_lib.grading.assignment.model import cell_key
+from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.record import marks
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.marks import cell_keys, class_query, graded_cells
+from mlcourse_lib.grading.record.rubric_store import follow_schemes
 from mlcourse_lib.grading.record.tables import Provenance
 from mlcourse_lib.grading.run.grading import Graded
 
@@ -75,35 +76,26 @@ def _add_submissions(gradebook: Gradebook, name: str, batch: dict[str, Graded]) 
             db.add(SubmittedNotebook(id=own, assignment_id=submission, notebook_id=notebook.id))
             for kind, _, parts in KINDS:
                 cells = [cell for cell in notebook._base_cells if isinstance(cell, kind)]
-                db.add_all(_blank(part, cell.id, own) for cell in cells for part in parts)
+                db.add_all(_empty_row(part, cell.id, own) for cell in cells for part in parts)
 
 
-def _blank(part: Any, cell_id: str, submitted_notebook: str) -> Any:
-    return part(id=api.new_uuid(), cell_id=cell_id, notebook_id=submitted_notebook)
+def _empty_row(table: Any, cell_id: str, submitted_notebook_id: str) -> Any:
+    """Makes an empty Grade or Comment (`table`) for one cell of a submitted notebook."""
+    return table(id=api.new_uuid(), cell_id=cell_id, notebook_id=submitted_notebook_id)
 
 
-def sync_cells(
-    course: Course,
-    gradebook: Gradebook,
-    name: str,
-    notebooks: Mapping[str, NotebookNode],
-) -> list[str]:
-    """Updates the gradebook's cells to match `notebooks`, and says what became of manual marks.
+def sync_assignment(course: Course, gradebook: Gradebook, source: Assignment) -> list[str]:
+    """Updates the gradebook's cells and rubrics from the source, and says what became of marks.
 
-    Unlike nbgrader, it works after grading too. The notebooks have been through ComputeChecksums.
+    Unlike nbgrader's own update, it works after grading too.
     """
-    db = gradebook.db
+    db, name = gradebook.db, source.name
+    notebooks: dict[str, Any] = {notebook.name: notebook.node for notebook in source.notebooks}
     assignment = db.query(api.Assignment).filter_by(name=name).one_or_none()
     assignment = assignment or gradebook.add_assignment(name)
-    before = {key: cell.max_score for key, cell in graded_cells(gradebook, name).items()}
-    after = {
-        cell_key(name, title, cell_id): float(cell.metadata.nbgrader.points)
-        for title, notebook in notebooks.items()
-        for cell_id, cell in _cells(notebook.cells).items()
-        if utils.is_grade(cell) or utils.is_task(cell)
-    }
+    before = {(key, cell.max_score) for key, cell in graded_cells(gradebook, name).items()}
     backup = None
-    if before.items() - after.items() and assignment.num_submissions:
+    if before - {(slot.key, slot.points) for slot in source.slots} and assignment.num_submissions:
         backup = back_up_gradebook(course, keep=True)
 
     rows = {row.name: row for row in assignment.notebooks}
@@ -112,7 +104,7 @@ def sync_cells(
     for title, notebook in notebooks.items():
         row = rows.get(title)
         if row is None:  # a notebook that shares cells with one that has gone was renamed
-            ids = set(_cells(notebook.cells))
+            ids = set(_stored_cells(notebook.cells))
             row = next((old for old in gone if ids & {c.name for c in old.source_cells}), None)
             gone = [old for old in gone if old is not row]
         row = row or api.Notebook(assignment=assignment)
@@ -128,10 +120,11 @@ def sync_cells(
     notes = [f"{what} ({count})." for what, count in changes.items()]
     if backup:
         notes.append(f"The gradebook as it was: grading/backups/{backup.name}")
-    return notes
+    return notes + follow_schemes(gradebook, source)
 
 
-def _cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:
+def _stored_cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:
+    """Returns the cells that nbgrader stores (locked, answer and task cells), by grade id."""
     return {
         cell.metadata.nbgrader.grade_id: cell
         for cell in cells
@@ -142,45 +135,36 @@ def _cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:
 def _sync_notebook(
     db: Any, notebook: Any, all_cells: list[NotebookNode], changes: Counter[str]
 ) -> None:
-    def rows(kind: Any) -> dict[str, Any]:
-        return {row.name: row for row in db.query(kind).filter_by(notebook_id=notebook.id)}
-
-    def marked(row: Any) -> list[tuple[Any, Any]]:
-        by_hand = Grade.manual_score.is_not(None) | (Grade.extra_credit != 0)
-        query = db.query(Grade, Provenance).outerjoin(Provenance, Provenance.id == Grade.id)
-        found = query.filter(Grade.cell_id == row.id, by_hand)
-        return [(grade, provenance or Provenance(id=grade.id)) for grade, provenance in found]
-
-    sources, cells = rows(api.SourceCell), _cells(all_cells)
+    """Updates one notebook's cells in the gradebook, and counts affected marks in `changes`."""
+    stored = db.query(api.SourceCell).filter_by(notebook_id=notebook.id)
+    sources, cells = {row.name: row for row in stored}, _stored_cells(all_cells)
     renamed = _renamed(sources, all_cells)
+    submitted = db.query(SubmittedNotebook.id).filter_by(notebook_id=notebook.id)
     for kind, is_kind, parts in KINDS:
-        existing = {renamed.get(title, title): row for title, row in rows(kind).items()}
+        rows = db.query(kind).filter_by(notebook_id=notebook.id)
+        existing = {renamed.get(row.name, row.name): row for row in rows}
         for title, cell in cells.items():
             if not is_kind(cell):
                 continue
-            row = existing.pop(title, None)
+            row, affected = existing.pop(title, None), []
+            points = float(cell.metadata.nbgrader.get("points", 0))
             if row is None:
-                submitted = db.query(SubmittedNotebook.id).filter_by(notebook_id=notebook.id).all()
                 row = kind(id=api.new_uuid(), name=title, notebook_id=notebook.id)
-                db.add_all([row, *(_blank(p, row.id, own) for (own,) in submitted for p in parts)])
-                affected = []
-            elif Grade in parts:
-                is_same = (row.name, row.max_score) == (title, cell.metadata.nbgrader.points)
-                affected = [] if is_same else marked(row)
-            else:
-                affected = []
+                empty = [_empty_row(p, row.id, own) for (own,) in submitted for p in parts]
+                db.add_all([row, *empty])
+            elif Grade in parts and (row.name, row.max_score) != (title, points):
+                affected = _marked_grades(db, row)
             for grade, provenance in affected:
                 marks.remember_what_was_marked(grade, provenance, row)
             row.name = title
             if Grade in parts:
-                row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
+                row.max_score, row.cell_type = points, cell.cell_type
             for grade, provenance in affected:
                 marks.update_review_flag(grade, provenance, row)
-                db.add(provenance)
                 if grade.needs_manual_grade:
                     changes[f"`{title}` has changed. Its marks are kept, and await review"] += 1
         for row in existing.values():
-            if lost := len(marked(row)):
+            if lost := len(_marked_grades(db, row)):
                 changes[f"`{row.name}` is gone, and with it its manual marks"] = lost
             for part in parts:
                 db.query(part).filter_by(cell_id=row.id).delete()
@@ -196,12 +180,19 @@ def _sync_notebook(
         db.delete(row)
 
 
+def _marked_grades(db: Any, cell: Any) -> list[tuple[Grade, Provenance]]:
+    """Returns a cell's Grades that have a manual score or extra credit, with their Provenance."""
+    is_marked = Grade.manual_score.is_not(None) | (Grade.extra_credit != 0)
+    grades = db.query(Grade).filter(Grade.cell_id == cell.id, is_marked).all()
+    return [(grade, db.merge(Provenance(id=grade.id))) for grade in grades]
+
+
 def _renamed(sources: dict[str, Any], cells: list[NotebookNode]) -> dict[str, str]:
     """Maps each cell id that has gone to the new id of the same cell. A person reviews its marks.
 
     A new id is a new question, unless its text is nearly the same as an old question's.
     """
-    ids, pairs = _cells(cells), []
+    ids, pairs = _stored_cells(cells), []
     gone = [row for title, row in sources.items() if title not in ids]
     for before, cell in zip([None, *cells], cells, strict=False):
         title = cell.metadata.get("nbgrader", {}).get("grade_id")

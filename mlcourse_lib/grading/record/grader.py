@@ -17,7 +17,7 @@ from mlcourse_lib.grading.intake.editions import check_edition
 from mlcourse_lib.grading.limits import Postponed, Ungradable, text
 from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
 from mlcourse_lib.grading.record.backups import back_up_gradebook
-from mlcourse_lib.grading.record.gradebook import save_scores, sync_cells
+from mlcourse_lib.grading.record.gradebook import save_scores, sync_assignment
 from mlcourse_lib.grading.record.marks import class_marks
 from mlcourse_lib.grading.record.outcomes import (
     Outcome,
@@ -28,19 +28,11 @@ from mlcourse_lib.grading.record.outcomes import (
     read_submission,
     store_outcome,
 )
-from mlcourse_lib.grading.record.rubric_store import follow_schemes
 from mlcourse_lib.grading.run import grading
 from mlcourse_lib.grading.run.grading import Graded
 from mlcourse_lib.grading.run.pools import Pool
 
 SECONDS_BETWEEN_COMMITS = 2
-
-
-def sync_assignment(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[str]:
-    """Updates the gradebook's cells and rubrics from the source. Says what became of the marks."""
-    nodes: dict[str, Any] = {notebook.name: notebook.node for notebook in assignment.notebooks}
-    notes = sync_cells(course, gradebook, assignment.name, nodes)
-    return notes + follow_schemes(gradebook, assignment)
 
 
 class Grader:
@@ -61,10 +53,11 @@ class Grader:
             student: outcome
             for student, outcome in read_outcomes(self._gradebook, name, students).items()
             if outcome.grader == grader_digest()
-            # A package that was missing may have been installed since.
-            and not (outcome.ungradable or any(exercise.review for exercise in outcome.exercises))
+            and not outcome.ungradable
             and all(course.autograded(student, name, n.name).exists() for n in notebooks)
             and is_current(course, self._assignment, outcome, marks.get(student, {}))
+            # The cause for asking a person, such as a missing package, may have gone since.
+            and not any(e.review and marks[student][e.cell].awaited for e in outcome.exercises)
         }
 
     def try_model_solution(self, pool: Pool) -> None:

@@ -17,7 +17,7 @@ from sqlalchemy import select
 
 from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.record.marks import graded_cells, update_review_flag
-from mlcourse_lib.grading.record.rubric import WrittenItem, parse_scheme
+from mlcourse_lib.grading.record.rubric import WrittenItem, parse_scheme, scheme_faults
 from mlcourse_lib.grading.record.tables import Provenance, StoredRubric, TickedItems
 
 SAME_ITEM_REWORDED = 0.6
@@ -114,12 +114,13 @@ def _counts_down(items: Sequence[Item]) -> bool:
 
 
 def follow_schemes(gradebook: Gradebook, assignment: Assignment) -> list[str]:
-    """Updates each rubric from the source's mark scheme, and says how many marks that affected."""
+    """Updates each rubric from its mark scheme. Lists the scheme's faults and marks affected."""
     cells, notes = graded_cells(gradebook, assignment.name), []
     for slot in (slot for slot in assignment.slots if slot.is_manual and slot.key in cells):
         items = parse_scheme(slot.solution).items
         if changed := Rubric(gradebook, cells[slot.key]).follow(items):
             notes.append(f"The rubric of `{slot.key}` has changed. Marks affected: {changed}.")
+        notes += [f"`{slot.key}`: {f}" for f in scheme_faults(slot.solution, slot.points or 0)]
     gradebook.db.commit()
     return notes
 

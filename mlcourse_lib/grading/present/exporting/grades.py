@@ -20,7 +20,7 @@ from mlcourse_lib.grading.present.exporting.into import Filled, fill_in, match_r
 from mlcourse_lib.grading.present.exporting.plain import final_grades, plain_csv, term_csv
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
-from mlcourse_lib.grading.present.report.page import write_page
+from mlcourse_lib.grading.present.report.page import write_report
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.class_grades import ClassGrades, Status
 from mlcourse_lib.grading.record.late import mirror_deadlines
@@ -62,7 +62,7 @@ def export_grades(
         if sheet and chosen:
             comments = comment_texts(grades) if sheet.comment_column else {}
             filled = fill_in(grades, sheet, chosen, open_class(course, name)[0], comments)
-        _write_pages(course, [grades])
+        _write_reports(course, [grades])
         write_whole(output, filled.content if filled else plain_csv([grades]))
         if feedback:
             write_whole(feedback, _feedback_zip(course, grades))
@@ -76,7 +76,7 @@ def export_term(course: Course, output: Path) -> list[ClassGrades]:
         if not names:
             raise CourseError("Nothing has been collected, so there is nothing to export.")
         term = [_checked_grades(course, name) for name in names]
-        _write_pages(course, term)
+        _write_reports(course, term)
         write_whole(output, term_csv(term))
     return term
 
@@ -93,12 +93,12 @@ def _checked_grades(course: Course, name: str) -> ClassGrades:
     return final_grades(course, name)
 
 
-def _write_pages(course: Course, assignments: list[ClassGrades]) -> None:
+def _write_reports(course: Course, assignments: list[ClassGrades]) -> None:
     """Rewrites the feedback pages, the report and nbgrader's late penalties from these grades."""
     for grades in assignments:
         mirror_deadlines(course, grades.name)
         write_feedback(course, grades.name, grades=grades)
-        write_page(course, grades)
+        write_report(course, grades)
 
 
 def _feedback_zip(course: Course, grades: ClassGrades) -> bytes:

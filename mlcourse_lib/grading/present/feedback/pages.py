@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
@@ -66,7 +65,7 @@ class Pages:
 
     def __init__(self, course: Course, grades: ClassGrades) -> None:
         self._course, self.grades = course, grades
-        self.assignment = load_assignment(course, grades.name)
+        self.assignment = grades.assignment
         self._parts = outline(self.assignment)
         self._results = class_results(grades)
         asked = [(part.key, part.title, part.statement) for part in self._parts]

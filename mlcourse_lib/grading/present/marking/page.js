@@ -94,7 +94,9 @@ function showAnswer() {
   const main = document.querySelector("main");
   main.classList.remove("wide");
   const isCut = (node) => node.scrollWidth > node.clientWidth;
-  main.classList.toggle("wide", !!$("answer").querySelector(".attached") || [...$("answer").querySelectorAll("table, .outputs pre")].some(isCut));
+  const tables = [...$("answer").querySelectorAll("table, .outputs pre")];
+  main.classList.toggle("wide", !!$("answer").querySelector(".attached") || tables.some(isCut));
+  for (const table of tables.filter(isCut)) table.before(element("div", { className: "more" }, "Scroll sideways for more columns →"));
 }
 
 // The browser's own viewer gets a copy of the PDF, so that the PDF cannot read the token from its address.
@@ -105,8 +107,6 @@ async function showPdf(frame) {
     if (!response.ok) throw new Error(await response.text());
     const copy = new Blob([await response.arrayBuffer()], { type: "application/pdf" });
     if (frame.isConnected) frame.src = `${URL.createObjectURL(copy)}#navpanes=0&pagemode=none&view=FitH`;
-    // The viewer takes the keys once it is clicked. They come back when the pointer leaves it.
-    frame.onpointerleave = () => document.activeElement === frame && leaveField();
   } catch (error) {
     frame.replaceWith(element("p", { className: "notice" }, `This PDF is not shown. ${error.message} Its name above is a link to it.`));
   }
@@ -363,6 +363,13 @@ addEventListener("keydown", (event) => {
 for (const button of document.querySelectorAll("[data-key]")) {
   button.onclick = () => (button.blur(), actions[button.dataset.key]());
 }
+// A PDF viewer takes the keys once it is clicked. They come back when the pointer leaves it.
+const isInPdf = () => document.activeElement?.tagName === "IFRAME";
+addEventListener("blur", () => setTimeout(() => ($("in-pdf").hidden = !isInPdf())));
+addEventListener("pointermove", () => {
+  if (isInPdf()) window.focus(), leaveField();
+  $("in-pdf").hidden = true;
+});
 $("comment").oninput = () => change({ comment: $("comment").value.toWellFormed() });
 $("score").oninput = () => typedScore() !== null && giveScore(typedScore());
 $("score").onfocus = () => ((view.before = current().state.mark), (view.warning = ""));

@@ -15,7 +15,6 @@ from markupsafe import Markup
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.model import Kind
-from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.marking.answers import PageFiles, answer_html
 from mlcourse_lib.grading.present.outline import Part, outline
@@ -25,33 +24,19 @@ from mlcourse_lib.grading.present.text.typed import typed_html, typed_line
 from mlcourse_lib.grading.present.work import Work, source
 from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
 from mlcourse_lib.grading.record.marks import Mark
-from mlcourse_lib.grading.record.rubric import parse_scheme, scheme_faults
-from mlcourse_lib.grading.record.rubric_store import follow_schemes
+from mlcourse_lib.grading.record.rubric import parse_scheme
 
 FORMAT = "mlcourse marks 1"
 BY_STUDENT = attrgetter("student")
-
-
-def update_rubrics(course: Course, name: str) -> list[str]:
-    """Updates the gradebook's rubrics from the source, and lists changes and faults in them."""
-    assignment = load_assignment(course, name)
-    with course.gradebook() as gradebook:
-        notes = follow_schemes(gradebook, assignment)
-    return notes + [
-        f"`{slot.key}`: {fault}"
-        for slot in assignment.slots
-        if slot.is_manual
-        for fault in scheme_faults(slot.solution, slot.points or 0)
-    ]
 
 
 class MarkingPage:
     """The class's answers that a person marks, or all the work of one `student`."""
 
     def __init__(self, course: Course, name: str, student: str | None = None) -> None:
-        self._course, self._assignment = course, load_assignment(course, name)
-        self._parts, self._student = {p.key: p for p in outline(self._assignment)}, student
         self._grades = grades = read_class_grades(course, name)
+        self._course, self._assignment, self._student = course, grades.assignment, student
+        self._parts = {part.key: part for part in outline(grades.assignment)}
         self._students = {s.student: s for s in grades.students if s.points is not None}
         self.not_graded = len(grades.having(Status.NOT_GRADED))
         if student and student not in self._students:

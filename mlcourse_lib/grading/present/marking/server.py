@@ -4,27 +4,26 @@ import os
 import secrets
 import threading
 import zlib
-from collections.abc import Callable
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
+from socketserver import ThreadingMixIn
 from typing import Annotated, Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
 import msgspec
 
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.marking.answers import PageFiles
-from mlcourse_lib.grading.present.marking.page import MarkingPage, mark_data, update_rubrics
+from mlcourse_lib.grading.present.marking.page import MarkingPage, mark_data
 from mlcourse_lib.grading.present.marking.sharing import LARGEST_MARKS_FILE, read_marks
 from mlcourse_lib.grading.present.pictures import read_content
 from mlcourse_lib.grading.record.hand_marks import HandMarks
 from mlcourse_lib.grading.record.rubric import MOST_ITEMS
-from mlcourse_lib.grading.record.rubric_store import Rubric
+from mlcourse_lib.grading.record.rubric_store import Rubric, follow_schemes
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 30_000)
-Reply = tuple[str, bytes]
 
 
 class EditedItem(msgspec.Struct):
@@ -39,7 +38,7 @@ class RubricEdit(msgspec.Struct):
     items: list[EditedItem]
 
 
-class MarkingServer(ThreadingTCPServer):
+class MarkingServer(ThreadingMixIn, WSGIServer):
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
 
@@ -55,38 +54,52 @@ class MarkingServer(ThreadingTCPServer):
         secret.write_text(self.token, "ascii")
         usual = PORTS[zlib.crc32(f"{course.root} {name}{student or ''}".encode()) % len(PORTS)]
         try:
-            super().__init__((HOST, usual if port is None else port), _Handler)
+            super().__init__((HOST, usual if port is None else port), _QuietHandler)
         except OSError as error:
             if port is not None:
                 raise CourseError(f"Port {port} cannot be used: {error.strerror}.") from None
-            super().__init__((HOST, 0), _Handler)
+            super().__init__((HOST, 0), _QuietHandler)
+        self.url = f"http://{HOST}:{self.server_port}/?token={self.token}"
+        self.set_app(self._respond)
 
-    @property
-    def url(self) -> str:
-        """The page's address, with the token."""
-        return f"http://{HOST}:{self.server_address[1]}/?token={self.token}"
+    def _respond(self, request: dict[str, Any], start_response: Any) -> list[bytes]:
+        """The WSGI application: checks the token, and sends the reply or a plain-text error."""
+        token = parse_qs(request["QUERY_STRING"]).get("token", [""])[0]
+        path, kind = request["PATH_INFO"].removeprefix("/"), "text/plain; charset=utf-8"
+        status, content = "403 Forbidden", b"Open the address that `mlcourse mark` printed."
+        if secrets.compare_digest(token.encode(), self.token.encode()):
+            try:
+                status, (kind, content) = "200 OK", self._reply(path, request)
+            except (CourseError, OSError, ValueError, msgspec.DecodeError) as error:
+                status, content = "409 Conflict", str(error).encode()
+        headers = {"Content-Type": kind, "X-Content-Type-Options": "nosniff"}
+        headers["Cache-Control"] = "no-store"
+        if path in self._files.found and status == "200 OK":
+            headers["Cache-Control"] = "private, max-age=300"
+            # A student's SVG, opened in a tab of its own, must not run a script.
+            headers["Content-Security-Policy"] = "sandbox; default-src 'none'"
+        start_response(status, list(headers.items()))
+        return [content]
 
-    def get(self, path: str) -> Reply | None:
-        """Returns the media type and content of the page or of one of its files, or None."""
+    def _reply(self, path: str, request: dict[str, Any]) -> tuple[str, bytes]:
+        """Returns the media type and content of a file, of the page, or of the reply to a POST."""
+        course, name = self._course, self._name
         if file := self._files.found.get(path):
             return file[0], read_content(file[1])
-        if path:
-            return None
-        with self._one_request, self._course.lock():
-            update_rubrics(self._course, self._name)
-            page = MarkingPage(self._course, self._name, self._student)
+        posts = {"marks": self._save_marks, "rubric": self._save_rubric, "state": self._state}
+        size = int(request.get("CONTENT_LENGTH") or 0)
+        if path not in ("", *posts) or not 0 <= size <= LARGEST_MARKS_FILE:
+            raise CourseError("There is no such page, or the request is too large.")
+        body = request["wsgi.input"].read(size)
+        with self._one_request, course.lock(), course.gradebook() as gradebook:
+            if path:
+                reply = posts[path](HandMarks(gradebook, name), body)
+                gradebook.db.commit()
+                return "application/json", msgspec.json.encode(reply)
+            follow_schemes(gradebook, load_assignment(course, name))
+            page = MarkingPage(course, name, self._student)
             html = page.html(page.marks, self._files, self.token, marker=self._marker)
         return "text/html; charset=utf-8", html.encode()
-
-    def post(self, path: str, body: bytes) -> Reply | None:
-        """Handles a request in one transaction. Returns JSON, or None for a bad path."""
-        handlers = {"marks": self._save_marks, "rubric": self._save_rubric, "state": self._state}
-        if path not in handlers:
-            return None
-        with self._one_request, self._course.lock(), self._course.gradebook() as gradebook:
-            reply = handlers[path](HandMarks(gradebook, self._name), body)
-            gradebook.db.commit()
-        return "application/json", msgspec.json.encode(reply)
 
     def _save_marks(self, hand: HandMarks, body: bytes) -> Any:
         """Applies the page's changes. Returns for each any refusal, and the mark as now stored."""
@@ -125,57 +138,6 @@ def _edited_items(rubric: Rubric) -> list[EditedItem]:
     return [EditedItem(item.id, item.points, item.text) for item in rubric.items]
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: MarkingServer
-
-    def do_GET(self) -> None:
-        """Sends the page or a file."""
-        self._respond(self.server.get)
-
-    def do_POST(self) -> None:
-        """Handles a request that saves or reads marks."""
-        self._respond(lambda path: self.server.post(path, self._body()))
-
-    def _body(self) -> bytes:
-        """Reads the request's body, unless it is too large."""
-        size = int(self.headers.get("Content-Length", 0))
-        if not 0 <= size <= LARGEST_MARKS_FILE:
-            raise CourseError("The request is too large.")
-        return self.rfile.read(size)
-
-    def _respond(self, handle: Callable[[str], Reply | None]) -> None:
-        """Checks the token, calls `handle` with the path, and sends its reply or its error."""
-        address = urlsplit(self.path)
-        token = parse_qs(address.query).get("token", [""])[0]
-        if not secrets.compare_digest(token.encode(), self.server.token.encode()):
-            return self._refuse(
-                403, "Open the address that `mlcourse mark` printed, with its token."
-            )
-        try:
-            reply = handle(address.path.removeprefix("/"))
-        except (CourseError, OSError, ValueError, msgspec.DecodeError) as error:
-            return self._refuse(409, str(error))
-        return self._send(200, *reply) if reply else self._refuse(404, "There is no such page.")
-
-    def _refuse(self, status: int, words: str) -> None:
-        """Sends an error status with a plain-text message."""
-        self._send(status, "text/plain; charset=utf-8", words.encode())
-
-    def _send(self, status: int, kind: str, content: bytes) -> None:
-        """Sends a response. Only a student's files may be cached."""
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("X-Content-Type-Options", "nosniff")
-        is_file = status == 200 and self.path.startswith("/file-")
-        self.send_header("Cache-Control", "private, max-age=300" if is_file else "no-store")
-        if is_file:  # a student's SVG, opened in a tab of its own, must not run a script
-            self.send_header("Content-Security-Policy", "sandbox; default-src 'none'")
-        try:
-            self.end_headers()
-            self.wfile.write(content)
-        except ConnectionError:
-            pass  # the page was reloaded, and sends again what it has not heard back on
-
+class _QuietHandler(WSGIRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         """Logs nothing, because every address holds the token."""

@@ -7,7 +7,6 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
@@ -42,10 +41,10 @@ def report_path(course: Course, name: str) -> Path:
     return course.root / "grading" / "reports" / f"{name}.html"
 
 
-def write_page(course: Course, grades: ClassGrades) -> Path:
+def write_report(course: Course, grades: ClassGrades) -> Path:
     """Writes the class report for these grades, and returns its path."""
     name, students = grades.name, grades.students
-    path, assignment = report_path(course, name), load_assignment(course, name)
+    path, assignment = report_path(course, name), grades.assignment
     parts = outline(assignment)
     results = class_results(grades)
     scored = [s for s in students if s.student in results]
