@@ -32,7 +32,7 @@ def split_by_time() -> None:
 def preprocessing() -> None:
     """Four rows before and after one-hot encoding and imputation."""
     d = Diagram(4.8)
-    raw = [["JFK", 20], ["LGA", "NaN"], ["JFK", 35], ["EWR", 24]]
+    raw = [["JFK", "20"], ["LGA", "NaN"], ["JFK", "35"], ["EWR", "24"]]
     features = [[0, 1, 0, 20, 0], [0, 0, 1, 24, 1], [0, 1, 0, 35, 0], [1, 0, 0, 24, 0]]
     d.grid(0.2, 3.4, raw, (1.4, 0.8), {(1, 1): MODEL})
     d.grid(4.3, 3.4, features, (1.5, 0.8), {(1, 3): MODEL, (1, 4): MODEL})
