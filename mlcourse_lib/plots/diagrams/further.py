@@ -50,7 +50,7 @@ def last_segment() -> None:
     for time, name in [(1, "1"), (7, "$s$"), (8, "$s + 1$"), (11, "$t$")]:
         diagram.text(time + (0.15 if time == 8 else 0), 2, name)
     diagram.box(4, 0.9, "the best cuts of the first $s$ values\ncost $J(s)$", (6.8, 1.4))
-    diagram.box(9.6, 0.9, "the last segment\nerror$(s, t) + \\lambda$", (4, 1.4), VALIDATION)
+    diagram.box(9.6, 0.9, "the last segment\nits error + $\\lambda$", (4, 1.4), VALIDATION)
 
 
 def itemset_lattice() -> None:
