@@ -107,8 +107,8 @@ def assemble(
     fill(chosen, [pool for pool in pools if not pool[0].is_problem], minutes)
     if minutes_of(chosen) < LEAST_FILLED * minutes:
         raise CourseError(
-            f"These lessons have questions for {minutes_of(chosen):.0f} minutes, in versions that "
-            "differ. Name more lessons, or ask for fewer minutes or versions."
+            f"These lessons have questions for only {minutes_of(chosen):.0f} minutes. "
+            "Name more lessons, or ask for fewer minutes or versions."
         )
     chosen.sort(key=lambda p: (p[0].is_problem, p[0].lesson, p[0].section.positions.start))
     columns = [_deal(pool, versions, rng) for pool in chosen]

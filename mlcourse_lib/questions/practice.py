@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from mlcourse_lib import layout
-from mlcourse_lib.errors import CourseError
 from mlcourse_lib.questions.bank import BankQuestion, read_bank
 from mlcourse_lib.questions.model import Choice, Number, Variant
 from mlcourse_lib.questions.rendering import picture_html, to_html, to_png
@@ -48,15 +47,21 @@ def _page(typed: Sequence[str], mixed: bool) -> Quiz:
     root = layout.find_root("course")
     names = layout.lesson_names(root)
     lessons = [layout.resolve_name(name, names) for name in typed] or names
-    questions = [q for q in read_bank(root, lessons).questions if not q.is_problem]
+    questions = read_bank(root, lessons).questions
     if not questions:
-        raise CourseError(f"{root / 'course' / 'questions'} has no questions for this quiz.")
+        return Quiz("<p>This lesson has no questions.</p>")
     seed = int(os.environ.get(SEED_VARIABLE) or secrets.randbelow(10**6))
+    return Quiz(quiz_html(questions, mixed, seed))
+
+
+def quiz_html(questions: Sequence[BankQuestion], mixed: bool, seed: int) -> str:
+    """Write the quiz with its style and script. `mixed` makes it a revision of several lessons."""
+    questions = [question for question in questions if not question.is_problem]
     content = {"mixed": mixed, "questions": [_describe(question, seed) for question in questions]}
     # Compressed, because a notebook saves its outputs.
     packed = base64.b64encode(gzip.compress(json.dumps(content).encode(), mtime=0)).decode()
     style, script = ((PAGE / name).read_text("utf-8") for name in ("quiz.css", "quiz.js"))
-    return Quiz(
+    return (
         f'<style>{style}</style><mlcourse-quiz data-content="{packed}">'
         f"Run this cell to start the quiz.</mlcourse-quiz><script>{script}</script>"
     )

@@ -2,13 +2,12 @@
 
 import json
 from functools import cache
-from xml.etree.ElementTree import Element, fromstring, tostring
+from xml.etree.ElementTree import Element, fromstring
 
-from mlcourse_lib.questions.mathml import to_mathml
 from mlcourse_lib.questions.rendering import to_html
 
 WRAPPERS = {"strong": "strong", "em": "emph", "th": "strong", "blockquote": "block"}
-ACCENTS = {"^": "hat", "¯": "overline", "~": "tilde"}
+ACCENTS = {"^": "hat", "¯": "macron", "~": "tilde"}
 
 
 def quoted(text: str) -> str:
@@ -19,19 +18,17 @@ def quoted(text: str) -> str:
 @cache
 def to_typst(markdown: str) -> str:
     """Convert markdown to a Typst content block."""
-    return _content(fromstring(f"<div>{to_html(markdown, _whole_formula)}</div>"))
-
-
-def _whole_formula(latex: str, display: bool) -> str:
-    formula = Element("math", display="block" if display else "inline")
-    formula.append(to_mathml(latex))
-    return tostring(formula, encoding="unicode")
+    return _content(fromstring(f"<div>{to_html(markdown)}</div>"))
 
 
 def _content(element: Element) -> str:
     parts = [_text(element.text)]
     for child in element:
-        parts += [f"#{_block(child)};", _text(child.tail)]
+        tail = child.tail or ""
+        parts += [
+            f"#{_block(child)};",
+            _text(tail.lstrip() if child.get("class") == "display" else tail),
+        ]
     return f"[{''.join(parts)}]"
 
 
@@ -43,11 +40,11 @@ def _text(text: str | None) -> str:
 
 def _block(element: Element) -> str:
     """Convert one HTML element to a Typst expression."""
-    if element.tag == "math":
-        formula = _maths(element[0])
-        if element.get("display") == "block":
-            return f"displayed(${formula}$)"
-        return f"${formula}$"
+    if element.tag == "span":
+        pieces = [" ".join(map(_maths, piece)) for piece in element.iter("math")]
+        if element.get("class") == "display":
+            return f"displayed({', '.join(f'$display({piece})$' for piece in pieces)})"
+        return f"${' '.join(pieces)}$"
     if element.tag == "p":
         return f"[#{_content(element)}#parbreak()]"
     if element.tag in ("ul", "ol"):
@@ -75,6 +72,8 @@ def _maths(element: Element) -> str:
             return quoted(text)
         case "mo" if len(text) > 1:
             return f"op({quoted(text)})"
+        case "mo" if element.get("lspace") == "0":
+            return f'class("normal", {text})'
         case "mi" | "mo":
             return " ".join(c if c.isalnum() else f"\\u{{{ord(c):x}}}" for c in text)
         case "mspace":

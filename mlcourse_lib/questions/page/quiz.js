@@ -116,13 +116,19 @@
       const verdict = make("div", { className: "verdict", role: "status" });
       const go = (step) => () => (step(), this.card.querySelector("input")?.focus());
       const onward = button("Skip", go(() => this.next()));
-      const actions = make("p", { className: "actions" }, make("button", {}, "Check"), onward);
+      const actions = make("p", { className: "actions" }, button("Check", () => check()), onward);
       const heading = make("p", { className: "topic" }, `${question.topic} · ${this.queue.length} more to come`);
       this.card.dataset.question = question.id;
       this.card.replaceChildren(heading, html(variant.text), ...fields, verdict, actions);
       let tried = false;
-      this.card.onsubmit = (event) => {
+      // JupyterLab would take Enter for itself, so the form does not wait for a submit event.
+      this.card.onkeydown = (event) => {
+        event.stopPropagation();
+        if (event.key !== "Enter" || !event.target.matches("input")) return;
         event.preventDefault();
+        check();
+      };
+      const check = () => {
         const { unread, right, why } = mark();
         verdict.dataset.state = unread ? "unread" : right ? "right" : "wrong";
         if (unread) return verdict.replaceChildren(unread);
