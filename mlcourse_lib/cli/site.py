@@ -11,22 +11,12 @@ def site(
     frames: Annotated[
         int, typer.Option(min=1, help="The most pictures to record of a demo. Fewer is quicker.")
     ] = 1500,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="How many lessons to run at once. Default: the cores.")
+    ] = None,
 ) -> None:
-    """Run every lesson and write them as a static site that reads offline, demos included."""
-    import os
-    from concurrent.futures import ThreadPoolExecutor
+    """Write the lessons as a static site that reads offline, demos and quizzes included."""
+    from mlcourse_lib.layout import find_root
+    from mlcourse_lib.publish.site import build_site
 
-    from rich.progress import track
-
-    from mlcourse_lib.layout import course_title, find_root, lesson_names
-    from mlcourse_lib.publish.site import run_lesson, write_site
-
-    root = find_root("course")
-    names = lesson_names(root)
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))  # Each thread waits on a kernel.
-    try:
-        runs = pool.map(lambda name: run_lesson(root / "course" / f"{name}.ipynb", frames), names)
-        lessons = dict(zip(names, track(runs, "Running the lessons", len(names)), strict=True))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    typer.echo(f"Open {write_site(lessons, output, course_title(root))}")
+    typer.echo(f"Open {build_site(find_root('course'), output, frames, jobs)}")

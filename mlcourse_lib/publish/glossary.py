@@ -7,10 +7,13 @@ That list is the cell with the tag `glossary`. Each of its lines reads
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.outline import Cell, Section, has_tag, sections, source_of
+from mlcourse_lib.outline import Cell, Section, has_tag, read_cells, sections, source_of
 
+GLOSSARY_FILE = "course/glossary.md"
 LINE = re.compile(r"^- \*\*(.+?)\*\*( \(.+?\))?: (.+)$", re.M)
 
 
@@ -62,8 +65,8 @@ def course_terms(lessons: Mapping[str, Sequence[Cell]]) -> list[Term]:
 
 
 def notebook_link(term: Term) -> str:
-    """The address, from `docs/`, at which JupyterLab opens the section that defines a term."""
-    return f"<../course/{term.lesson}.ipynb#{term.section.heading.replace(' ', '-')}>"
+    """The address, from `course/`, at which JupyterLab opens the section that defines a term."""
+    return f"<{term.lesson}.ipynb#{term.section.heading.replace(' ', '-')}>"
 
 
 def glossary_markdown(terms: Sequence[Term], link: Callable[[Term], str] = notebook_link) -> str:
@@ -75,3 +78,9 @@ def glossary_markdown(terms: Sequence[Term], link: Callable[[Term], str] = noteb
     ]
     opening = "Each link leads to the place where a lesson defines the term."
     return "\n".join(["# Glossary", "", opening, "", *lines, ""])
+
+
+def course_glossary(root: Path) -> str:
+    """Write the text of `GLOSSARY_FILE` from the lessons as they are now."""
+    lessons = {n: read_cells(root / "course" / f"{n}.ipynb") for n in layout.lesson_names(root)}
+    return glossary_markdown(course_terms(lessons))

@@ -1,141 +1,98 @@
-"""The lessons, executed, as web pages that need no server and no network."""
+"""Builds the static site: runs the lessons that have changed, and then writes every page."""
 
-import copy
-import json
+import multiprocessing
+import os
 import re
-import shutil
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from typing import Any
 
-from bs4 import BeautifulSoup
-from jupyter_server_mathjax.app import STATIC_ASSETS_PATH
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbconvert import HTMLExporter
 from nbformat import NotebookNode, v4
-from pygments.formatters import HtmlFormatter
+from rich.progress import track
 
-from mlcourse_lib.demos.live.canvas import SCRIPT, STYLE
+from mlcourse_lib import layout
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.publish.lessons import TEMPLATES, read_lesson
-from mlcourse_lib.publish.recording import DEMO, KERNEL
-from mlcourse_lib.publish.site_pictures import save_pictures
+from mlcourse_lib.publish import site_execution as execution
+from mlcourse_lib.publish import site_pages as pages
+from mlcourse_lib.publish.glossary import course_terms, glossary_markdown
+from mlcourse_lib.publish.lessons import missing_packages, read_lesson
+from mlcourse_lib.questions.bank import read_bank
+from mlcourse_lib.questions.practice import quiz_html
+
+REVISION = """# Revision
+
+These questions mix the lessons. A question that you miss comes back soon, with new numbers where
+it has any. Choose the lessons below the question.
+"""
+MOST_JOBS = 6
+"""A kernel that records demos can take a gigabyte."""
 
 
-def run_lesson(path: Path, frames: int = 0) -> NotebookNode:
-    """With `frames`, also record that many of each demo, and draw each figure for a phone."""
-    lesson = read_lesson(path)
-    lesson.metadata.pop("widgets", None)
-    cells = lesson.cells
-    recorder = v4.new_code_cell(f"{KERNEL}.record_demos({frames})")
-    if frames:
-        lesson.cells = [v4.new_code_cell(f"{KERNEL}.watch_figures(True)"), *cells, recorder]
-    client = NotebookClient(
-        lesson,
-        store_widget_state=False,
-        resources={"metadata": {"path": path.parent}},
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
-    )
-    try:
-        client.execute()
-    except CellExecutionError as error:
-        raise CourseError(f"{path.name} stopped with {error.ename}: {error.evalue}") from None
-    except DeadKernelError:
-        raise CourseError(f"The kernel died while it was running {path.name}.") from None
-    if frames:
-        recorded = [output.get("data", {}).get(DEMO) for output in lesson.cells[-1].outputs]
-        recordings = {recording["demo"]: recording for recording in filter(None, recorded)}
-        lesson.cells = lesson.cells[1:-1]
-        for output in (output for cell in lesson.cells for output in cell.get("outputs", [])):
-            if (demo := output.get("metadata", {}).get("image/png", {}).get("demo")) in recordings:
-                output.data[DEMO] = recordings[demo]
-    return lesson
-
-
-def write_site(
-    lessons: dict[str, NotebookNode], folder: Path, course: str = "Machine learning"
-) -> Path:
-    """Write a page for each executed lesson, and return the front page."""
+def build_site(root: Path, folder: Path, frames: int, jobs: int | None = None) -> Path:
+    """Write the site into `folder`, and return its front page. If a lesson fails, write nothing."""
+    paths = {name: root / "course" / f"{name}.ipynb" for name in layout.lesson_names(root)}
+    lessons = {name: read_lesson(path) for name, path in paths.items()}
     if not lessons:
         raise CourseError("There are no lessons in course/.")
-    titles = {name: title(lesson) or name for name, lesson in lessons.items()}
-    exporter = HTMLExporter(
-        template_name="site",
-        extra_template_basedirs=[str(TEMPLATES)],
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-    )
-    write_assets(folder)
-    sections = []
-    for name, lesson in copy.deepcopy({**lessons, "index": v4.new_notebook()}).items():
-        # Such a cell checks what the reader has typed, and here the reader can type nothing.
-        lesson.cells = [
-            cell for cell in lesson.cells if "your-turn-check" not in cell.metadata.get("tags", [])
+    environment = execution.environment_digest(root, frames)
+    caches = {}
+    for name, lesson in lessons.items():
+        if missing := missing_packages(lesson):
+            note = f"> This page shows no results: it was built without {', '.join(missing)}."
+            lesson.cells.insert(1, v4.new_markdown_cell(note, id="not_run"))
+        else:
+            caches[name] = execution.cache_file(root, name, lesson, environment)
+    notebooks = lessons | _reference_pages(root, lessons)
+    titles = {name: _title(notebook) or name for name, notebook in notebooks.items()}
+    notebooks["index"] = v4.new_notebook()
+
+    # The longest lessons start first, so that no core is left with one of them at the end.
+    stale = [name for name, file in caches.items() if not file.is_file()]
+    stale.sort(key=lambda name: -sum(cell.cell_type == "code" for cell in lessons[name].cells))
+    jobs = jobs or min(MOST_JOBS, os.cpu_count() or 1)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
+    try:
+        runs = [pool.submit(execution.run_and_cache, paths[n], frames, caches[n]) for n in stale]
+        for run in track(as_completed(runs), "Running the lessons", len(runs), disable=not runs):
+            run.result()
+        pages.remove_earlier_build(folder)
+        pages.write_assets(folder)
+        course = layout.course_title(root)
+        written = [
+            pool.submit(_write, notebook, caches.get(name), name, titles, course, folder)
+            for name, notebook in notebooks.items()
         ]
-        save_pictures(lesson, name, folder)
-        resources = {"page": name, "titles": titles, "course": course}
-        page = BeautifulSoup(exporter.from_notebook_node(lesson, resources)[0], "html.parser")
-        relink(page, list(titles))
-        sections += list_sections(page, name, titles.get(name, course))
-        (folder / f"{name}.html").write_text(str(page), encoding="utf-8")
-    (folder / "search.js").write_text(
-        f"window.SECTIONS = {json.dumps(sections)};", encoding="utf-8"
-    )
+        pages.write_search_index([entry for page in written for entry in page.result()], folder)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return folder / "index.html"
 
 
-def write_assets(folder: Path) -> None:
-    def own(name: str) -> str:
-        return (TEMPLATES / "site" / name).read_text(encoding="utf-8")
-
-    unused = shutil.ignore_patterns("localization", "SVG")
-    shutil.copytree(STATIC_ASSETS_PATH, folder / "mathjax", ignore=unused, dirs_exist_ok=True)
-    light, dark = (
-        "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
-        for style in ("default", "github-dark")
-    )
-    colours = f"{light}\n@media screen and (prefers-color-scheme: dark) {{\n{dark}\n}}"
-    (folder / "site.css").write_text("\n".join([STYLE, colours, own("site.css")]), encoding="utf-8")
-    script = "\n".join([SCRIPT, own("replay.js"), own("reading.js")])
-    (folder / "site.js").write_text(script, encoding="utf-8")
+def _write(lesson: NotebookNode, cache: Path | None, *page: Any) -> list[dict[str, Any]]:
+    """Write a page in a worker, which reads the large outputs from the cache by itself."""
+    if cache:
+        execution.add_cached_outputs(lesson, cache)
+    return pages.write_page(lesson, *page)
 
 
-def list_sections(page: BeautifulSoup, name: str, lesson: str) -> list[dict[str, str]]:
-    """Fill the page's list of sections, and give each with its prose, for the search."""
-    sections: list[dict[str, str]] = []
-    for block in page.select("article .text_cell_render > *"):
-        text = " ".join(block.get_text().removesuffix("¶").split())
-        if block.name in ("h1", "h2"):
-            place = f"#{block.get('id', '')}"
-            href = f"{quote(name)}.html{place}"
-            sections.append({"lesson": lesson, "title": text, "href": href, "text": ""})
-            if block.name == "h2" and (menu := page.select_one(".sections")):
-                menu.append(link := page.new_tag("a", href=place))
-                link.string = text
-        elif sections:
-            sections[-1]["text"] += re.sub(r"\$\$.*?\$\$|[$\\{}]", "", text) + " "
-    return sections
+def _reference_pages(root: Path, lessons: dict[str, NotebookNode]) -> dict[str, NotebookNode]:
+    """Make the revision page and the glossary, if the lessons have questions and terms."""
+    cells = {}
+    if questions := read_bank(root, list(lessons)).questions:
+        quiz = v4.new_output("display_data", {"text/html": quiz_html(questions, True, seed=0)})
+        cells["revision"] = [
+            v4.new_markdown_cell(REVISION, id="title"),
+            v4.new_code_cell(id="quiz", outputs=[quiz], metadata={"tags": ["quiz"]}),
+        ]
+    if terms := course_terms({name: lesson.cells for name, lesson in lessons.items()}):
+        text = glossary_markdown(
+            terms, lambda t: f"<{t.lesson}.ipynb#cell-id={lessons[t.lesson].cells[t.position].id}>"
+        )
+        cells["glossary"] = [v4.new_markdown_cell(text, id="glossary")]
+    return {name: v4.new_notebook(cells=cells[name]) for name in cells}
 
 
-def title(lesson: NotebookNode) -> str | None:
+def _title(lesson: NotebookNode) -> str | None:
     prose = "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
     heading = re.search(r"^# (.+)", prose, re.MULTILINE)
     return heading[1] if heading else None
-
-
-def relink(page: BeautifulSoup, names: list[str]) -> None:
-    """Point links at the lessons' pages. A link to any other file of the course names it instead.
-
-    Assignments are not copied: whoever builds the site may have answered them in place.
-    """
-    for link in page.select("article a[href]:not(.paper)"):
-        address = urlsplit(str(link["href"]))
-        if address.scheme or address.netloc or not address.path:
-            continue
-        target = Path(address.path)
-        if target.stem in names and target.parent.as_posix() in (".", "../course"):
-            link["href"] = address._replace(path=f"{target.stem}.html").geturl()
-        else:
-            file = address.path.removeprefix("../")
-            link.insert_after(" (in your course folder)" if file in link.text else f" ({file})")
-            link.unwrap()

@@ -18,6 +18,8 @@ $$a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + q + r + s + t 
 
 Read [more](02_second.ipynb#1.-More), then do [the assignment](../exercises/01_a/01_a.ipynb).
 """
+WIDE_TABLE = "\n\n" + "\n".join(f"|{cell}" * 20 + "|" for cell in ("heading", "-", "1"))
+TERMS = "## Terms\n- **regularisation** (also *shrinkage*): a penalty on the weights."
 FIGURE = """
 import matplotlib.pyplot as plt
 from mlcourse_lib import plots
@@ -36,7 +38,13 @@ def build(root):
         "clustering.place_centres()",
         FIGURE,
     ]
-    second = [new_markdown_cell("# Second\n## 1. More\nA zebra in a café.")]
+    second = [
+        new_markdown_cell("# Second\n## 1. More\nA zebra in a café." + WIDE_TABLE),
+        new_markdown_cell("## 2. Temperature\n" + "The temperature of them.\n\n" * 80),
+        new_markdown_cell("**Regularisation** is a penalty. Nothing has a margin at a maximum."),
+        new_markdown_cell("### Aside\nThe maximum margin, nearest neighbours and EM."),
+        new_markdown_cell(TERMS, metadata={"tags": ["glossary"]}),
+    ]
     write_notebook(root / "course" / "01_first.ipynb", first)
     write_notebook(root / "course" / "02_second.ipynb", second)
     for folder in ("exercises", "solutions"):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from mlcourse_lib.demos.live.catalogue import find_demos
 from mlcourse_lib.demos.live.dials import dial
 from mlcourse_lib.publish.recording.film import record
-from mlcourse_lib.publish.site import write_assets
+from mlcourse_lib.publish.site_pages import write_assets
 from tests.browser.bare_canvas import disagreement
 from tests.demos.driving import button
 

@@ -1,10 +1,14 @@
+import shutil
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.publish.site import run_lesson, write_site
+from mlcourse_lib.publish.site import build_site
+from mlcourse_lib.publish.site_execution import run_lesson
+from mlcourse_lib.publish.site_pages import write_assets, write_page
 from tests.browser import harness, small_site
 from tests.course import LESSONS, ROOT
 
@@ -66,8 +70,7 @@ def test_the_site_reads_offline(pages, page):
     expect(page.locator(":target")).to_contain_text("1. More")
     page.locator("a[rel=prev]").click()
     assert page.url.endswith("01_first.html")
-    # MathJax tests for fonts by asking for some that it does not need.
-    assert [url for url in missing if not url.endswith(("about:blank", ".otf"))] == []
+    assert not missing, " ".join(missing)
 
 
 def test_a_result_is_folded_and_a_check_is_left_out(tmp_path):
@@ -76,7 +79,7 @@ def test_a_result_is_folded_and_a_check_is_left_out(tmp_path):
         for tag in ("spoiler", "your-turn-check")
     ]
     cells[0].outputs = [nbformat.v4.new_output("stream", text="forty-two")]
-    write_site({"a": nbformat.v4.new_notebook(cells=[new_markdown_cell("# A"), *cells])}, tmp_path)
+    write_page(nbformat.v4.new_notebook(cells=cells), "a", {}, "", tmp_path)
     html = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "forty-two" in html.partition("Show the result")[2].partition("</details>")[0]
     assert "turn" not in html.partition("<article>")[2].partition("</article>")[0]
@@ -120,14 +123,76 @@ def test_on_a_phone_in_the_dark(pages, phone):
     expect(phone.locator(".sections a")).to_have_text(["Demos"])
     phone.get_by_role("searchbox").press_sequentially("ZEBRA cafe")
     phone.locator("search a").tap()
-    expect(phone.locator(":target")).to_contain_text("1. More")
+    expect(phone.locator(":target mark")).to_have_text(["zebra", "café"])
+    expect(phone.locator("table")).to_have_class("scrolls")
+
+
+@pytest.mark.parametrize(
+    ("typed", "hit"),
+    [
+        ("regularization", "Regularisation"),
+        ("nearest neighbors", "nearest neighbours"),
+        ("maximum margin", "maximum margin"),
+        ("EM", "EM"),
+        ("place_centres", "place centres"),
+        ("shrinkage", "shrinkage"),
+    ],
+)
+def test_a_search_leads_to_its_marked_hit(pages, page, typed, hit):
+    page.goto((pages / "index.html").as_uri())
+    page.get_by_role("searchbox").press_sequentially(typed)
+    page.locator("search a").first.click()
+    expect(page.locator(":target mark")).to_have_text(hit.split())
+    expect(page.locator(":target mark").first).to_be_in_viewport()
+
+
+def test_the_glossary_leads_to_the_definition(pages, page):
+    page.goto((pages / "glossary.html").as_uri())
+    page.locator("article li", has_text="regularisation").get_by_role("link").click()
+    expect(page.locator(":target")).to_contain_text("Regularisation is a penalty")
+
+
+@pytest.mark.slow
+def test_a_rebuild_runs_only_changed_code_and_equals_a_clean_build(tmp_path):
+    def write(name, prose, code):
+        counted = f"open('../{name}.runs', 'a').write('x')\n{code}"
+        cells = [new_markdown_cell(prose, id="prose"), new_code_cell(counted, id="code")]
+        harness.write_notebook(tmp_path / "course" / f"{name}.ipynb", cells)
+
+    def build(folder):
+        build_site(tmp_path, tmp_path / folder, frames=1)
+        files = [path for path in (tmp_path / folder).rglob("*") if path.is_file()]
+        return {path.relative_to(tmp_path / folder): path.read_bytes() for path in files}
+
+    write("a", "Before", "1")
+    write("b", "Before", "2")
+    write("c", "Dropped later", small_site.FIGURE)
+    build("site")
+    write("a", "After", "1")
+    write("b", "Before", "3")
+    (tmp_path / "course" / "c.ipynb").unlink()
+    rebuilt = build("site")
+    assert [(tmp_path / f"{name}.runs").read_text() for name in "ab"] == ["x", "xx"]
+    shutil.rmtree(tmp_path / ".site_cache")
+    assert rebuilt == build("clean")
+
+
+@pytest.mark.slow
+def test_a_lesson_whose_packages_are_missing_is_published_without_results(tmp_path):
+    lesson = nbformat.v4.new_notebook(cells=[new_code_cell("import no_such_package")])
+    lesson.metadata["mlcourse"] = {"requires": ["no_such_package"]}
+    (tmp_path / "course").mkdir()
+    nbformat.write(lesson, tmp_path / "course" / "a.ipynb")
+    build_site(tmp_path, tmp_path / "site", frames=1, jobs=1)
+    assert "built without no_such_package" in (tmp_path / "site" / "a.html").read_text("utf-8")
 
 
 @pytest.mark.slow
 def test_no_lesson_is_wider_than_a_phone(phone, tmp_path):
     """The prose alone, since code and its results have boxes that scroll."""
-    write_site({n: nbformat.read(ROOT / "course" / f"{n}.ipynb", 4) for n in LESSONS}, tmp_path)
+    write_assets(tmp_path)
     for name in LESSONS:
+        write_page(nbformat.read(ROOT / "course" / f"{name}.ipynb", 4), name, {}, "", tmp_path)
         phone.goto((tmp_path / f"{name}.html").as_uri())
         phone.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
         phone.wait_for_selector("[data-typeset]", timeout=5 * harness.PATIENCE)

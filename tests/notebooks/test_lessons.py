@@ -4,7 +4,8 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from mlcourse_lib.publish.site import run_lesson, write_site
+from mlcourse_lib.publish.site_execution import run_lesson
+from mlcourse_lib.publish.site_pages import write_page
 from tests.course import LESSONS, ROOT
 from tests.secrets import secrets_in
 
@@ -46,7 +47,7 @@ def test_a_lesson_runs_quietly_and_its_page_gives_nothing_away(name, tmp_path):
     assert len(demos) >= (1 if name == "00_welcome" else 4)
     assert prose(lesson).count("**Predict.**") >= 3
 
-    write_site({name: lesson}, tmp_path)
+    write_page(lesson, name, {}, "", tmp_path)
     page = BeautifulSoup((tmp_path / f"{name}.html").read_bytes(), "html.parser")
     assert len(page.select("img")) >= len(demos)
     assert secrets_in(page.get_text()) == set()

@@ -12,6 +12,7 @@ from mlcourse_lib.grading.assignment.refresh import refresh_source
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.publish.glossary import GLOSSARY_FILE, course_glossary
 from mlcourse_lib.publish.handout.links import linked_files
 from mlcourse_lib.publish.handout.project import project_files
 from mlcourse_lib.publish.materials.edition import (
@@ -22,6 +23,7 @@ from mlcourse_lib.publish.materials.edition import (
     package_files,
 )
 
+REVISION = "course/questions/revision.ipynb"
 # Nothing in a notebook can tell these from an exam, which often starts as a copy of one of them.
 OWN_ASSIGNMENTS = """
     00_welcome 01_regression 02_erm 03_cross_validation 04_local_averages 05_deep_learning
@@ -53,7 +55,7 @@ def make_handout(root: Path, names: list[str]) -> Handout:
     }
     beside = {f"course/{path.as_posix()}" for path in layout.visible_files(root / "course")}
     for path in sorted(beside & {layout.TITLE_FILE, *(target for _, target in links)}):
-        if not path.endswith(".ipynb"):
+        if not path.endswith(".ipynb") and path not in files:
             files[path] = (root / path).read_bytes()
     files |= project_files(layout.course_title(root))
     edition = Edition(files, dict.fromkeys(files, time.time_ns()), package_files())
@@ -80,8 +82,14 @@ def write_handout(edition: Edition, output: Path) -> None:
 
 
 def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
+    """The lessons, with their public questions, the revision notebook and the glossary."""
     paths = [f"course/{name}.ipynb" for name in layout.lesson_names(root) if name in names]
-    return {path: (root / path).read_bytes() for path in paths}
+    questions = [f"course/questions/{Path(path).stem}.py" for path in paths]
+    practice = [path for path in [*questions, REVISION] if paths and (root / path).is_file()]
+    files = {path: (root / path).read_bytes() for path in [*paths, *practice]}
+    if paths:
+        files[GLOSSARY_FILE] = course_glossary(root).encode()
+    return files
 
 
 def _assignments(root: Path, names: list[str]) -> dict[str, bytes]:

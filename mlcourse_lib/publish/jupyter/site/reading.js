@@ -1,8 +1,8 @@
-// Formulas that fit, the list of sections, and search.
+// Formulas and tables that fit, and the list of sections.
 
 const LEAST_FORMULA = 0.72;
 
-// A wide formula shrinks while it stays legible. After that it scrolls, and says so.
+// A wide formula shrinks while it stays legible. After that it scrolls and says so, as a table does.
 function fitFormulas() {
   const boxes = [...document.querySelectorAll(".MathJax")].map((formula) => {
     const box = formula.closest(".MathJax_Display") ?? formula;
@@ -19,6 +19,9 @@ function fitFormulas() {
     if (box.matches("div")) box.style.fontSize = `${Math.max(LEAST_FORMULA, scale)}em`;
     box.classList.toggle("scrolls", scale < LEAST_FORMULA || !box.matches("div"));
   }
+  for (const table of document.querySelectorAll("article table")) {
+    table.classList.toggle("scrolls", table.scrollWidth > table.clientWidth + 1);
+  }
 }
 window.MathJax?.Hub.Queue(() => {
   fitFormulas();
@@ -32,26 +35,3 @@ const menu = document.querySelector(".contents details");
 const roomy = matchMedia("(min-width: 60rem)");
 (roomy.onchange = () => (menu.open = roomy.matches))();
 menu.addEventListener("click", ({ target }) => target.closest("a") && roomy.onchange());
-
-const [query, found] = document.querySelector("search").children;
-const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
-
-function search() {
-  const words = plain(query.value).split(/\s+/).filter(Boolean);
-  if (!words.length || !window.SECTIONS) return found.replaceChildren();
-  const score = ({ title, text }) => {
-    const counts = words.map((w) => plain(text).split(w).length - 1 + 20 * plain(title).includes(w));
-    return counts.every(Boolean) ? counts.reduce((a, b) => a + b) : 0;
-  };
-  const best = SECTIONS.map((section) => [score(section), section]).filter(([points]) => points);
-  const links = best.sort(([a], [b]) => b - a).slice(0, 12).map(([, section]) => {
-    const at = Math.max(0, plain(section.text).indexOf(words[0]) - 30);
-    const extract = make("small", {}, `${section.lesson}: …${section.text.slice(at, at + 90)}…`);
-    return make("a", { href: section.href }, section.title, extract);
-  });
-  found.replaceChildren(...(links.length ? links : [make("p", {}, "Nothing found.")]));
-}
-query.oninput = search;
-query.addEventListener("keydown", ({ key }) => key === "Enter" && found.querySelector("a")?.click());
-const loadSections = () => document.head.append(make("script", { src: "search.js", onload: search }));
-query.addEventListener("focus", loadSections, { once: true });
