@@ -24,6 +24,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 from nbformat.v4 import new_code_cell
 
@@ -62,12 +63,14 @@ SCORES = """
 class Cost:
     seconds: float
     peak_mb: float
+    cpu_seconds: float
 
 
 def run(folder: Path, module: str, *arguments: str, weigh: bool = False) -> Cost:
     """Runs a Python module, and returns its wall time and, with `weigh`, its peak memory."""
     environment = os.environ | {"JUPYTER_CONFIG_DIR": str(folder)}
     command, peak, start = [sys.executable, "-m", module, *arguments], 0, time.perf_counter()
+    cpu_before = sum(os.times()[2:4])
     with tempfile.TemporaryFile() as log:
         process = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         while weigh and process.poll() is None:
@@ -78,7 +81,7 @@ def run(folder: Path, module: str, *arguments: str, weigh: bool = False) -> Cost
         if process.wait():
             log.seek(0)
             sys.exit(f"{subprocess.list2cmdline(command)} failed:\n{log.read().decode()[-2000:]}")
-    return Cost(time.perf_counter() - start, peak / 2**20)
+    return Cost(time.perf_counter() - start, peak / 2**20, sum(os.times()[2:4]) - cpu_before)
 
 
 def weight(process: psutil.Process) -> int:
@@ -180,18 +183,22 @@ def compare_speed(name: str, size: int, stock_size: int, challenge: bool, jobs: 
     if stock_size:
         with course(name, stock_size, bare=True, challenge=challenge) as root:
 
-            def stock_seconds() -> float:
+            def stock_seconds() -> np.ndarray:
+                """Returns the wall time and the processor time of grading and feedback."""
                 steps = ("autograde", "generate_feedback")
-                return sum(run(root, "nbgrader", step, name).seconds for step in steps)
+                costs = [run(root, "nbgrader", step, name) for step in steps]
+                return np.sum([(cost.seconds, cost.cpu_seconds) for cost in costs], axis=0)
 
-            stock, theirs = stock_seconds(), scores(root / "gradebook.db")
+            times, theirs = stock_seconds(), scores(root / "gradebook.db")
             if stock_size < size:
                 start_up = stock_seconds()  # The second time, it skips everyone.
-                stock = start_up + (stock - start_up) * size / stock_size
+                times = start_up + (times - start_up) * size / stock_size
+            stock, stock_cpu = times
         students = {student for student, *_ in theirs}
         differing = theirs ^ {score for score in our_scores if score[0] in students}
         shown = f"~{stock:.1f}" if stock_size < size else f"{stock:.1f}"
         row += f"{shown:>9}{stock / ours.seconds:7.1f}x"
+        row += f"{ours.cpu_seconds:10.1f}{stock_cpu:11.1f}"
         if differing:
             row += f"  DIFFER: {sorted(differing, key=str)[:4]}"
         else:
@@ -238,7 +245,7 @@ def main() -> None:
 
     agreements = []
     if "speed" in options.parts:
-        print(f"{'assignment':32} students  ours s  stock s   ratio  scores")
+        print(f"{'assignment':32} students  ours s  stock s   ratio  ours cpu  stock cpu  scores")
         for name in options.only:
             size = options.size if name == MAIN else options.other_size
             stock_size = size if options.stock_size is None else min(size, options.stock_size)
