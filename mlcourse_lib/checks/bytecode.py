@@ -52,11 +52,13 @@ def _unwrapped(value: Any) -> Any:
 
 
 def _global_names(function: Callable[..., Any]) -> set[str]:
+    """The global names that a function reads."""
     steps = _instructions(getattr(function, "__code__", None))
     return {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
 
 
 def _instructions(code: object) -> Iterator[dis.Instruction]:
+    """Yield the instructions of a code object, and of those nested in it."""
     if isinstance(code, CodeType):
         yield from dis.get_instructions(code)
         for constant in code.co_consts:

@@ -31,6 +31,8 @@ ARGUMENTS = "leaving the arguments alone", 0.25
 
 
 class _Discard(io.StringIO):
+    """A stream that drops whatever is written to it."""
+
     def write(self, text: str) -> int:
         return len(text)
 
@@ -50,6 +52,8 @@ class Failure:
 
 @dataclass
 class Check:
+    """The `check` argument of a test cell's function: it calls the answer and collects failures."""
+
     answer: Answer
     rng: np.random.Generator
     cleanup: ExitStack
@@ -115,7 +119,7 @@ class Check:
         view: Callable[[Any], Any] = lambda returned: returned,
         times: int = 2,
     ) -> None:
-        """If a later case fails, run the function on `times` further inputs, to tell why.
+        """Set up further inputs, on which a failing answer is run to identify its mistake.
 
         `view` reduces a result to what all right answers share. The fingerprints come from
         checks.json, except in notebooks of version 0.2.0, which pass them as `known` and `right`.
@@ -130,6 +134,7 @@ class Check:
         )
 
     def _quietly(self, *args: Any) -> Reply:
+        """Call the answer, and drop what it prints."""
         with redirect_stdout(_Discard()), redirect_stderr(_Discard()):
             return self.answer.call(args, {})
 
@@ -139,7 +144,7 @@ class Check:
 
     @contextmanager
     def part(self, name: str, share: float) -> Iterator[None]:
-        """A failure in here costs only `share` of the points, once for each name."""
+        """Mark a block in which a failure costs only `share` of the points, once for each name."""
         before = self.tried
         try:
             yield
@@ -150,7 +155,7 @@ class Check:
         self.tried = before
 
     def edges(self) -> AbstractContextManager[None]:
-        """The part for ties, zeros and smallest sizes, which a mostly right answer may miss."""
+        """Mark a block of edge cases, such as ties and zeros, which are worth a quarter."""
         return self.part(*EDGES)
 
     def each(
@@ -171,6 +176,7 @@ class Check:
         return run
 
     def record(self, mistake: Mistake, part: str | None = None, cost: float = 1) -> None:
+        """Store a failure, which costs the share `cost` of the points."""
         details = {} if self.is_hidden else dict(mistake.details)
         if details and (names := self.answer.facts.notebook_arrays):
             details["note"] = (
@@ -182,10 +188,11 @@ class Check:
         )
 
     def fail(self, diagnosis: str) -> NoReturn:
+        """Fail the check with this diagnosis."""
         raise Mistake(diagnosis)
 
     def note(self, text: str) -> None:
-        """A remark for the verdict, pass or fail. Once cases are hidden, none is taken."""
+        """Add a remark to the verdict. It is ignored once the cases are hidden."""
         if not self.is_hidden:
             self.notes.append(text)
 
@@ -199,7 +206,7 @@ class Check:
         self.review_cause = self.review_cause or cause
 
     def hidden(self, trying: str = "") -> None:
-        """From here on, show no input, no output and nothing that the function prints."""
+        """Start the hidden cases: from here on, no input, output or printed text is shown."""
         self.answer.hide()
         self.is_hidden, self.tried = True, trying
         self.cleanup.enter_context(capture_output(stdout=False, stderr=False))
@@ -207,7 +214,7 @@ class Check:
         self.cleanup.enter_context(redirect_stderr(_Discard()))
 
     def file(self, name: str) -> bytes:
-        """The instructor's copy of a released or a sealed file. A sealed one implies `hidden()`."""
+        """Read the instructor's copy of a file. Reading a sealed one starts the hidden cases."""
         if ".sealed" in name and not self.is_hidden:
             self.hidden()
         try:
@@ -217,7 +224,7 @@ class Check:
             raise Mistake(f"The check needs the file {name} {place}.", is_fatal=True) from None
 
     def without_loops(self) -> None:
-        """For an exercise whose point is to vectorise, and whose statement says so."""
+        """Fail if the answer has a loop. Use it only if the statement forbids loops."""
         if self.answer.facts.has_loop:
             self.tried = ""
             raise Mistake(
@@ -226,5 +233,6 @@ class Check:
             )
 
     def _parameter_names(self, count: int) -> list[str]:
+        """Name the first `count` arguments as the student's `def` line does."""
         names = self.answer.facts.parameters
         return (names + [f"argument {i + 1}" for i in range(len(names), count)])[:count]

@@ -1,4 +1,4 @@
-"""Whether a result equals the expected one, however it is spelled, and if not, how it differs."""
+"""Compares a result with the expected one, and describes how they differ."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,13 +10,15 @@ Freedom = Literal["column signs", "row signs", "labels", "order"]
 
 @dataclass(frozen=True)
 class Tolerance:
+    """How close two values must be, and which differences are ignored."""
+
     rtol: float = 1e-5
     atol: float = 1e-8
     up_to: Freedom | None = None
 
 
 def as_array(value: Any) -> np.ndarray | None:
-    """Floats, or strings for labels. None if the value is neither, or is ragged."""
+    """Convert to an array of floats or of strings. Returns None if that is not possible."""
     try:
         array = np.asarray(value)
         if array.dtype.kind == "c" and not array.imag.any():
@@ -31,7 +33,7 @@ def as_array(value: Any) -> np.ndarray | None:
 
 
 def parts(got: Any, expected: Any) -> list[tuple[Any, Any]] | None:
-    """Pair off the parts of a tuple, a dict or a ragged list. None if they do not correspond."""
+    """Pair the parts of two tuples, dicts or ragged lists. None if they do not correspond."""
     if isinstance(expected, dict):
         if not isinstance(got, dict) or got.keys() != expected.keys():
             return None
@@ -43,12 +45,14 @@ def parts(got: Any, expected: Any) -> list[tuple[Any, Any]] | None:
 
 
 def has_parts(expected: Any) -> bool:
+    """Whether it is a tuple, a dict or a ragged list, and so is compared part by part."""
     return isinstance(expected, tuple | dict) or (
         isinstance(expected, list) and as_array(expected) is None
     )
 
 
 def same(got: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Whether a result equals the expected one within the tolerance."""
     if has_parts(expected):
         pairs = parts(got, expected)
         return pairs is not None and all(same(*pair, tolerance) for pair in pairs)
@@ -75,6 +79,7 @@ def same(got: Any, expected: Any, tolerance: Tolerance) -> bool:
 
 
 def is_finite(value: Any) -> bool:
+    """Whether a result holds no NaN and no infinity."""
     if has_parts(value):
         return all(map(is_finite, value.values() if isinstance(value, dict) else value))
     array = as_array(value)
@@ -82,7 +87,7 @@ def is_finite(value: Any) -> bool:
 
 
 def form_fault(got: Any, expected: Any) -> str | None:
-    """What is wrong with the type or the shape of a result, if anything."""
+    """Describe what is wrong with the type or the shape of a result, if anything."""
     if has_parts(expected):
         pairs = parts(got, expected)
         if pairs is not None:
@@ -113,7 +118,7 @@ def form_fault(got: Any, expected: Any) -> str | None:
 
 
 def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
-    """A pattern in how a result of the right shape differs from the expected one."""
+    """Describe a pattern in how a result of the right shape differs, if there is one."""
     if has_parts(expected):
         pairs = parts(got, expected) or []
         if same(got[::-1] if isinstance(got, tuple) else None, expected, tolerance):
@@ -133,7 +138,7 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
 
 
 def common_factor(got: Any, expected: Any, tolerance: Tolerance) -> float | None:
-    """The number by which the whole result is too large, if there is one."""
+    """Find the number by which the whole result is too large, if there is one."""
     a, b = as_array(got), as_array(expected)
     if a is None or b is None or a.shape != b.shape or "U" in (a.dtype.kind, b.dtype.kind):
         return None
@@ -142,7 +147,7 @@ def common_factor(got: Any, expected: Any, tolerance: Tolerance) -> float | None
 
 
 def where_wrong(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
-    """Which parts, rows or entries of a result of the right form differ, if only some do."""
+    """Name the parts, rows or entries of a result that differ, if only some of them do."""
     if form_fault(got, expected) or tolerance.up_to:
         return None
     pairs = parts(got, expected) if has_parts(expected) or np.ndim(expected) else None
@@ -154,4 +159,6 @@ def where_wrong(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
     ]
     if not 0 < len(wrong) < len(names):
         return None
-    return f"at {', '.join(wrong[:6])}{', ...' * (len(wrong) > 6)}; the rest is right"
+    if len(wrong) > 6:
+        wrong[6:] = ["..."]
+    return f"at {', '.join(wrong)}; the rest is right"

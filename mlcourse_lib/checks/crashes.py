@@ -12,7 +12,7 @@ def kind_and_advice(crash: Crash) -> str:
 def explain_crash(
     crash: Crash, hint: str | None, inputs: dict[str, str], slips: Slips | None
 ) -> Mistake:
-    """A case's hint is left out if the function crashes on every input, not on this one alone."""
+    """Word a crash. The case's hint is left out if the function crashes on every input."""
     if crash.kind == "NotImplementedError":
         return Mistake(
             "Replace `raise NotImplementedError()` with your code, run that cell, then this one.",
@@ -29,6 +29,7 @@ def explain_crash(
 
 
 def explain_nothing(hint: str | None, inputs: dict[str, str], slips: Slips | None) -> Mistake:
+    """Word the mistake of a function that returned None."""
     if slips and slips.fingerprint() is not None:
         why = slips.recognised() or "Other inputs give a result: follow this one by hand."
     else:

@@ -1,4 +1,4 @@
-"""Short pictures of inputs and results, for a verdict."""
+"""Formats inputs and results as short text for a verdict."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ MOST_ITEMS, MOST_CHARACTERS = 12, 300
 
 
 def describe(value: Any) -> str:
-    """An array with its shape, a result of several parts one to a line, or else a single line."""
+    """Format a value: an array with its shape, a tuple of arrays on several lines, or one line."""
     if isinstance(value, np.ndarray) and value.ndim:
         if value.ndim > 2 and value.size > 40:
             return f"{_inline(value.ravel())} when flattened   shape {value.shape}"
@@ -21,13 +21,16 @@ def describe(value: Any) -> str:
 
 
 def _inline(value: Any, depth: int = 0) -> str:
+    """Format a value on one line, cutting long and deeply nested lists."""
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, float):
         return f"{value:.7g}"
     if isinstance(value, list | tuple | np.ndarray):
         shown = value[:MOST_ITEMS] if depth < 4 else []
-        items = [_inline(item, depth + 1) for item in shown] + ["..."] * (len(value) > len(shown))
+        items = [_inline(item, depth + 1) for item in shown]
+        if len(value) > len(shown):
+            items.append("...")
         return ("({})" if isinstance(value, tuple) else "[{}]").format(", ".join(items))
     if isinstance(value, np.random.Generator):
         return "a random generator"

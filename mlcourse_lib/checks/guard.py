@@ -73,6 +73,7 @@ class LibraryGuard:
                 self.offence = self.offence or UNWATCHED
 
     def _watch(self, frame: FrameType, event: str, callee: object) -> None:
+        """The profile function: note the first call that is not allowed."""
         if self.offence:
             return
         if callee is sys.setprofile and not frame.f_code.co_filename.startswith(_OURS):
@@ -122,6 +123,7 @@ def _package_of(filename: str) -> str | None:
 
 @cache
 def _folders() -> dict[str, str]:
+    """The folder of each watched package that is installed."""
     names = ["numpy", "scipy", *(library.rstrip(".") for library in LIBRARIES)]
     specs = {name: importlib.util.find_spec(name) for name in names}
     return {

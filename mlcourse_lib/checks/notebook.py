@@ -108,5 +108,6 @@ def _saved_code() -> list[dict[str, Any]]:
 
 
 def _defines(source: str, name: str) -> bool:
+    """Whether a cell defines, imports or assigns `name` at its top level."""
     forms = [rf"def {name}\b", rf"(from .* )?import .*\b{name}\b", rf"(\w+, )*{name}(, \w+)* ="]
     return bool(re.search(f"^({'|'.join(forms)})", source, re.MULTILINE))

@@ -28,6 +28,8 @@ GUESS = "A guess, from this case alone:"
 
 @dataclass
 class Result:
+    """One return value of an answer. Its methods raise `Mistake` if a demand is not met."""
+
     returned: Any
     inputs: Callable[[], dict[str, str]]
     changed_input: bool
@@ -36,7 +38,7 @@ class Result:
 
     @property
     def value(self) -> Any:
-        """The result, once it is known to be finite and to have left its inputs alone."""
+        """Return the result, after checking that it is finite and that no input was changed."""
         if not compare.is_finite(self.returned):
             self.fail(self._with_hint(NOT_FINITE))
         if self.changed_input:
@@ -64,7 +66,7 @@ class Result:
         raise Mistake(self._why_not(expected, mistakes or {}, tolerance), details)
 
     def _why_not(self, expected: Any, mistakes: Mapping[str, Any], tolerance: Tolerance) -> str:
-        """What is certain comes before what is guessed, and a guess says that it is one."""
+        """Choose the diagnosis of a wrong value. Confirmed causes come before guesses."""
         got = self.returned
         if confirmed := self.slips and self.slips.recognised():
             return confirmed
@@ -95,7 +97,7 @@ class Result:
         return self._with_hint("The result is not the expected one.")
 
     def _with_hint(self, diagnosis: str) -> str:
-        """A hint is about what is special in its case. That is not why a wider fault shows here."""
+        """Add the case's hint, unless the answer also fails on ordinary inputs."""
         if self.slips and self.slips.fingerprint() is not None and self.slips.is_wrong_in_general():
             return f"{diagnosis} {IN_GENERAL}"
         if self.hint:
@@ -120,6 +122,7 @@ class Result:
         return self
 
     def fail(self, diagnosis: str, expected: Any = None) -> NoReturn:
+        """Fail with this diagnosis, unless a known mistake explains the answer better."""
         details = self._details()
         if expected is not None:
             details["expected"] = describe(_as_shown(expected))
@@ -136,6 +139,7 @@ class Result:
 
 
 def _as_shown(expected: Any) -> Any:
+    """Turn lists into arrays, so that the expected value is shown with its shape."""
     if isinstance(expected, tuple):
         return tuple(map(_as_shown, expected))
     is_array = isinstance(expected, list) and not compare.has_parts(expected)

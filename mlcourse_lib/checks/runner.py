@@ -22,6 +22,8 @@ DECLARED = "__declared__"
 
 @dataclass(frozen=True)
 class Exercise:
+    """An exercise's check, as `@exercise` declares it."""
+
     name: str
     body: Callable[[Check], None]
     section: str = ""
@@ -63,7 +65,7 @@ class Exercise:
         return replace(verdict, note=note, measures=check.measures, review=check.review_cause)
 
     def run(self, answer: Answer, seed: int = 0, explain: bool = True) -> Check:
-        """The check after it has run on `answer`. Without `explain`, it only finds failures."""
+        """Run the check's body on `answer`. Without `explain`, failures get no diagnosis."""
         own_globals = {"__builtins__": dict(_BUILTINS), "__name__": CHECK, "np": np}
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), seed])
         with warnings_cost_nothing(), ExitStack() as cleanup:
@@ -84,11 +86,12 @@ class Exercise:
         return check
 
     def _pass(self, met_hidden_cases: bool) -> Verdict:
+        """Make the verdict of an answer that passed."""
         outlook = "" if met_hidden_cases else "When it is graded, it will also meet new inputs."
         return self._verdict(State.PASSED, outlook)
 
     def _explain(self, failures: list[Failure]) -> Verdict:
-        """The first failure is the one explained, unless a later one costs all the points."""
+        """Make the verdict from the first failure, or from the one that cost all the points."""
         failure = failures[-1] if failures[-1].part is None else failures[0]
         share = max(0.0, round(1 - sum({f.part: f.cost for f in failures}.values()), 9))
         if failure.tried == SEALED_ROWS:
@@ -115,6 +118,7 @@ class Exercise:
 
 
 def _checks_file(answer: Answer) -> ChecksFile:
+    """Read the assignment's checks.json, which is empty if there is none."""
     try:
         return parse_checks_file(answer.file(CHECKS_FILE))
     except OSError:
@@ -122,12 +126,12 @@ def _checks_file(answer: Answer) -> ChecksFile:
 
 
 def declare(name: str, **options: Any) -> Callable[[Callable[[Check], None]], None]:
-    """What `@exercise` does in a cell that `declared_in` reads."""
+    """Collect an exercise without running it. It stands in for `@exercise` in `declared_in`."""
     return lambda body: body.__globals__[DECLARED].append(Exercise(name, body, **options))
 
 
 def declared_in(test_source: str) -> Exercise:
-    """The exercise that a test cell declares, without running its check."""
+    """Read the exercise that a test cell declares, without running its check."""
     found: list[Exercise] = []
     exec(compile(test_source, "<test cell>", "exec"), {DECLARED: found, "exercise": declare})
     return found[0]

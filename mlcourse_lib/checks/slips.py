@@ -1,8 +1,8 @@
-"""Recognises a known slip by what the answer does on inputs unrelated to the case that failed.
+"""Recognises a known mistake (a slip) by an answer's outputs on further inputs.
 
-One small case cannot tell slips apart: many give the same output on it. So a failing answer is run
-on further inputs, and its outputs are boiled down to one number, their fingerprint. checks.json
-stores the fingerprint of each known slip, which gives away no code.
+Many mistakes give the same output on one small case. So a failing answer is run on further inputs,
+and its outputs are reduced to one number, their fingerprint. checks.json stores the fingerprint of
+each known mistake, which gives away no code.
 """
 
 import zlib
@@ -23,6 +23,8 @@ UNIT, SLACK = 1e-6, 2
 
 @dataclass
 class Slips:
+    """Runs one answer on the further inputs, when first needed, and interprets its outputs."""
+
     call: Callable[..., Reply]
     make_arguments: Callable[[np.random.RandomState], Sequence[Any]]
     known: Mapping[str, Any]
@@ -52,15 +54,15 @@ class Slips:
         return all(reply.crash for _, reply in self._replies)
 
     def _outputs(self, returned: Any) -> list[np.ndarray]:
-        """Empty if the answer crashes or is not finite, which too many slips have in common."""
+        """List the arrays in a result. Empty if it is not finite, which many mistakes share."""
         try:
-            leaves = [] if returned is None else list(_leaves(self.view(returned)))
+            leaves = [] if returned is None else list(_arrays_in(self.view(returned)))
         except Exception:
             return []
         return leaves if all(map(compare.is_finite, leaves)) else []
 
     def fingerprint(self, change: Change = lambda values, _: values) -> int | None:
-        """None unless at least two inputs gave an output."""
+        """Reduce the outputs, each after `change`, to one number. None if fewer than two exist."""
         if sum(bool(leaves) for _, leaves in self._trials) < 2:
             return None
         outputs = [change(leaf, given) for given, leaves in self._trials for leaf in leaves]
@@ -70,7 +72,7 @@ class Slips:
         return round(total) if abs(total) < np.inf else None
 
     def recognised(self) -> str | None:
-        """The diagnosis of the known slip that the answer makes, if it makes one."""
+        """Return the diagnosis whose fingerprint matches the answer's, if there is one."""
         mine = self.fingerprint()
         matching = (
             diagnosis
@@ -80,10 +82,11 @@ class Slips:
         return next(matching, None)
 
     def is_wrong_in_general(self) -> bool:
+        """Whether the answer differs from the solution on the further inputs."""
         return self.right is not None and not match(self.fingerprint(), self.right)
 
     def pattern(self, factor: float | None) -> str | None:
-        """A simple way in which all its results differ from the right ones.
+        """Describe a simple way in which all results differ from the right ones, such as the sign.
 
         `factor` is the ratio of result to expected value on the case that failed, if it has one.
         """
@@ -101,18 +104,20 @@ class Slips:
 
 
 def match(fingerprint: int | None, stored: object) -> bool:
+    """Whether a fingerprint equals a stored one, apart from rounding."""
     return (
         fingerprint is not None and isinstance(stored, int) and abs(fingerprint - stored) <= SLACK
     )
 
 
-def _leaves(value: Any) -> Iterator[np.ndarray]:
+def _arrays_in(value: Any) -> Iterator[np.ndarray]:
+    """Yield the numeric arrays in a nested result. Strings are hashed to numbers."""
     if isinstance(value, dict):
         value = [value[key] for key in sorted(value)]
     array = compare.as_array(value)
     if array is None:
         for part in value:
-            yield from _leaves(part)
+            yield from _arrays_in(part)
     elif array.dtype.kind == "U":
         yield np.array([zlib.crc32(text.encode()) / 2**32 for text in array.flat])
     else:

@@ -1,4 +1,4 @@
-"""Why an answer that was written looks as if it were not: the causes that only its text shows."""
+"""Finds why a written answer looks not attempted: a syntax error, a typo or a leftover stub."""
 
 import ast
 import difflib
@@ -20,6 +20,7 @@ def last_definition(name: str, cells: Sequence[str]) -> str | None:
 
 
 def syntax_fault(name: str, cells: Sequence[str]) -> Verdict | None:
+    """Return a verdict if the last cell that defines `name` has a syntax error."""
     try:
         compile(_as_python(last_definition(name, cells) or ""), "", "exec", _AWAIT, True)
     except SyntaxError as error:
@@ -37,7 +38,7 @@ def syntax_fault(name: str, cells: Sequence[str]) -> Verdict | None:
 
 
 def why_unfinished(name: str, cells: Sequence[str], known: Iterable[str]) -> Verdict | None:
-    """For an answer that was found to be not attempted. None if it really is.
+    """Return a better verdict than "not attempted", if the cells show an attempt.
 
     `known` are the names of the notebook's exercises.
     """
@@ -59,6 +60,7 @@ def _as_python(cell: str) -> str:
 
 
 def _stub_left_in(name: str, source: str) -> Verdict | None:
+    """Return a verdict if the function has code, but still raises NotImplementedError."""
     try:
         statements = ast.parse(_as_python(source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):

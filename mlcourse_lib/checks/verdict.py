@@ -34,8 +34,9 @@ _HIDE_ERROR = (
 
 @dataclass(frozen=True)
 class Verdict:
-    """`diagnosis` is worded alike for all who make one mistake, so that a class can be counted.
+    """The result of one exercise's check.
 
+    `diagnosis` is worded alike for all who make one mistake, so that a class can be counted.
     `details` holds this student's input and output. It is empty when a hidden case failed.
     `share` is the part of the points earned: 1 for a pass, and above 0 for a wrong answer that
     failed only in weighted parts. `note` is the check's own remark, made before any hidden case.
@@ -68,6 +69,7 @@ class Verdict:
 
     @property
     def look(self) -> "Look":
+        """The symbol, words and colour for this verdict."""
         return PARTLY if 0 < self.share < 1 else LOOKS[self.state]
 
     @property
@@ -77,6 +79,7 @@ class Verdict:
 
     @property
     def revisit(self) -> str:
+        """The sentence that points to the lesson, or nothing."""
         wanted = self.state is State.WRONG and self.section
         return f"In the lesson, see “{self.section}”." if wanted else ""
 
@@ -109,6 +112,7 @@ class Verdict:
 
 
 def card(look: Look, title: str, body: str, css_class: str) -> str:
+    """Make the coloured HTML box in which a verdict or the progress list is shown."""
     colour = look[2]
     return (
         f'<div class="{css_class}" style="border-left:4px solid {colour};background:{colour}14;'

@@ -73,5 +73,5 @@ def _show(checked: "SelfCheck") -> list[bool]:
                 said.add(note)
                 typer.echo(f"  {note}")
     for exercise in checked.unchecked:
-        typer.secho(f"· {exercise} has no check: its cell was deleted. Grading puts it back.")
+        typer.secho(f"· {exercise} has no check: its cell was deleted. Run `mlcourse update`.")
     return passes + [False] * len(checked.unchecked)

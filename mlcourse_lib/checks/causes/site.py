@@ -70,7 +70,8 @@ class Site:
         raise Unknown
 
     def parent(self, node: ast.AST | None) -> ast.AST | None:
-        return next((p for p in ast.walk(self.tree) if node in ast.iter_child_nodes(p)), None)
+        """Find the node that directly contains this one."""
+        return next((p for p in ast.walk(self.tree) if node in [*ast.iter_child_nodes(p)]), None)
 
     @property
     def operands(self) -> list[ast.expr]:
@@ -195,7 +196,9 @@ def _recover_loop_variables(site: Site) -> None:
     loops: list[ast.comprehension] = []
     node = site.node
     while node and (node := site.parent(node)):
-        if isinstance(node, COMPREHENSIONS) and site.node not in ast.walk(node.generators[0].iter):
+        if not isinstance(node, COMPREHENSIONS):
+            continue
+        if site.node not in [*ast.walk(node.generators[0].iter)]:
             loops[:0] = node.generators
     if not loops or site.node is None:
         return

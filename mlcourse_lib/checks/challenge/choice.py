@@ -22,6 +22,7 @@ def solves(table: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
 
 
 def score_chosen(check: Check, *offered: Challenge) -> None:
+    """Ask the answer which table it solves, and score it on that challenge."""
     chosen = check(hint="Keep the line `@solves(...)` above the function.").returned
     for challenge in offered:
         if isinstance(chosen, str) and chosen.casefold().removesuffix(".csv") + ".csv" == (

@@ -11,6 +11,7 @@ from mlcourse_lib.checks.verdict import Mistake
 
 
 def split_estimate(returned: Any) -> tuple[Any, float]:
+    """Split a returned pair into the predictions and the estimate of their error."""
     if not isinstance(returned, tuple | list) or len(returned) != 2:
         raise Mistake("Return two things: `return predictions, estimate`.")
     predictions, estimate = returned
@@ -23,7 +24,7 @@ def split_estimate(returned: Any) -> tuple[Any, float]:
 
 
 def read_predictions(returned: Any, count: int, kind: Kind, known: pd.Series) -> np.ndarray:
-    """`known` is the target column of the training rows."""
+    """Convert a result to `count` predictions. `known` is the training rows' target column."""
     if isinstance(returned, pd.Series) and set(returned.index) == set(range(count)):
         returned = returned.sort_index()  # Its index says which row of `new` each value is for.
     try:

@@ -43,7 +43,7 @@ CONSTANT = "Nearly all your predictions are the same, so they say nothing about 
 
 @dataclass(frozen=True)
 class Challenge:
-    """See docs/challenges.md."""
+    """A prediction task on a table, with three scores to reach. See docs/challenges.md."""
 
     table: str
     _: KW_ONLY
@@ -76,7 +76,7 @@ class Challenge:
         claimed = float(np.mean([trial.prediction.estimate or 0 for trial in trials]))
         earned, diagnosis = self._earned(trials[0], score, claimed)
         check.measure(self.table, score=score, **dict(zip(STEPS, self.steps, strict=True)))
-        check.note(self._standing(score, claimed, earned))
+        check.note(self._score_note(score, claimed, earned))
         if not self.sealed and not trials[0].is_repeatable:
             check.note(UNSEEDED)
         for step in STEPS[earned:]:
@@ -84,10 +84,11 @@ class Challenge:
                 check.fail(f"The {STEPS[earned]} step is not earned. {diagnosis}".strip())
 
     def reached(self, score: float) -> int:
+        """Count the steps that this score reaches."""
         return sum(self.scale.reaches(score, step) for step in self.steps)
 
     def practice_splits(self, table: pd.DataFrame) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
-        """Each holds out a quarter of the rows, or of the groups: the same for every student."""
+        """Split off a quarter of the rows, or of the groups, in the same way for every student."""
         rng = np.random.RandomState(0)
 
         units = pd.factorize(table[self.groups])[0] if self.groups else np.arange(len(table))
@@ -113,7 +114,7 @@ class Challenge:
         return Prediction(values, estimate)
 
     def _earned(self, trial: Trial, score: float, claimed: float) -> tuple[int, str]:
-        """The number of steps, and what stands in the way of the next."""
+        """Return the number of steps earned, and the reason that the next one is missed."""
         reached = self.reached(score)
         if reached and self._is_not_learned(trial):
             return 0, NOT_LEARNED
@@ -126,6 +127,7 @@ class Challenge:
         return reached, self._diagnose(trial) or self.advice[reached]
 
     def _is_not_learned(self, trial: Trial) -> bool:
+        """Whether the answer still does well when its training table has nothing to learn."""
         if trial.untaught is None:
             return False
         # One kind's rows can still give a rough scale, so clusters must do very well to be suspect.
@@ -134,6 +136,7 @@ class Challenge:
         return anyway >= suspect or same(trial.untaught, trial.prediction)
 
     def _estimate_fault(self, trial: Trial, score: float, claimed: float) -> str | None:
+        """Say what is wrong with the answer's estimate of its own error, if anything."""
         if claimed * HONEST_WITHIN < score:
             return TOO_LOW
         if claimed > score * HONEST_WITHIN:
@@ -143,6 +146,7 @@ class Challenge:
         return None
 
     def _diagnose(self, trial: Trial) -> str | None:
+        """Find a known reason for a low score."""
         if trial.uses_target():
             return TARGET_AS_FEATURE
         if trial.uses_hindsight():
@@ -152,7 +156,7 @@ class Challenge:
         commonest = pd.Series(trial.predicted).value_counts(normalize=True).iloc[0]
         return CONSTANT if commonest > 0.9 else None
 
-    def _standing(self, score: float, claimed: float, earned: int) -> str:
+    def _score_note(self, score: float, claimed: float, earned: int) -> str:
         show = self.scale.show
         steps = ", ".join(f"{n} {show(step)}" for n, step in zip(STEPS, self.steps, strict=True))
         claim = f" You claimed {show(claimed)}." if self.estimate else ""

@@ -21,7 +21,7 @@ class Prediction(NamedTuple):
 
 @dataclass
 class Trial:
-    """`train` and `held` both have the target. `predict` withholds what the answer may not see."""
+    """Runs an answer on one split. `predict` removes the target from the `held` rows."""
 
     predict: Callable[..., Prediction]
     metric: Metric
@@ -33,7 +33,7 @@ class Trial:
 
     @cached_property
     def new(self) -> pd.DataFrame:
-        """As at the moment of prediction: what is only known afterwards tells nothing."""
+        """The held-out rows, with the columns that are only known afterwards shuffled."""
         return self._shuffled(self.held, self.afterwards)
 
     @cached_property
@@ -91,11 +91,12 @@ class Trial:
 
     @cached_property
     def is_repeatable(self) -> bool:
+        """Whether a second call gives the same predictions."""
         return same(self._experiment(self.train, self.new), self.prediction)
 
     @cached_property
     def untaught(self) -> Prediction | None:
-        """Its predictions from a training table that holds nothing to learn."""
+        """The predictions after training on a table that holds nothing to learn."""
         if self.metric.needs == "cluster":
             labels = self.train[self.target]
             return self._experiment(self.train[labels == labels.iloc[0]], self.new)
@@ -107,7 +108,7 @@ class Trial:
     def _experiment(
         self, train: pd.DataFrame, new: pd.DataFrame, **options: bool
     ) -> Prediction | None:
-        """The tables are not as the statement promises, so a crash on them is not a mistake."""
+        """Predict on altered tables. A crash gives None, since the statement promises others."""
         try:
             return self.predict(train, new, **options)
         except Mistake as mistake:
@@ -116,6 +117,7 @@ class Trial:
             return None
 
     def _change(self, before: np.ndarray, after: np.ndarray) -> float:
+        """Measure how much two sets of predictions differ, from 0 to about 1."""
         if self.metric.is_error:
             return float(np.mean(abs(before - after)) / (np.std(self.predicted) or 1))
         return 1 - self.metric.of(before, after) / 100

@@ -1,4 +1,4 @@
-"""The one search for what a release would hand to students by mistake."""
+"""Searches a release for solutions, hidden tests, rubrics and sealed rows."""
 
 import gzip
 import re
@@ -12,21 +12,21 @@ from mlcourse_lib.grading.assignment.markers import MARKERS, REGION, REGIONS, wh
 from mlcourse_lib.grading.assignment.model import Assignment, Node, Notebook, flags_of
 from mlcourse_lib.grading.assignment.source import SHARED_FOLDER, TEST_TEMPLATES
 
-MARKERS_NOTE = re.compile(r"[\W_]*(rubric|model answer|mark(ing)? scheme)[*_ ]*([:.(]|$)", re.I)
+RUBRIC_HEADING = re.compile(r"[\W_]*(rubric|model answer|mark(ing)? scheme)[*_ ]*([:.(]|$)", re.I)
 DATA_SUFFIXES = {
     *(".csv", ".tsv", ".npy", ".npz", ".parquet", ".db", ".sqlite", ".sqlite3"),
     *(".png", ".jpg", ".jpeg", ".svg"),
 }
 SUSPECT_NAME = re.compile(r"solution|answer|rubric|hidden|mark.?scheme", re.IGNORECASE)
 # Shorter rows, such as a lone label, recur by chance.
-TELLING_ROW = 16
+SHORTEST_ROW = 16
 # Shorter lines, such as `return w`, turn up anywhere by chance.
-TELLING_LENGTH = 30
+SHORTEST_LINE = 30
 PLACEHOLDERS = ("YOUR ANSWER HERE", "raise NotImplementedError()")
 
 
 def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
-    """`found` is all that the source folder holds, since nbgrader would copy all of it."""
+    """Yield a sentence for each leak. `found` is every file in the source folder."""
     texts = {
         f"{n.name}.ipynb": "\n".join(s.released for s in n.slots) for n in assignment.notebooks
     }
@@ -35,7 +35,7 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
     secrets = {line for n in graded for line in _secret_lines(n) if line not in public}
     for notebook in assignment.notebooks:
         file = f"{notebook.name}.ipynb"
-        yield from (f"{file}, {fault}" for fault in _remnants(notebook))
+        yield from (f"{file}, {fault}" for fault in _cell_faults(notebook))
         if notebook not in graded and any(line in texts[file] for line in secrets):
             yield f"{file} may give away answers. Move it out of {assignment.name}/."
 
@@ -43,12 +43,12 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
     modules = [text for path, text in beside.items() if path.endswith(".py")]
     wanted = "\n".join([*texts.values(), *modules])
     for path, text in beside.items():
-        if fault := _stray(PurePosixPath(path), text, secrets, wanted, assignment.name):
+        if fault := _file_fault(PurePosixPath(path), text, secrets, wanted, assignment.name):
             yield fault
 
     for name, content in assignment.sealed.items():
         rows = {row.strip() for row in _text(name, content).splitlines()[1:]}
-        rows = {row for row in rows if len(row) >= TELLING_ROW}
+        rows = {row for row in rows if len(row) >= SHORTEST_ROW}
         for path, text in (texts | beside).items():
             if path in texts:
                 shared = sum(row in text for row in rows)
@@ -79,7 +79,7 @@ def secret_lines(notebook: Node) -> dict[str, set[str]]:
         for kind, text in regions:
             found[kind] |= {line.strip() for line in text.splitlines()}
     return {
-        kind: {line for line in lines if len(line) >= TELLING_LENGTH and line not in public}
+        kind: {line for line in lines if len(line) >= SHORTEST_LINE and line not in public}
         for kind, lines in found.items()
     }
 
@@ -89,8 +89,10 @@ def _secret_lines(notebook: Notebook) -> set[str]:
     return set().union(*secret_lines({"cells": cells}).values())
 
 
-def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name: str) -> str | None:
-    """A file must plainly be meant for students: data, in files/, or named by what they get."""
+def _file_fault(
+    path: PurePosixPath, text: str, secrets: set[str], wanted: str, name: str
+) -> str | None:
+    """Refuse a file unless it is data, lies in files/, or is named in what students get."""
     called = [path.name, *(f"{folder}/" for folder in path.parts[:-1])]
     is_named = any(word in wanted for word in called) or (
         path.suffix == ".py"
@@ -102,7 +104,7 @@ def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name:
     if (
         re.search(r"\.ipynb|\.sealed", path.name)
         or (SUSPECT_NAME.search(str(path)) and path.name not in wanted)
-        or any(telling in text for telling in (*MARKERS, *secrets))
+        or any(secret in text for secret in (*MARKERS, *secrets))
     ):
         return f"{path} may give away answers. Move it out of {name}/."
     is_data = DATA_SUFFIXES.intersection(map(str.lower, path.suffixes))
@@ -119,8 +121,8 @@ def _stray(path: PurePosixPath, text: str, secrets: set[str], wanted: str, name:
     )
 
 
-def _remnants(notebook: Notebook) -> Iterator[str]:
-    """What should have been cleared, and is still in the students' notebook."""
+def _cell_faults(notebook: Notebook) -> Iterator[str]:
+    """Find rubrics, answers and pictures that remain in the students' notebook."""
     answers = {
         _without_markers(slot.solution): where(number, slot.cell)
         for number, slot in enumerate(notebook.slots, start=1)
@@ -128,7 +130,7 @@ def _remnants(notebook: Notebook) -> Iterator[str]:
     }
     for number, cell in enumerate(notebook.released["cells"], start=1):
         place = where(number, cell)
-        if cell.cell_type != "code" and any(map(MARKERS_NOTE.match, cell.source.splitlines())):
+        if cell.cell_type != "code" and any(map(RUBRIC_HEADING.match, cell.source.splitlines())):
             yield f"{place}: a rubric or model answer stands outside the solution markers."
         for attachment in cell.get("attachments", {}):
             if f"attachment:{attachment}" not in cell.source:

@@ -1,4 +1,4 @@
-"""What students get of an assignment."""
+"""Makes the files that students get of an assignment."""
 
 import nbformat
 
@@ -10,7 +10,7 @@ from mlcourse_lib.grading.course import Course
 
 
 def released_files(course: Course, assignment: Assignment | str) -> dict[str, bytes]:
-    """By path within exercises/NAME, with the bytes that nbgrader would write. Refuses a leak."""
+    """Return each file's bytes by its path in exercises/NAME. Refuses if anything would leak."""
     if isinstance(assignment, str):
         assignment = load_assignment(course, assignment)
     if faults := list(leaks_in(assignment, source_files(course, assignment.name))):

@@ -36,13 +36,14 @@ SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
 def read_assignment(folder: Path) -> Assignment:
-    """From a bare solutions/NAME folder, with the default settings."""
+    """Read a solutions/NAME folder with the default settings, without opening a course."""
     root, source = folder.resolve().parents[1], folder.resolve().parent.name
     config = Config({"CourseDirectory": {"root": str(root), "source_directory": source}})
     return load_assignment(Course(config), folder.name)
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
+    """Read an assignment's notebooks, files, sealed files and limits."""
     folder, found = course.source(name).parent, source_files(course, name)
     stems = [path.removesuffix(".ipynb") for path in found if re.fullmatch(r"[^/]+\.ipynb", path)]
     stems = [stem for stem in stems if not SCRAP.search(stem)] or stems
@@ -114,7 +115,7 @@ def _notebook(course: Course, name: str, stem: str, files: dict[str, bytes]) -> 
 def _with_tests(
     course: Course, path: Path, written: NotebookNode, files: dict[str, bytes]
 ) -> NotebookNode:
-    """AUTOTEST runs the solution in a kernel, so the tests that it writes are kept."""
+    """Add the header, the footer and AUTOTEST's tests, which are cached because they are slow."""
     if not any("AUTOTEST" in cell.source for cell in written.cells if cell.cell_type == "code"):
         return _after(STEPS_TO_SOURCE, written, course.config, path)
     config = copy.deepcopy(course.config)
@@ -141,6 +142,7 @@ def _with_tests(
 
 
 def _after(steps: list[str], notebook: NotebookNode, config: Config, path: Path) -> NotebookNode:
+    """Return a copy of the notebook after these preprocessors of nbgrader."""
     notebook = copy.deepcopy(notebook)
     for step in steps:
         resources = {"metadata": {"path": str(path.parent)}}

@@ -43,15 +43,6 @@ def lands(
     return lambda function: MadeUpAnswer(function, steps, says, table)
 
 
-class _InFolder(LocalAnswer):
-    def __init__(self, function: Function, folder: Path) -> None:
-        super().__init__({CHALLENGE: function}, CHALLENGE, "all", ())
-        self.folder = folder
-
-    def file(self, name: str) -> bytes:
-        return ((self.folder.parent if ".sealed" in name else self.folder) / name).read_bytes()
-
-
 @dataclass(frozen=True)
 class ChallengeRunner:
     """Tries functions on one challenge of the assignment in `folder`."""
@@ -59,11 +50,15 @@ class ChallengeRunner:
     challenge: Challenge
     folder: Path
     test_cell: Slot
+    files: dict[str, bytes]
+
+    def _answer(self, function: Function) -> LocalAnswer:
+        return LocalAnswer({CHALLENGE: function}, CHALLENGE, "all", (), self.files)
 
     def verdict(self, function: Function, sealed: bool = True) -> Verdict:
         exercise = declared_in(self.test_cell.solution if sealed else self.test_cell.released)
         np.random.seed(0)  # noqa: NPY002
-        return exercise.judge_answer(_InFolder(solves(self.challenge.table)(function), self.folder))
+        return exercise.judge_answer(self._answer(solves(self.challenge.table)(function)))
 
     def scores(self, function: Function, seeds: int) -> list[float]:
         """Score it on the sealed rows, each time with other training rows and random numbers."""
@@ -74,17 +69,19 @@ class ChallengeRunner:
             np.random.seed(seed)  # noqa: NPY002
             train = table.sample(frac=KEPT_BY_A_SEED, random_state=seed).sort_index()
             with warnings_cost_nothing(), ExitStack() as cleanup:
-                check = Check(
-                    _InFolder(function, self.folder), np.random.default_rng(seed), cleanup
-                )
+                check = Check(self._answer(function), np.random.default_rng(seed), cleanup)
                 scores.append(self.challenge.trial(check, train, sealed).score)
         return scores
 
 
 def read_challenges(root: Path, name: str) -> Iterator[tuple[ChallengeRunner, list[MadeUpAnswer]]]:
-    """Each challenge that the assignment offers, with its answers: the solution comes first."""
+    """Yield each challenge of an assignment with its made-up answers, the solution first."""
     folder = root / "solutions" / name
-    cells = {slot.id: slot for slot in read_assignment(folder).slots}
+    assignment = read_assignment(folder)
+    cells, files = (
+        {slot.id: slot for slot in assignment.slots},
+        assignment.files | assignment.sealed,
+    )
     if not (test_cell := cells.get(f"check_{CHALLENGE}")):
         return
     offered = [
@@ -100,7 +97,7 @@ def read_challenges(root: Path, name: str) -> Iterator[tuple[ChallengeRunner, li
         answers += [v for v in runpy.run_path(str(path)).values() if isinstance(v, MadeUpAnswer)]
     for challenge in offered:
         own = [answer for answer in answers if answer.table in (None, challenge.table)]
-        yield ChallengeRunner(challenge, folder, test_cell), own
+        yield ChallengeRunner(challenge, folder, test_cell, files), own
 
 
 def challenge_faults(root: Path, name: str, seeds: int) -> list[str]:
@@ -122,7 +119,9 @@ def _faults(runner: ChallengeRunner, answers: list[MadeUpAnswer], seeds: int) ->
         if not any(answer.steps == steps for answer in honest):
             yield f"no made-up answer lands on the {step} step, with `@lands({steps})`."
     for answer in answers:
-        yield from (f"{answer.function.__name__} {f}" for f in _misses(runner, answer, seeds))
+        yield from (
+            f"{answer.function.__name__} {f}" for f in _answer_faults(runner, answer, seeds)
+        )
     told = [answer.says for answer in answers if answer.says]
     traps = list(challenge.traps)
     if challenge.afterwards:
@@ -136,7 +135,7 @@ def _faults(runner: ChallengeRunner, answers: list[MadeUpAnswer], seeds: int) ->
         yield "an answer that memorises the training rows earns points."
 
 
-def _misses(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) -> Iterator[str]:
+def _answer_faults(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) -> Iterator[str]:
     for rows, sealed in {"practice": False, "sealed": True}.items():
         verdict = runner.verdict(answer.function, sealed)
         earned = round(verdict.share * len(STEPS))

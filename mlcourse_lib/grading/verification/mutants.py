@@ -1,4 +1,4 @@
-"""Small wrong changes to a right answer. A check that lets one pass has a gap."""
+"""Makes mutants: copies of a right answer with one small change, which a check should fail."""
 
 import ast
 import textwrap
@@ -30,9 +30,9 @@ SWAPS: dict[type, list[type]] = {
     ast.And: [ast.Or],
     ast.Or: [ast.And],
 }
-_TWINS = [("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("sum", "mean")]
-TWINS = dict(_TWINS) | {b: a for a, b in _TWINS} | {"any": "all", "all": "any"}
-FUEL = "_spend_fuel"
+_OPPOSITES = [("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("sum", "mean")]
+OPPOSITES = dict(_OPPOSITES) | {b: a for a, b in _OPPOSITES} | {"any": "all", "all": "any"}
+COUNT_ROUND = "_count_round"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Mutant:
 
 
 def mutants(source: str) -> Iterator[Mutant]:
-    """Each has a call to `FUEL` in its loops, so that one that never ends can be stopped."""
+    """Yield every mutant of an answer's source."""
     tree = ast.parse(source)
     places = [place for node in ast.walk(tree) for place in _children(node)]
     originals = {id(node): _one_line(node) for _, node, _ in places}
@@ -60,14 +60,15 @@ def mutants(source: str) -> Iterator[Mutant]:
             changes.append((f"{before} -> {after}", ast.unparse(tree)))
             put(node)
     for change, text in changes:
-        yield Mutant(change, with_fuel(text))
+        yield Mutant(change, compile_with_loop_count(text))
 
 
-def with_fuel(source: str) -> Any:
+def compile_with_loop_count(source: str) -> Any:
+    """Compile with a call of `COUNT_ROUND` in each loop, which can stop an endless one."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.While | ast.For):
-            node.body.insert(0, ast.Expr(ast.Call(ast.Name(FUEL, ast.Load()), [], [])))
+            node.body.insert(0, ast.Expr(ast.Call(ast.Name(COUNT_ROUND, ast.Load()), [], [])))
     return compile(ast.fix_missing_locations(tree), "<mutant>", "exec")
 
 
@@ -75,7 +76,7 @@ Place = tuple[ast.AST, ast.AST, Callable[[ast.AST], None]]
 
 
 def _children(parent: ast.AST) -> Iterator[Place]:
-    """Each statement or expression directly under `parent`, with a way to put another there."""
+    """Yield each statement or expression directly under `parent`, with a way to replace it."""
     if isinstance(parent, ast.Module | ast.arguments | ast.arg):
         return
     for name, value in ast.iter_fields(parent):
@@ -98,15 +99,19 @@ def _one_line(node: ast.AST) -> str:
 
 
 def _changes(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
-    def but(**fields: Any) -> ast.AST:
+    """Yield the nodes that could stand in place of this one."""
+
+    def replaced(**fields: Any) -> ast.AST:
         return type(node)(**{**dict(ast.iter_fields(node)), **fields})
 
     match node:
         case ast.Compare(ops=ops):
             for i, op in enumerate(ops):
-                yield from (but(ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in SWAPS[type(op)])
+                yield from (
+                    replaced(ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in SWAPS[type(op)]
+                )
         case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
-            yield from (but(op=new()) for new in SWAPS.get(type(op), []))
+            yield from (replaced(op=new()) for new in SWAPS.get(type(op), []))
         case ast.UnaryOp(operand=operand) if not isinstance(operand, ast.Constant):
             yield operand
         case ast.UnaryOp(op=ast.USub(), operand=operand) if not _is_free_length(node, parent):
@@ -118,19 +123,19 @@ def _changes(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
             if value >= 1:
                 yield ast.Constant(value - 1)
         case ast.Slice():
-            yield from (but(**{end: None}) for end in node._fields if getattr(node, end))
+            yield from (replaced(**{end: None}) for end in node._fields if getattr(node, end))
         case ast.Attribute(attr="T", value=value):
             yield value
         case ast.Call(func=func, args=args, keywords=keywords):
             name = func.attr if isinstance(func, ast.Attribute) else getattr(func, "id", "")
-            if name in TWINS and isinstance(func, ast.Attribute):
-                yield but(func=ast.Attribute(func.value, TWINS[name], ast.Load()))
+            if name in OPPOSITES and isinstance(func, ast.Attribute):
+                yield replaced(func=ast.Attribute(func.value, OPPOSITES[name], ast.Load()))
             elif name in ("min", "max", "any", "all"):
-                yield but(func=ast.Name(TWINS[name], ast.Load()))
+                yield replaced(func=ast.Name(OPPOSITES[name], ast.Load()))
             if name in ("abs", "sqrt") and args:
                 yield args[0]
             if any(keyword.arg == "axis" for keyword in keywords):
-                yield but(keywords=[keyword for keyword in keywords if keyword.arg != "axis"])
+                yield replaced(keywords=[keyword for keyword in keywords if keyword.arg != "axis"])
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     droppable = ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break | ast.Continue
     if isinstance(node, droppable) and not is_docstring:
@@ -138,5 +143,5 @@ def _changes(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
 
 
 def _is_free_length(node: ast.AST, parent: ast.AST) -> bool:
-    """In `reshape`, any negative number means the same."""
+    """Whether this is a -1 in `reshape`, where any negative number means the same."""
     return isinstance(parent, ast.Call) and getattr(parent.func, "attr", "") == "reshape"

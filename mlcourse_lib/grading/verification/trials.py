@@ -17,7 +17,7 @@ from mlcourse_lib.checks import State
 from mlcourse_lib.checks.slips import match
 from mlcourse_lib.grading.verification.answers import Answer, Equivalent
 from mlcourse_lib.grading.verification.exercise import SourceExercise
-from mlcourse_lib.grading.verification.mutants import FUEL, mutants, with_fuel
+from mlcourse_lib.grading.verification.mutants import COUNT_ROUND, compile_with_loop_count, mutants
 from mlcourse_lib.grading.verification.recording import new_diagnosis
 
 RIGHT_ANSWERS, WRONG_ANSWERS = 2, 3
@@ -25,6 +25,7 @@ IN_THE_LIBRARY = layout.PACKAGE / "models" / "borrowed.py"
 
 
 def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) -> list[str]:
+    """List what goes wrong when the check is run on the solution and the made-up answers."""
     rights = {answer.source: answer.label for answer in answers if answer.is_right}
     wrongs = [answer for answer in answers if not answer.is_right]
     with redirect_stdout(io.StringIO()):
@@ -90,6 +91,7 @@ def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[st
 def mutant_faults(
     exercise: SourceExercise, answers: list[Answer], equivalents: list[Equivalent]
 ) -> list[str]:
+    """List the mutants that pass with no record, and the records that match no such mutant."""
     if any(not record.changes for record in equivalents):
         return []
     excused = {change for record in equivalents for change in record.changes}
@@ -108,23 +110,23 @@ def mutant_faults(
 
 
 def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[str, str]:
-    """The changes that still earn full marks, each with the right answer that it was made to."""
+    """Find the changes that still earn full marks, each with the answer that it was made to."""
     rights = {exercise.solution: "the solution"}
     rights |= {answer.source: answer.label for answer in answers if answer.is_right}
     survivors: dict[str, str] = {}
     with _silenced():
         for source, label in rights.items():
-            enough = _Fuel(float("inf"))
-            _survives(exercise, with_fuel(source), enough)
+            unlimited = _LoopBudget(float("inf"))
+            _survives(exercise, compile_with_loop_count(source), unlimited)
             for mutant in mutants(source):
-                if _survives(exercise, mutant.code, _Fuel(3 * enough.spent + 100)):
+                if _survives(exercise, mutant.code, _LoopBudget(3 * unlimited.spent + 100)):
                     survivors.setdefault(mutant.change, label)
     return survivors
 
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """LAPACK complains of a mutant's NaN straight to the terminal."""
+    """Drop all output, including what LAPACK writes straight to the terminal about a NaN."""
     sys.stdout.flush()
     terminal = os.dup(1)
     try:
@@ -137,7 +139,7 @@ def _silenced() -> Iterator[None]:
 
 
 @dataclass
-class _Fuel:
+class _LoopBudget:
     rounds: float
     spent: int = 0
 
@@ -147,16 +149,17 @@ class _Fuel:
             raise TimeoutError
 
 
-def _survives(exercise: SourceExercise, code: CodeType, fuel: _Fuel) -> bool:
+def _survives(exercise: SourceExercise, code: CodeType, budget: _LoopBudget) -> bool:
     try:
         namespace = exercise.namespace(code)
     except Exception:
         return False
-    namespace[FUEL] = fuel
+    namespace[COUNT_ROUND] = budget
     return not exercise.full.run(exercise.unwatched(namespace), explain=False).failures
 
 
 def _shortcut_faults(exercise: SourceExercise) -> Iterator[str]:
+    """Check that memorising the visible outputs, or calling the library, earns nothing."""
     name = exercise.full.name
     solution = exercise.namespace(exercise.solution)[name]
     outputs = []

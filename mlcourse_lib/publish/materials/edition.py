@@ -1,6 +1,6 @@
-"""The course's files as students get them, from a handout or from the installed package.
+"""Reads one version (an edition) of the course's files, from a handout or from the package.
 
-A student's folder keeps the latest of each in `ORIGINALS`. In a zip, nobody opens one by mistake.
+A student's folder keeps a clean copy of each in `ORIGINALS`, a zip that nobody opens by mistake.
 """
 
 import io
@@ -37,6 +37,7 @@ class Edition:
     """By their paths in the package."""
 
     def as_originals(self) -> bytes:
+        """Pack the files as the zip that is stored in `ORIGINALS`."""
         file = io.BytesIO()
         with ZipFile(file, "w") as archive:
             for path, content in self.files.items():
@@ -47,12 +48,13 @@ class Edition:
 
 
 def notebook_bytes(notebook: dict[str, Any]) -> bytes:
-    """As Jupyter writes it, but with no validation: a student's notebook may be odd."""
+    """Serialise as Jupyter does, but with no validation: a student's notebook may be odd."""
     written = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
     return written.encode(errors="backslashreplace")
 
 
 def for_students(path: str, content: bytes) -> bytes:
+    """Clear a notebook's outputs and stamp its cells. Other files are returned unchanged."""
     if not path.endswith(".ipynb"):
         return content
     try:
@@ -68,7 +70,7 @@ def for_students(path: str, content: bytes) -> bytes:
 
 
 def package_files(package: Path = layout.PACKAGE) -> dict[str, bytes]:
-    """The library's code and data, and nothing else that has come to lie among them."""
+    """Read the library's code and data, and no other file that lies among them."""
     return {
         path.as_posix(): (package / path).read_bytes()
         for path in layout.visible_files(package)
@@ -78,6 +80,7 @@ def package_files(package: Path = layout.PACKAGE) -> dict[str, bytes]:
 
 
 def installed_edition() -> Edition:
+    """Read the lessons and exercises that came with the running package."""
     root = layout.materials_root()
     if (root / ORIGINALS).is_file():
         edition = read_originals(root)
@@ -94,7 +97,7 @@ def installed_edition() -> Edition:
 
 
 def read_originals(folder: Path) -> Edition:
-    """Empty, if the folder has no record or a damaged one: the next update writes it again."""
+    """Read the folder's clean copies. Empty if they are missing or damaged."""
     try:
         return _unpack(folder / ORIGINALS)
     except (FileNotFoundError, CourseError):
@@ -102,7 +105,7 @@ def read_originals(folder: Path) -> Edition:
 
 
 def read_handout(path: Path) -> Edition:
-    """From the zip, or from the folder that a browser has unpacked it into."""
+    """Read a handout from its zip, or from the folder that a browser unpacked it into."""
     refusal = CourseError(
         f"{path} is not a handout of this version of the course. Give the zip as you got it."
     )
@@ -156,6 +159,7 @@ def _opened(file: Path | IO[bytes]) -> Iterator[ZipFile]:
 
 
 def _safe(path: str) -> str:
+    """Return a path from a zip, or refuse one that leads out of the folder."""
     strictest = PureWindowsPath(path)
     if strictest.anchor or ".." in strictest.parts:
         raise CourseError(f"The handout holds {path}, which leads out of your folder.")

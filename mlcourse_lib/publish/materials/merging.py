@@ -1,4 +1,4 @@
-"""A corrected notebook, with the student's answers, edits and added cells carried over."""
+"""Merges a corrected notebook with the student's answers, edits and added cells."""
 
 import json
 import re
@@ -52,6 +52,8 @@ def merge(path: str, mine: bytes, new: bytes) -> tuple[bytes, list[str]]:
 
 
 class _Merging:
+    """One merge. `cells` is the result, and `notes` describes it for the student."""
+
     def __init__(self, path: str, notebook: dict[str, Any], given: dict[str, Any]) -> None:
         self._path, mine, new = path, notebook["cells"], given["cells"]
         handed = read_cells(path, json.dumps(notebook).encode())
@@ -107,6 +109,7 @@ class _Merging:
         return False
 
     def _combine(self, mine: Cell | None, new: Cell) -> list[Cell]:
+        """Choose the cells that stand in one place: the student's version, the new one, or both."""
         is_check = flags_of(new).get("grade") and not _is_for_an_answer(new)
         if mine is None or (is_check and not source_of(mine).strip()):
             if flags_of(new).get("grade"):
@@ -132,7 +135,7 @@ class _Merging:
         return [mine | {"id": new["id"], "metadata": _own_metadata(mine) | new["metadata"]}]
 
     def _keep(self, cell: Cell) -> Cell:
-        """As a cell that the student added."""
+        """Turn a cell into one that the student added, without the course's metadata."""
         self._done["of yours kept"] += 1
         own = _own_metadata(cell)
         if not {STAMP, "nbgrader"} & set(cell["metadata"]):
@@ -158,7 +161,7 @@ def _own_metadata(cell: Cell) -> dict[str, Any]:
 
 
 def _places(slots: list[Slot], cells: list[HandedCell]) -> dict[int, int]:
-    """For each of the student's cells that grading would take for one of the new ones, which."""
+    """Map the position of each of the student's cells to that of the new cell that it matches."""
     rivals = defaultdict(list)
     for cell, slot in zip(cells, identify(slots, cells), strict=True):
         rivals[slot].append(cell)

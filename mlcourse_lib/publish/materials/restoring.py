@@ -1,4 +1,4 @@
-"""A clean copy of one notebook, with the student's own set aside beside it."""
+"""Restores a clean copy of a notebook, and keeps the student's version beside it."""
 
 import itertools
 import subprocess
@@ -12,7 +12,7 @@ from mlcourse_lib.publish.materials.edition import installed_edition, read_origi
 
 
 def clean_files(folder: Path) -> dict[str, bytes]:
-    """What the student was last given: by a handout or `init`, by git, or else with the package."""
+    """Read the files as the student last got them: from a handout, git or the package."""
     if files := read_originals(folder).files or _committed(folder):
         return files
     if layout.materials_root().resolve() != folder.resolve():
@@ -24,7 +24,7 @@ def clean_files(folder: Path) -> dict[str, bytes]:
 
 
 def _committed(folder: Path) -> dict[str, bytes]:
-    """Only in a clone of the course. A student's own repository holds their answers."""
+    """Read the files from git, if this is a clone of the course and not the student's own."""
 
     def git(*arguments: str) -> bytes:
         return subprocess.run(
@@ -43,7 +43,7 @@ def _committed(folder: Path) -> dict[str, bytes]:
 
 
 def choose_notebook(files: dict[str, bytes], typed: str, lesson: bool) -> str:
-    """A week's name means its assignment, unless a path or `lesson` says otherwise."""
+    """Find the notebook that the student named. A week means its assignment, unless `lesson`."""
     notebooks = sorted(Path(path) for path in files if path.endswith(".ipynb"))
     if named := [path for path in notebooks if Path(typed).resolve().match(path.as_posix())]:
         return named[0].as_posix()
@@ -58,7 +58,7 @@ def choose_notebook(files: dict[str, bytes], typed: str, lesson: bool) -> str:
 
 
 def restore(folder: Path, files: dict[str, bytes], path: str) -> list[tuple[Path, Path | None]]:
-    """Each file that was put back, an assignment's data included, and where the student's went."""
+    """Write a notebook and its data afresh. Returns each file, and where the old one went."""
     own = f"{Path(path).parent.as_posix()}/"
     data = [p for p in files if p.startswith(own) and own != "course/" and not p.endswith(".ipynb")]
     done: list[tuple[Path, Path | None]] = []

@@ -1,4 +1,4 @@
-"""Each cell that students get says what it was, so that an update can tell their edits from ours.
+"""Stamps each cell with digests of its text and place, so that an update can find edits.
 
 The stamp is in the notebook, and so stays true of a copy that was renamed, or saved over an update.
 """
@@ -16,22 +16,23 @@ def source_of(cell: Cell) -> str:
 
 
 def id_of(cell: Cell) -> str:
-    """Colab has a place of its own for the id, and old editors keep only nbgrader's."""
+    """Return a cell's id. Colab keeps it in the metadata, and old editors keep only nbgrader's."""
     metadata = cell["metadata"]
     return cell.get("id") or metadata.get("id") or metadata.get("nbgrader", {}).get("grade_id", "")
 
 
 def text_digest(cell: Cell) -> str:
-    """Editors change line ends and trailing space unasked, so those do not count."""
+    """Hash a cell's text, without the line ends and trailing space that editors change."""
     return _digest([line.rstrip() for line in source_of(cell).strip("\r\n").splitlines()])
 
 
 def place_digest(path: str, cell: Cell) -> str:
-    """A cell that was pasted has another id or is in another notebook. It is the student's."""
+    """Hash a cell's notebook and id, which differ once the cell is pasted elsewhere."""
     return _digest([path, id_of(cell)])
 
 
 def stamp(path: str, notebook: dict[str, Any]) -> None:
+    """Give each cell an id and a stamp, and the notebook a digest of the whole."""
     taken = set()
     for cell in notebook["cells"]:
         cell["id"] = id_of(cell) or text_digest(cell)

@@ -24,6 +24,8 @@ SAVED = "replaced"
 
 @dataclass
 class Changes:
+    """What an update did, to be reported."""
+
     added: list[str] = field(default_factory=list)
     changed: dict[str, list[str]] = field(default_factory=dict)
     """What was done, by file."""
@@ -49,21 +51,23 @@ def lay_out(edition: Edition, folder: Path) -> tuple[list[str], list[str]]:
 
 
 class Update:
+    """Updates one folder to one edition of the course."""
+
     def __init__(self, folder: Path, edition: Edition) -> None:
         self._folder, self._edition = folder, edition
         self._originals = read_originals(folder)
         self._changes = Changes()
 
     def run(self) -> Changes:
-        """If it is cut short, running it again finishes the work."""
+        """Update every file and the library. If it is interrupted, a second run finishes."""
         for path, content in self._edition.files.items():
             if self._is_outdated(path):
                 if content != self._originals.files[path]:
                     self._changes.outdated.append(path)
                 content = self._originals.files[path]
-            self._bring(path, content)
+            self._update_file(path, content)
         if self._edition.library and not self._is_outdated(PROJECT):
-            self._bring_library()
+            self._update_library()
         for path, content in self._edition.files.items():
             if not self._is_outdated(path):
                 self._originals.files[path] = content
@@ -72,9 +76,11 @@ class Update:
         return self._changes
 
     def _is_outdated(self, path: str) -> bool:
+        """Whether the folder already has a later version of this file."""
         return self._edition.packed.get(path, 0) < self._originals.packed.get(path, 0)
 
-    def _bring(self, path: str, content: bytes) -> None:
+    def _update_file(self, path: str, content: bytes) -> None:
+        """Add a missing file, merge a notebook, or replace another file after saving it."""
         file = working_copy(self._folder, path)
         name = file.relative_to(self._folder).as_posix()
         if not file.exists():
@@ -97,12 +103,12 @@ class Update:
         else:
             notes = ["replaced" if original in (None, mine) else "replaced: you had changed it"]
         if content != mine:
-            write_whole(self._saved / name, mine)
+            write_whole(self._backup_folder / name, mine)
             write_whole(file, content)
             self._changes.changed[name] = notes
 
-    def _bring_library(self) -> None:
-        """The folder is swapped whole: half of one version with half of another would not run."""
+    def _update_library(self) -> None:
+        """Replace the library's whole folder at once, since a mix of versions would not run."""
         package, new = self._folder / LIBRARY, self._edition.library
         old = package_files(package)
         differing = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
@@ -117,7 +123,7 @@ class Update:
             draft.rename(package)
             self._changes.added.append(f"{LIBRARY}/")
             return
-        saved = package.rename(self._saved / LIBRARY)
+        saved = package.rename(self._backup_folder / LIBRARY)
         try:
             draft.rename(package)
         except BaseException:
@@ -128,13 +134,14 @@ class Update:
         for folder in sorted((path for path in saved.rglob("*") if path.is_dir()), reverse=True):
             if folder.name == "__pycache__" or not any(folder.iterdir()):
                 shutil.rmtree(folder, ignore_errors=True)
-        names = ", ".join(differing[:4]) + (
-            f" and {len(differing) - 4} more" * (len(differing) > 4)
-        )
+        names = ", ".join(differing[:4])
+        if len(differing) > 4:
+            names += f" and {len(differing) - 4} more"
         self._changes.changed[f"{LIBRARY}/"] = [f"new versions of {names}"]
 
     @cached_property
-    def _saved(self) -> Path:
+    def _backup_folder(self) -> Path:
+        """Make the folder in which this update saves what it replaces."""
         stem = datetime.now().strftime("%Y-%m-%d_%H-%M")
         names = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
         folder = next(path for name in names if not (path := self._folder / SAVED / name).exists())
@@ -144,7 +151,7 @@ class Update:
 
 
 def working_copy(folder: Path, path: str) -> Path:
-    """The student's file. They may have put their own name on an assignment's notebook."""
+    """Find the student's copy of a file, even if they added their name to a notebook's."""
     file = folder / path
     if file.exists() or file.suffix != ".ipynb" or file.stem != file.parent.name:
         return file

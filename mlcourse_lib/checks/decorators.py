@@ -91,6 +91,7 @@ class _CellNotRun:
 
 
 def _judge(declared: Exercise) -> Verdict | _CellNotRun:
+    """Run a check in a notebook, where syntax errors and cells not yet run can be the cause."""
     name, namespace, cells = declared.name, declared.body.__globals__, notebook.cells_run()
     # A cell with a syntax error leaves the old function in place. In grading that one counts.
     if os.environ.get("NBGRADER_EXECUTION") != "autograde" and (fault := syntax_fault(name, cells)):
@@ -121,10 +122,13 @@ def _must_raise() -> bool:
 
 
 def _has_blank(code: object) -> bool:
+    """Whether compiled code still contains a `...`."""
     return code is ... or (isinstance(code, CodeType) and any(map(_has_blank, code.co_consts)))
 
 
 class _Points(float):
+    """A score that nbgrader can read, and that JupyterLab does not show."""
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": '<span class="mlcourse-points"></span>'}
 
