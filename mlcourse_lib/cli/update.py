@@ -25,7 +25,8 @@ def update(
     if (root / "solutions").is_dir():
         raise CourseError(
             f"{root} holds solutions/, so it is the course's source: update it with git. "
-            f"`{layout.command('init', 'my-course')}` makes a student's folder."
+            f"`{layout.command('init', 'my-course')}` makes a student's folder, and "
+            f"`{layout.command('restore', 'NAME')}` gives a clean copy of a notebook."
         )
     is_running_here = layout.PACKAGE.parent.resolve() == root.resolve()
     how_to_update = f"Name the new handout, as in `{layout.command('update', 'NEW.zip')}`."
