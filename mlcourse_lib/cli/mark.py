@@ -57,14 +57,14 @@ def mark(
     from mlcourse_lib.grading.present.marking import sharing
     from mlcourse_lib.grading.present.marking.page import MarkingPage
     from mlcourse_lib.grading.record.backups import back_up_gradebook
-    from mlcourse_lib.grading.record.rubric_store import follow_schemes
+    from mlcourse_lib.grading.record.rubrics import update_rubrics
     from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
     with course.lock():
         back_up_gradebook(course)
         with course.gradebook() as gradebook:
-            notes = follow_schemes(gradebook, load_assignment(course, name))
+            notes = update_rubrics(gradebook, load_assignment(course, name))
         show_list("The rubric", notes, "cyan")
         merged = sharing.merge(course, name, files) if files else None
         page = None if merged else MarkingPage(course, name, student)

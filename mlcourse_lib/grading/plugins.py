@@ -18,7 +18,7 @@ from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course, migrated
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.present.feedback.pages import Pages
+from mlcourse_lib.grading.present.feedback.pages import FeedbackPages
 from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.record.gradebook import sync_assignment
 from mlcourse_lib.grading.record.grader import Grader
@@ -102,9 +102,9 @@ class FeedbackExporter(NotebookExporter):
         course, about = migrated(Course(self.config)), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         with _in_nbgraders_words(self.log), course.lock():
-            standings = read_class_grades(course, name, [student])
-            pages = Pages(course, standings)
-            page = next(map(pages.render, standings.students), None)
+            grades = read_class_grades(course, name, [student])
+            pages = FeedbackPages(course, grades)
+            page = next(map(pages.render, grades.students), None)
             if page is None:
                 raise CourseError(f"Grade {student} first: `mlcourse grade {name}`.")
         return page, {**resources, "output_extension": self.file_extension}

@@ -43,7 +43,7 @@ def environment() -> jinja2.Environment:
     made.filters.update(
         number=number,
         signed=signed,
-        ticks=lambda words: Markup(inline_code(words)),
+        inline_code=lambda words: Markup(inline_code(words)),
         heading=cache(inline_html),
         item=cache(typed_line),
         typed=typed_html,

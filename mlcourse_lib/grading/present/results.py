@@ -7,7 +7,7 @@ from mlcourse_lib.checks import State
 from mlcourse_lib.grading.record.class_grades import ClassGrades
 from mlcourse_lib.grading.record.marks import Mark
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome
-from mlcourse_lib.grading.record.rubric_store import Item
+from mlcourse_lib.grading.record.rubrics import RubricItem
 
 
 class Level(StrEnum):
@@ -19,10 +19,10 @@ class Level(StrEnum):
 
 
 @dataclass(frozen=True)
-class Result:
+class CellGrade:
     mark: Mark
     exercise: ExerciseOutcome | None
-    items: list[tuple[Item, bool]]
+    items: list[tuple[RubricItem, bool]]
     """The rubric items that it was judged by, and whether each was ticked."""
 
     @property
@@ -56,20 +56,20 @@ class Result:
         return self.exercise if is_wrong and self.level in (Level.PARTLY, Level.WRONG) else None
 
 
-def class_results(grades: ClassGrades) -> dict[str, dict[str, Result]]:
+def class_results(grades: ClassGrades) -> dict[str, dict[str, CellGrade]]:
     """Joins each mark with its verdict and rubric items, by student and cell, for graded work."""
     results = {}
     for grade in grades.students:
         if grade.outcome and grade.points is not None:
             exercises = {exercise.cell: exercise for exercise in grade.outcome.exercises}
             results[grade.student] = {
-                key: Result(mark, exercises.get(key), _items_to_show(grades.rubrics[key], mark))
+                key: CellGrade(mark, exercises.get(key), _items_to_show(grades.rubrics[key], mark))
                 for key, mark in grade.marks.items()
             }
     return results
 
 
-def _items_to_show(items: list[Item], mark: Mark) -> list[tuple[Item, bool]]:
+def _items_to_show(items: list[RubricItem], mark: Mark) -> list[tuple[RubricItem, bool]]:
     """Returns the rubric items that a student sees for a mark, each with whether it is ticked.
 
     A deduction, or an alternative that was added while marking, is included only if it is ticked.

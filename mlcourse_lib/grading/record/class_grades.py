@@ -14,7 +14,7 @@ from mlcourse_lib.grading.intake.classlist import Student
 from mlcourse_lib.grading.intake.submissions import Submission, Submissions
 from mlcourse_lib.grading.record.marks import Mark, class_comments, class_marks, graded_cells
 from mlcourse_lib.grading.record.outcomes import Outcome, is_current, read_outcomes
-from mlcourse_lib.grading.record.rubric_store import Item, Rubric
+from mlcourse_lib.grading.record.rubrics import Rubric, RubricItem
 
 
 class Status(StrEnum):
@@ -64,7 +64,7 @@ class ClassGrades:
     students: list[StudentGrade]
     unplaced: list[str]
     deadline_problems: list[str]
-    rubrics: dict[str, list[Item]]
+    rubrics: dict[str, list[RubricItem]]
     assignment: Assignment
 
     def having(self, status: Status) -> list[StudentGrade]:

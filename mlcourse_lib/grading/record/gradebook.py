@@ -15,7 +15,7 @@ from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.record import marks
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.marks import cell_keys, class_query, graded_cells
-from mlcourse_lib.grading.record.rubric_store import follow_schemes
+from mlcourse_lib.grading.record.rubrics import update_rubrics
 from mlcourse_lib.grading.record.tables import Provenance
 from mlcourse_lib.grading.run.grading import Graded
 
@@ -120,7 +120,7 @@ def sync_assignment(course: Course, gradebook: Gradebook, source: Assignment) ->
     notes = [f"{what} ({count})." for what, count in changes.items()]
     if backup:
         notes.append(f"The gradebook as it was: grading/backups/{backup.name}")
-    return notes + follow_schemes(gradebook, source)
+    return notes + update_rubrics(gradebook, source)
 
 
 def _stored_cells(cells: list[NotebookNode]) -> dict[str, NotebookNode]:

@@ -20,7 +20,7 @@ from mlcourse_lib.grading.record.marks import (
     give_mark,
     graded_cells,
 )
-from mlcourse_lib.grading.record.rubric_store import Rubric
+from mlcourse_lib.grading.record.rubrics import Rubric
 from mlcourse_lib.grading.record.tables import AppliedChange, MarkerNote, TickedItems
 
 FIELDS = MarkingState.__struct_fields__

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Slot, flags_of
-from mlcourse_lib.grading.record.rubric import scheme_faults
+from mlcourse_lib.grading.record.mark_scheme import scheme_faults
 
 
 def structure_faults(assignment: Assignment) -> Iterator[str]:

@@ -104,11 +104,13 @@ def test_a_late_penalty_shows_its_grounds(week):
 
 
 def test_only_pages_that_would_change_are_made_again(week, monkeypatch):
-    from mlcourse_lib.grading.present.feedback.pages import Pages
+    from mlcourse_lib.grading.present.feedback.pages import FeedbackPages
 
     write_feedback(week.course, NAME)
-    made, render = [], Pages.render
-    monkeypatch.setattr(Pages, "render", lambda p, s: made.append(s.student) or render(p, s))
+    made, render = [], FeedbackPages.render
+    monkeypatch.setattr(
+        FeedbackPages, "render", lambda p, s: made.append(s.student) or render(p, s)
+    )
     week.formgrader("cy", None, comment="See me.")
     write_feedback(week.course, NAME)
     assert made == ["cy"] and "See me." in week.feedback("cy")

@@ -2,7 +2,7 @@ import nbformat
 import pytest
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.record.rubric import WrittenItem, parse_scheme, scheme_faults
+from mlcourse_lib.grading.record.mark_scheme import WrittenItem, parse_scheme, scheme_faults
 from tests.course import ASSIGNMENTS, ROOT
 
 

@@ -24,7 +24,7 @@ from mlcourse_lib.grading.present.report.page import write_report
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.class_grades import ClassGrades, Status
 from mlcourse_lib.grading.record.late import mirror_deadlines
-from mlcourse_lib.grading.record.rubric_store import follow_schemes
+from mlcourse_lib.grading.record.rubrics import update_rubrics
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _checked_grades(course: Course, name: str) -> ClassGrades:
     with course.gradebook() as gradebook:
         check_edition(course, gradebook, assignment)
         back_up_gradebook(course)
-        notes = follow_schemes(gradebook, assignment)
+        notes = update_rubrics(gradebook, assignment)
     for note in notes:
         print(note, file=sys.stderr)
     return final_grades(course, name)

@@ -16,7 +16,7 @@ from mlcourse_lib.grading.intake.rebuilding.submission import EXCHANGE_FILES
 from mlcourse_lib.grading.present.outline import Part, outline
 from mlcourse_lib.grading.present.pictures import data_address, picture_type
 from mlcourse_lib.grading.present.rendering import environment
-from mlcourse_lib.grading.present.results import Result, class_results
+from mlcourse_lib.grading.present.results import CellGrade, class_results
 from mlcourse_lib.grading.present.work import RenderedCell, Work
 from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade, read_class_grades
 
@@ -24,11 +24,11 @@ LARGEST_PICTURE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Section:
+class FeedbackSection:
     """What a feedback page shows for one graded cell."""
 
     part: Part
-    result: Result
+    result: CellGrade
     cells: list[RenderedCell]
     figures: list[RenderedCell]
     """Other cells whose figures and tables the marker saw beside this answer."""
@@ -42,7 +42,7 @@ def write_feedback(
     grades: ClassGrades | None = None,
 ) -> None:
     """Writes the feedback pages of `students`, or of everyone, unless they are up to date."""
-    pages = Pages(course, grades or read_class_grades(course, name, students))
+    pages = FeedbackPages(course, grades or read_class_grades(course, name, students))
     for grade in pages.grades.students:
         if grade.outcome is None or (students is not None and grade.student not in students):
             continue
@@ -60,7 +60,7 @@ def write_feedback(
                 write_whole(path.with_stem(notebook.name), path.read_bytes())
 
 
-class Pages:
+class FeedbackPages:
     """Renders the feedback pages of one assignment."""
 
     def __init__(self, course: Course, grades: ClassGrades) -> None:
@@ -100,8 +100,8 @@ class Pages:
         ) + self.stamp(grade)
 
     def _sections(
-        self, work: Work, results: dict[str, Result], comments: dict[str, str]
-    ) -> list[Section]:
+        self, work: Work, results: dict[str, CellGrade], comments: dict[str, str]
+    ) -> list[FeedbackSection]:
         """Builds the page's sections, one for each graded cell. Each figure is shown once."""
         parts = [part for part in self._parts if part.key in results]
         shown = {id(cell) for part in parts for cell in work.answer(part)}
@@ -114,7 +114,7 @@ class Pages:
                 shown |= set(map(id, beside))
             cells = [work.render(cell, data_address) for cell in work.answer(part)]
             own = [unplaced.pop(slot.key) for slot in part.slots if slot.key in unplaced]
-            sections.append(Section(part, results[part.key], cells, figures, own))
+            sections.append(FeedbackSection(part, results[part.key], cells, figures, own))
         if sections:
             sections[-1].comments.extend(unplaced.values())
         return sections

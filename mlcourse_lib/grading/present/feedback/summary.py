@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlcourse_lib.grading.present.rendering import moment, number
-from mlcourse_lib.grading.present.results import Level, Result, class_results
+from mlcourse_lib.grading.present.results import CellGrade, Level, class_results
 from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
 
 
@@ -17,7 +17,7 @@ def comment_texts(grades: ClassGrades) -> dict[str, str]:
     }
 
 
-def summary(grade: StudentGrade, results: dict[str, Result], most: float) -> str:
+def summary(grade: StudentGrade, results: dict[str, CellGrade], most: float) -> str:
     """Returns a student's total, penalty, lost points and comments, as lines of plain text."""
     settled = sum(mark.score for mark in grade.marks.values() if not mark.awaited)
     so_far = " so far" if grade.score is None else ""
@@ -36,7 +36,7 @@ def summary(grade: StudentGrade, results: dict[str, Result], most: float) -> str
     return "\n".join(lines)
 
 
-def _sentences(result: Result) -> Iterator[str]:
+def _sentences(result: CellGrade) -> Iterator[str]:
     """Yields the sentences that give one cell's score and say why points were lost."""
     mark = result.mark
     yield f"{result.exercise.exercise if result.exercise else mark.cell}:"

@@ -5,7 +5,7 @@ const data = JSON.parse($("data").textContent);
 const COMMENTS_OFFERED = 6;
 const view = { question: null, index: 0, names: !!data.student, asTyped: false, notice: "" };
 const current = () => view.question.answers[view.index];
-const store = new MarkStore(data, showMark);
+const store = new ChangeStore(data, showMark);
 const leaveField = () => $("work").focus({ preventScroll: true });
 
 const round = (points) => Math.round(points * 1e4) / 1e4;
@@ -64,6 +64,7 @@ function showQuestion(question) {
   $("questions").selectedIndex = data.questions.indexOf(question);
   $("statement").replaceChildren(fragment(question.statement));
   $("model").replaceChildren(fragment(question.model));
+  $("edit").hidden = !data.token || question.is_check;
   $("most").textContent = question.points;
   $("comment-label").textContent = question.is_check ? "Reason, which the student sees" : "Comment to the student";
   const rows = question.items.map((item, place) =>

@@ -23,8 +23,8 @@ from mlcourse_lib.grading.present.rendering import environment, moment
 from mlcourse_lib.grading.present.text.typed import typed_html, typed_line
 from mlcourse_lib.grading.present.work import Work, source
 from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
+from mlcourse_lib.grading.record.mark_scheme import parse_scheme
 from mlcourse_lib.grading.record.marks import Mark
-from mlcourse_lib.grading.record.rubric import parse_scheme
 
 FORMAT = "mlcourse marks 1"
 BY_STUDENT = attrgetter("student")

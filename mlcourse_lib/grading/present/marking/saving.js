@@ -5,7 +5,7 @@ const RETRY_MS = 2000, TIMEOUT_MS = 8000;
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const plainItems = (question) => question.items.map(({ id, points, text }) => ({ id, points, text }));
 
-class MarkStore {
+class ChangeStore {
   // `onUpdate` is called whenever a mark or the state of saving has changed.
   constructor(data, onUpdate) {
     this.data = data;

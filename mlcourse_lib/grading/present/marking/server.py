@@ -19,8 +19,8 @@ from mlcourse_lib.grading.present.marking.page import MarkingPage, mark_data
 from mlcourse_lib.grading.present.marking.sharing import LARGEST_MARKS_FILE, read_marks
 from mlcourse_lib.grading.present.pictures import read_content
 from mlcourse_lib.grading.record.hand_marks import HandMarks
-from mlcourse_lib.grading.record.rubric import MOST_ITEMS
-from mlcourse_lib.grading.record.rubric_store import Rubric, follow_schemes
+from mlcourse_lib.grading.record.mark_scheme import MOST_ITEMS
+from mlcourse_lib.grading.record.rubrics import Rubric, update_rubrics
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 30_000)
@@ -96,7 +96,7 @@ class MarkingServer(ThreadingMixIn, WSGIServer):
                 reply = posts[path](HandMarks(gradebook, name), body)
                 gradebook.db.commit()
                 return "application/json", msgspec.json.encode(reply)
-            follow_schemes(gradebook, load_assignment(course, name))
+            update_rubrics(gradebook, load_assignment(course, name))
             page = MarkingPage(course, name, self._student)
             html = page.html(page.marks, self._files, self.token, marker=self._marker)
         return "text/html; charset=utf-8", html.encode()

@@ -64,7 +64,7 @@ CODE = Measure(code_tokens, run=8, least_share=0.75, least_runs=80)
 
 
 @dataclass(frozen=True)
-class Likeness:
+class SimilarPair:
     first: str
     second: str
     share: float
@@ -72,7 +72,7 @@ class Likeness:
 
 def alike(
     answers: Mapping[str, str], measure: Measure, known: Set[int] = frozenset()
-) -> list[Likeness]:
+) -> list[SimilarPair]:
     """Pairs each student with their closest match, if close enough. `known` runs do not count."""
     columns: dict[int, int] = {}
     students: list[str] = []
@@ -97,4 +97,4 @@ def alike(
             if share[row, closest] >= measure.least_share:
                 first, second = sorted((start + row, closest))
                 pairs[first, second] = float(share[row, closest])
-    return [Likeness(students[a], students[b], share) for (a, b), share in sorted(pairs.items())]
+    return [SimilarPair(students[a], students[b], share) for (a, b), share in sorted(pairs.items())]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from mlcourse_lib.grading.present.outline import Part
-from mlcourse_lib.grading.present.results import Level, Result
-from mlcourse_lib.grading.record.rubric_store import Item
+from mlcourse_lib.grading.present.results import CellGrade, Level
+from mlcourse_lib.grading.record.rubrics import RubricItem
 
 BANDS = 10
 CHALLENGE_BANDS = 24
 STEPS = ("baseline", "sound", "careful")
 VERY_LOW = 0.25
-Results = dict[str, dict[str, Result]]
+Results = dict[str, dict[str, CellGrade]]
 """By student and cell."""
 
 
@@ -22,7 +22,7 @@ def score_bands(points: list[float], maximum: float) -> list[int]:
     return [bands[band] for band in range(BANDS)]
 
 
-def part_results(results: Results, part: Part) -> dict[str, Result]:
+def part_results(results: Results, part: Part) -> dict[str, CellGrade]:
     """Returns each student's result on one part."""
     return {student: own[part.key] for student, own in results.items() if part.key in own}
 
@@ -82,7 +82,7 @@ class MarkerTally:
     """For each rubric item, the share of the marks given by items that have it."""
 
     @classmethod
-    def of(cls, marker: str, results: list[Result], items: list[Item]) -> "MarkerTally":
+    def of(cls, marker: str, results: list[CellGrade], items: list[RubricItem]) -> "MarkerTally":
         """Computes one marker's count, mean score, and how often they ticked each item."""
         ticks = [{item.id for item, on in result.items if on} for result in results if result.items]
         shares = [fmean(item.id in own for own in ticks) if ticks else None for item in items]
@@ -92,13 +92,13 @@ class MarkerTally:
 @dataclass(frozen=True)
 class QuestionTally:
     part: Part
-    items: list[Item]
+    items: list[RubricItem]
     levels: Counter[Level]
     overall: MarkerTally | None
     markers: list[MarkerTally]
 
 
-def question_tally(results: Results, part: Part, items: list[Item]) -> QuestionTally:
+def question_tally(results: Results, part: Part, items: list[RubricItem]) -> QuestionTally:
     """Summarises the marks of one written question, for the class and for each marker."""
     found, by_marker = part_results(results, part).values(), defaultdict(list)
     marked = [r for r in found if r.mark.by_hand is not None and not r.mark.awaited]
@@ -114,7 +114,7 @@ def question_tally(results: Results, part: Part, items: list[Item]) -> QuestionT
 
 
 @dataclass(frozen=True)
-class Spread:
+class ScoreDistribution:
     """A challenge's scores against its three steps, on an axis where better is to the right."""
 
     part: Part
@@ -128,7 +128,7 @@ class Spread:
     best: float
 
 
-def challenge_spreads(results: Results, part: Part) -> list[Spread]:
+def challenge_spreads(results: Results, part: Part) -> list[ScoreDistribution]:
     """Returns the distribution of a challenge's scores, one for each table on offer."""
     scores = defaultdict(list)
     for result in part_results(results, part).values():
@@ -139,7 +139,9 @@ def challenge_spreads(results: Results, part: Part) -> list[Spread]:
     return [_spread(part, *key, scores[key]) for key in sorted(scores)]
 
 
-def _spread(part: Part, table: str, thresholds: tuple[float, ...], scores: list[float]) -> Spread:
+def _spread(
+    part: Part, table: str, thresholds: tuple[float, ...], scores: list[float]
+) -> ScoreDistribution:
     """Builds the histogram of one table's scores, and counts who reached each step."""
     known = dict(zip(STEPS, thresholds, strict=True))
     span = known["careful"] - known["baseline"]
@@ -153,7 +155,7 @@ def _spread(part: Part, table: str, thresholds: tuple[float, ...], scores: list[
         (step, known[step], place(known[step]), sum((s - known[step]) * span >= 0 for s in scores))
         for step in STEPS
     ]
-    return Spread(
+    return ScoreDistribution(
         part,
         table,
         span < 0,
