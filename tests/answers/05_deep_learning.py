@@ -1063,3 +1063,207 @@ slip(
     "rng.choice(len(X), 64)",
     "(5 * t + np.arange(5)) % len(y)",
 )
+
+
+@right("operation_backward")
+def operation_backward_by_table(operation, inputs, G):
+    rules = {
+        "add": lambda U, V: (G.copy(), G.copy()),
+        "multiply": lambda U, V: (V * G, U * G),
+        "matmul": lambda U, V: (np.einsum("ik,jk", G, V), np.einsum("ij,ik", U, G)),
+        "relu": lambda U: (np.where(U > 0, G, 0),),
+        "exp": lambda U: (np.exp(U) * G,),
+        "log": lambda U: (1 / U * G,),
+        "sum": lambda U: (np.full(U.shape, G),),
+    }
+    return rules[operation](*inputs)
+
+
+@right("operation_backward")
+def operation_backward_by_local_gradients(operation, inputs, G):
+    if operation == "matmul":
+        U, V = inputs
+        return [np.dot(G, V.T), np.dot(U.T, G)]
+    if operation == "multiply":
+        local = inputs[::-1]
+    elif operation == "relu":
+        local = [np.heaviside(U, 0) for U in inputs]
+    elif operation == "exp":
+        local = np.exp(inputs)
+    elif operation == "log":
+        local = np.reciprocal(inputs)
+    else:
+        local = np.ones_like(inputs)
+    return [G * factor for factor in local]
+
+
+slip("operation_backward", expect("Look at add"), "[G, G]", "[G / 2, G / 2]")
+slip("operation_backward", expect("Look at multiply"), "[G * V, G * U]", "[G * U, G * V]")
+slip("operation_backward", expect("Look at matmul"), "G @ V.T, U.T @ G", "G @ V, U @ G")
+slip("operation_backward", expect("input positive"), "(U > 0)", "(G > 0)")
+slip("operation_backward", expect("derivative at 0"), "U > 0", "U >= 0")
+slip("operation_backward", expect("Look at exp"), "G * np.exp(U)", "np.exp(U)")
+slip("operation_backward", expect("Look at log"), "G / U", "G * np.log(U)")
+slip("operation_backward", expect("Look at sum"), "np.ones(U.shape)", "U")
+
+
+@right("unbroadcast")
+def unbroadcast_in_one_sum(G, shape):
+    full = (1,) * (G.ndim - len(shape)) + shape
+    return G.sum(tuple(axis for axis, length in enumerate(full) if length == 1)).reshape(shape)
+
+
+@right("unbroadcast")
+def unbroadcast_entry_by_entry(G, shape):
+    total = np.zeros(shape)
+    for place, g in np.ndenumerate(G):
+        own = place[G.ndim - len(shape) :]
+        total[tuple(i % length for i, length in zip(own, shape, strict=False))] += g
+    return total
+
+
+slip("unbroadcast", "This takes the mean of the copies' gradients. Add them.", ".sum(", ".mean(")
+slip(
+    "unbroadcast",
+    "This keeps the gradient of the first copy only. Add those of all the copies.",
+    "G.sum(axis=0)",
+    "G[0]",
+)
+slip("unbroadcast", expect("and keep it"), ", keepdims=True", "")
+slip(
+    "unbroadcast",
+    "numpy also repeats along each axis where `shape` has a 1. Sum over those axes too.",
+    "length == 1",
+    "length == 0",
+)
+slip("unbroadcast", expect("several new axes"), "while G.ndim", "if G.ndim")
+
+
+@right("topological_order")
+def topological_order_by_recursion(graph, output):
+    before = [
+        node for source in graph[output] for node in topological_order_by_recursion(graph, source)
+    ]
+    return list(dict.fromkeys([*before, output]))
+
+
+@right("topological_order")
+def topological_order_by_sweeps(graph, output):
+    needed, order = {output}, []
+    for _ in graph:
+        needed = needed.union(*(graph[node] for node in needed))
+    for _ in graph:
+        order += [node for node in needed - set(order) if set(graph[node]).issubset(order)]
+    return order
+
+
+@wrong("topological_order", expect("before one of its inputs"))
+def topological_order_breadth_first(graph, output):
+    found = [output]
+    for node in found:
+        found += [source for source in dict.fromkeys(graph[node]) if source not in found]
+    return found[::-1]
+
+
+slip("topological_order", expect("appears twice"), "if node not in order", "if True")
+slip("topological_order", expect("Place the inputs first"), "return order", "return order[::-1]")
+slip("topological_order", expect("does not depend"), "place(output)", "list(map(place, graph))")
+slip("topological_order", expect("must hold the output"), "return order", "return order[:-1]")
+
+
+@right("backward_pass")
+def backward_pass_with_get(graph, order, send_back):
+    found = {order[-1]: 1}
+    for node in order[::-1]:
+        if graph[node]:
+            for k, G in enumerate(send_back(node, found[node])):
+                found[graph[node][k]] = found.get(graph[node][k], 0) + G
+    return found
+
+
+@right("backward_pass")
+def backward_pass_with_lists(graph, order, send_back):
+    received, found = [(order[-1], 1.0)], {}
+    for node in reversed(order):
+        found[node] = sum(G for name, G in received if name == node)
+        received.extend(zip(graph[node], send_back(node, found[node]), strict=False))
+    return found
+
+
+slip("backward_pass", expect("Add all its gradients"), "gradients[source] + G", "G")
+slip("backward_pass", expect("Go through `order` backwards"), "reversed(order)", "order")
+slip("backward_pass", expect("each node's own gradient"), "node, gradients[node]", "node, 1.0")
+slip("backward_pass", expect("starts with gradient 1"), "order[-1]", "order[0]")
+
+
+@right("convolution")
+def convolution_by_windows(X, W, b, stride, padding):
+    for axis in (1, 2):
+        X = np.insert(X, [0, X.shape[axis]] * padding, 0, axis)
+    windows = np.lib.stride_tricks.sliding_window_view(X, (len(W), len(W)), axis=(1, 2))
+    return np.einsum("mrclij,ijlk->mrck", windows[:, ::stride, ::stride], W) + b
+
+
+@right("convolution")
+def convolution_by_loops(X, W, b, stride, padding):
+    n, height, width, channels = X.shape
+    F = len(W)
+    padded = np.zeros((n, height + 2 * padding, width + 2 * padding, channels))
+    padded[:, padding : padding + height, padding : padding + width] = X
+    return [
+        [
+            [
+                image[top : top + F, left : left + F].ravel() @ W.reshape(-1, len(b)) + b
+                for left in range(0, width + 2 * padding - F + 1, stride)
+            ]
+            for top in range(0, height + 2 * padding - F + 1, stride)
+        ]
+        for image in padded
+    ]
+
+
+slip("convolution", "The bias is missing. Add b[k] to the output of filter k.", "Z + b", "Z")
+slip(
+    "convolution",
+    "The bias is added once for each channel. Add it once, after the sum.",
+    "Z + b",
+    "Z + b * X.shape[3]",
+)
+slip(
+    "convolution",
+    "The filter moves by one pixel. The patch for row r starts at r * stride.",
+    "r * stride, c * stride",
+    "r, c",
+)
+slip(
+    "convolution",
+    "The filter is flipped. Here W[0, 0] multiplies the top left pixel of the patch.",
+    "W, axes=3",
+    "W[::-1, ::-1], axes=3",
+)
+slip(
+    "convolution",
+    "The filter is transposed. The first axis of W counts rows, and the second counts columns.",
+    "W, axes=3",
+    "W.swapaxes(0, 1), axes=3",
+)
+slip(
+    "convolution",
+    "The padding is only after the image. Put it on all four sides.",
+    "(padding, padding)",
+    "(0, 2 * padding)",
+)
+slip(
+    "convolution",
+    "The output is one row and one column too small. Count the filter's first position too.",
+    "stride + 1",
+    "stride",
+)
+equivalent(
+    "convolution", "further zeros after the image are never read", "2 * padding -> 3 * padding"
+)
+equivalent(
+    "operation_backward",
+    "dividing by 1 is multiplying by 1",
+    "G * np.ones(U.shape) -> G / np.ones(U.shape)",
+)

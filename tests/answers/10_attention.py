@@ -400,3 +400,203 @@ slip(
     "kept.sum()",
     "mass",
 )
+
+
+@right("most_frequent_pair")
+def most_frequent_pair_by_counter(tokens):
+    from collections import Counter
+    from itertools import pairwise
+
+    return Counter(pairwise(tokens)).most_common()[0][0]
+
+
+@right("most_frequent_pair")
+def most_frequent_pair_by_count(tokens):
+    pairs = [[token, tokens[t]] for t, token in enumerate(tokens[:-1], start=1)]
+    return max(pairs, key=pairs.count)
+
+
+slip("most_frequent_pair", "This is the least frequent pair.", "max(", "min(")
+slip(
+    "most_frequent_pair",
+    "This is the pair with the largest numbers. Compare the counts.",
+    ", key=counts.get",
+    "",
+)
+slip(
+    "most_frequent_pair",
+    "The two tokens are swapped. The earlier token comes first.",
+    "(tokens[t], tokens[t + 1])",
+    "(tokens[t + 1], tokens[t])",
+)
+slip("most_frequent_pair", expect("up to the last pair"), "len(tokens) - 1", "len(tokens) - 2")
+slip("most_frequent_pair", expect("occurs first"), "max(counts", "max(sorted(counts)")
+
+
+@right("merge_pair")
+def merge_pair_by_looking_back(tokens, pair, new):
+    result = []
+    for token in tokens:
+        result.append(token)
+        if result[-2:] == list(pair):
+            result[-2:] = [new]
+    return result
+
+
+@right("merge_pair")
+def merge_pair_by_text(tokens, pair, new):
+    def as_text(numbers):
+        return "".join(map(chr, numbers))
+
+    return list(map(ord, as_text(tokens).replace(as_text(pair), chr(new))))
+
+
+slip(
+    "merge_pair",
+    "The second token of the pair is kept. After a merge, move two places.",
+    "t += 2",
+    "t += 1",
+)
+slip("merge_pair", "The last token is lost.", "t < len(tokens)", "t < len(tokens) - 1")
+slip(
+    "merge_pair",
+    "Nothing is merged. If you compare a list with a tuple, they are never equal.",
+    "tuple(tokens[t : t + 2])",
+    "tokens[t : t + 2]",
+)
+slip(
+    "merge_pair",
+    "The reversed pair is merged too. The order of the two tokens matters.",
+    "== pair",
+    "in (pair, pair[::-1])",
+)
+
+
+@right("causal_attention")
+def causal_attention_by_rows(Q, K, V):
+    return [softmax(K[:t] @ q / len(q) ** 0.5) @ V[:t] for t, q in enumerate(Q, start=1)]
+
+
+@right("causal_attention")
+def causal_attention_by_logs(Q, K, V):
+    S = np.inner(Q, K) / np.sqrt(K.shape[-1])
+    S[np.triu_indices(len(S), 1)] = -np.inf
+    return np.exp(S - logsumexp(S, axis=1, keepdims=True)) @ V
+
+
+for diagnosis, old, new in [
+    ("The scores are not divided by the square root of d_k.", " / np.sqrt(Q.shape[1])", ""),
+    ("The scores are divided by d_k. Use its square root.", "np.sqrt(Q.shape[1])", "Q.shape[1]"),
+    ("d_k is the number of columns of Q, and not of its rows.", "Q.shape[1]", "len(Q)"),
+    ("d_k is the number of columns of Q, and not of V.", "Q.shape[1]", "V.shape[1]"),
+    ("Queries and keys are swapped. Row t of the scores belongs to query t.", "Q @ K.T", "K @ Q.T"),
+    ("Later positions are not masked.", "softmax(masked", "softmax(scores"),
+    ("A score of 0 still gets a weight. Mask with -np.inf.", "-np.inf", "0"),
+    ("The mask hides the earlier positions. Hide the later ones.", "tri(len(Q))", "tri(len(Q)).T"),
+    ("The softmax runs down the columns. Each row must add up to 1.", "axis=1", "axis=0"),
+    ("One softmax runs over the whole table. Give it an `axis`.", ", axis=1", ""),
+    (
+        "The mask comes after the softmax, so the rows do not add up to 1. Mask the scores.",
+        "softmax(masked, axis=1)",
+        "np.tril(softmax(scores, axis=1))",
+    ),
+]:
+    slip("causal_attention", diagnosis, old, new)
+
+
+@right("self_attention")
+def self_attention_by_splitting(X, W_Q, W_K, W_V, W_O, n_heads, attend):
+    heads = map(attend, *(np.hsplit(X @ W, n_heads) for W in (W_Q, W_K, W_V)))
+    return np.column_stack(list(heads)) @ W_O
+
+
+@right("self_attention")
+def self_attention_as_a_sum(X, W_Q, W_K, W_V, W_O, n_heads, attend):
+    return sum(
+        attend(X @ W_Q[:, own], X @ W_K[:, own], X @ W_V[:, own]) @ W_O[own]
+        for own in np.split(np.arange(len(W_O)), n_heads)
+    )
+
+
+for diagnosis, old, new in [
+    ("The joined outputs are not multiplied by W_O.", " @ W_O", ""),
+    ("W_O is transposed. Multiply by the matrix as it is.", "@ W_O", "@ W_O.T"),
+    ("Queries and keys are swapped. Call attend(Q, K, V).", "Q, K, V =", "K, Q, V ="),
+    ("The values are X itself. They must be X @ W_V.", "X @ W_V", "X"),
+    ("All the columns go to one head. Split them.", "    Q, K, V", "    n_heads = 1\n    Q, K, V"),
+    (
+        "The heads take turns at the columns. Give each head neighbouring columns.",
+        "head * d_k, (head + 1) * d_k",
+        "head, None, n_heads",
+    ),
+    (
+        "The heads overlap. Head h starts at column h * d_k.",
+        "head * d_k, (head + 1) * d_k",
+        "head, head + d_k",
+    ),
+]:
+    slip("self_attention", diagnosis, old, new)
+
+
+@right("layer_norm")
+def layer_norm_by_rows(X, gamma, beta):
+    return [(x - x.mean()) / (x.var() + 1e-5) ** 0.5 * gamma + beta for x in X]
+
+
+@right("layer_norm")
+def layer_norm_by_transposing(X, gamma, beta):
+    centred = X.T - X.T.mean(axis=0)
+    return (centred / np.sqrt(np.mean(centred**2, axis=0) + 1e-5)).T * gamma + beta
+
+
+for diagnosis, old, new in [
+    ("This standardises each column. Standardise each row.", "axis=1", "axis=0"),
+    ("This uses one mean and variance for the whole table. Give an `axis`.", "axis=1, ", ""),
+    ("The variance divides by d - 1. Divide by d.", "X.var(", "X.var(ddof=1, "),
+    ("This divides by the variance. Take its square root.", "np.sqrt(", "("),
+    ("The mean is not subtracted.", "(X - mean)", "X"),
+    ("The shift beta is missing.", " + beta", ""),
+    ("The scale gamma is missing.", "gamma * ", ""),
+]:
+    slip("layer_norm", diagnosis, old, new)
+slip("layer_norm", expect("inside the square root"), " + 1e-5)", ")")
+
+
+@right("block")
+def block_by_loop(X, norm_1, attention, norm_2, network):
+    for norm, step in [(norm_1, attention), (norm_2, network)]:
+        X = step(norm(X)) + X
+    return X
+
+
+@right("block")
+def block_on_a_copy(X, norm_1, attention, norm_2, network):
+    result = X.copy()
+    result += attention(norm_1(result))
+    result += network(norm_2(result))
+    return result
+
+
+for diagnosis, *edits in [
+    ("The residual connections are missing. Add each step's input.", "X + ", "", "H + ", ""),
+    ("The second residual connection must add the first step's result.", "H + ", "X + "),
+    ("The second step must start from the first step's result.", "norm_2(H)", "norm_2(X)"),
+    ("The second step has its own normalisation, norm_2.", "norm_2(H)", "norm_1(H)"),
+    (
+        "Each step must add its input as it was before the normalisation.",
+        *("X + ", "norm_1(X) + ", "H + ", "norm_2(H) + "),
+    ),
+    (
+        "This normalises after each addition. A pre-norm block normalises before each function.",
+        *("X + attention(norm_1(X))", "norm_1(X + attention(X))"),
+        *("H + network(norm_2(H))", "norm_2(H + network(H))"),
+    ),
+]:
+    slip("block", diagnosis, *edits)
+equivalent(
+    "most_frequent_pair",
+    "scaling or shifting all the counts keeps their order",
+    "counts.get(pair, 0) + 1 -> counts.get(pair, 0) + 2",
+    "counts.get(pair, 0) -> counts.get(pair, 1)",
+)
+equivalent("causal_attention", "K has two axes", "K.shape[-1] -> K.shape[1]")
