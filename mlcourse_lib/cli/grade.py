@@ -79,6 +79,7 @@ def grade(
 
 
 def run_with_progress(course: "Course", name: str, **options: Any) -> "Summary":
+    """Calls `grade_class` with these options, and shows its progress."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -92,6 +93,7 @@ def run_with_progress(course: "Course", name: str, **options: Any) -> "Summary":
         task = bar.add_task(f"Grading {name}", total=None)
 
         def show(done: int, total: int) -> None:
+            """Moves the bar or, with no terminal, prints a line for every 50 submissions."""
             bar.update(task, completed=done, total=total)
             if not console.is_terminal and done and done % 50 == 0:
                 console.print(f"Graded {done} of {total}")

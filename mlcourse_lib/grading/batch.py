@@ -37,7 +37,10 @@ def grade_class(
     scheduler: str | None = None,
     on_progress: Callable[[int, int], object] | None = None,
 ) -> Summary:
-    """`on_progress` is told how many of how many submissions are done."""
+    """Grades the work that is new or changed, applies late penalties, and writes the feedback.
+
+    `on_progress` is called with the number of submissions that are done, and their total.
+    """
     read_term(course.root)
     report = on_progress or (lambda done, total: None)
     with course.lock():
@@ -47,6 +50,7 @@ def grade_class(
 
             @cache
             def pool() -> Pool:
+                """Starts the pool when it is first needed, and tries the model solution on it."""
                 started = stack.enter_context(
                     cluster_pool(scheduler) if scheduler else local_pool(jobs, assignment.limits)
                 )
@@ -54,6 +58,7 @@ def grade_class(
                 return started
 
             def try_attempt(files: dict[str, bytes]) -> float | None:
+                """Returns one attempt's automatic score, or None if it is ungradable."""
                 try:
                     return sum(filter(None, grader.submit(pool(), files).result().points.values()))
                 except Postponed:
@@ -75,6 +80,7 @@ def grade_class(
 
 
 def _choose(course: Course, name: str, students: Sequence[str] | None) -> list[str]:
+    """Returns the students to grade: those named, or else all who handed something in."""
     handed_in = course.students(name)
     if not handed_in:
         raise CourseError(

@@ -25,7 +25,7 @@ load_subconfig("nbgrader_config.py", str(Path(__file__).resolve().parents[2]))
 
 
 def configure(c: Config, root: Path) -> None:
-    """Sets nbgrader up for the course in `root`. In a student's folder, only Validate changes."""
+    """Sets nbgrader up for the course in `root`. A student's folder is left alone."""
     if "nbgrader.validator" in sys.modules:
         from mlcourse_lib.grading.validating import verdicts_in_validate
 
@@ -83,6 +83,7 @@ def configure(c: Config, root: Path) -> None:
 
 
 def _sqlite_url(path: Path) -> str:
+    """Returns the database URL of an SQLite file, with any special characters escaped."""
     if "%" not in str(path) and "?" not in str(path):
         return f"sqlite:///{path}"
     from sqlalchemy import URL

@@ -1,4 +1,4 @@
-"""What one submission may take, and the refusal of one that cannot be given a score."""
+"""The limits on one submission, and the errors for one that cannot be given a score."""
 
 from dataclasses import dataclass
 
@@ -29,5 +29,5 @@ class Limits:
 
 
 def text(value: object, limit: int = 2000) -> str:
-    """A bounded string that can be saved as UTF-8, whatever a student sent."""
+    """Converts any value to a string of at most `limit` characters that can be saved as UTF-8."""
     return str(value)[:limit].encode(errors="replace").decode()

@@ -30,7 +30,8 @@ Resources = dict[str, Any]
 
 
 @contextmanager
-def _in_nbgraders_words(log: Any) -> Iterator[None]:
+def _as_nbgrader_error(log: Any) -> Iterator[None]:
+    """Turns a CourseError into the error that nbgrader reports without a traceback."""
     try:
         yield
     except CourseError as error:
@@ -39,10 +40,9 @@ def _in_nbgraders_words(log: Any) -> Iterator[None]:
 
 
 class GradingExporter(NotebookExporter):
-    """An exporter, since a preprocessor is never shown a file that nbformat cannot read.
+    """Makes `nbgrader autograde` use our grader.
 
-    nbgrader calls it on each submitted notebook, then again on its autograded one. The first call
-    grades the whole submission.
+    It is an exporter, since a preprocessor is never shown a file that nbformat cannot read.
     """
 
     _last: tuple[str, str] | None = None
@@ -50,16 +50,18 @@ class GradingExporter(NotebookExporter):
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[Any, Resources]:
+        """Returns a student's autograded notebook. The first call grades their work."""
         course, about = migrated(Course(self.config)), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
         if self._last != (name, student):
-            with _in_nbgraders_words(self.log):
+            with _as_nbgrader_error(self.log):
                 self._grade(course, name, student)
             self._last = (name, student)
         autograded = course.autograded(student, name, about["notebook"])
         return super().from_filename(str(autograded), resources)
 
     def _grade(self, course: Course, name: str, student: str) -> None:
+        """Grades one student, logs the repairs, and raises if the work is ungradable."""
         assignment = load_assignment(course, name)
         with course.lock(), course.gradebook() as gradebook:
             grader = Grader(course, gradebook, assignment)
@@ -77,7 +79,7 @@ class GradingExporter(NotebookExporter):
 
 
 def _withdraw(gradebook: Gradebook, name: str, student: str) -> None:
-    """nbgrader enters a submission before it is graded, and would count it as a 0 in the mean."""
+    """Removes an unmarked submission from the gradebook, where nbgrader would count it as a 0."""
     entered = gradebook.find_submission(name, student)
     grades = [grade for notebook in entered.notebooks for grade in notebook.grades]
     comments = [comment for notebook in entered.notebooks for comment in notebook.comments]
@@ -92,16 +94,20 @@ def _withdraw(gradebook: Gradebook, name: str, student: str) -> None:
 
 
 class FeedbackExporter(NotebookExporter):
+    """Makes `nbgrader generate_feedback` write our feedback page."""
+
     @default("file_extension")
     def _file_extension_default(self) -> str:
+        """Tells nbconvert that this exporter writes HTML."""
         return ".html"
 
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[str, Resources]:
+        """Returns the feedback page of the student whom `resources` names."""
         course, about = migrated(Course(self.config)), resources["nbgrader"]
         name, student = about["assignment"], about["student"]
-        with _in_nbgraders_words(self.log), course.lock():
+        with _as_nbgrader_error(self.log), course.lock():
             grades = read_class_grades(course, name, [student])
             pages = FeedbackPages(course, grades)
             page = next(map(pages.render, grades.students), None)
@@ -114,11 +120,12 @@ class Release(NbGraderPreprocessor):
     """The whole of `mlcourse release`, as the one step of `nbgrader generate_assignment`."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[Any, Resources]:
+        """Searches for leaks, updates the gradebook, and returns a released notebook."""
         course, about = migrated(Course(self.config)), resources["nbgrader"]
         folder = course.directory.format_path(
             course.directory.release_directory, ".", about["assignment"]
         )
-        with _in_nbgraders_words(self.log):
+        with _as_nbgrader_error(self.log):
             broken = refresh_source(course.root, about["assignment"])
             assignment = load_assignment(course, about["assignment"])
             released_files(course, assignment)

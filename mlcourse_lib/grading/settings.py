@@ -42,7 +42,7 @@ class Grading(Configurable):
         return tuple(map(str, paths))
 
     def limits_for(self, name: str, notebooks: Iterable[dict[str, Any]]) -> Limits:
-        """The course's limits, then the notebooks' own, then those set for this assignment."""
+        """Returns the course's limits, overridden by the notebooks' and then by `assignments`."""
         values = {limit: getattr(self, limit) for limit in LIMITS}
         try:
             for notebook in notebooks:

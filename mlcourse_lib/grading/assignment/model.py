@@ -28,11 +28,12 @@ class Kind(Enum):
 
 
 def flags_of(cell: Node) -> dict[str, Any]:
+    """Returns a cell's nbgrader metadata, such as `grade`, `solution` and `points`."""
     return cell.get("metadata", {}).get("nbgrader", {})
 
 
 def kind_of(cell: Node) -> Kind:
-    """Any code that is not locked is the student's. A task is TEXT, or GIVEN, with points."""
+    """Classifies a cell by its metadata. Code that is not locked counts as an answer."""
     flags, is_code = flags_of(cell), cell["cell_type"] == "code"
     if flags.get("solution"):
         return Kind.ANSWER if is_code else Kind.WRITTEN
@@ -46,7 +47,7 @@ def kind_of(cell: Node) -> Kind:
 
 
 def cell_key(assignment: str, notebook: str, cell_id: str) -> str:
-    """A cell's name within its assignment: an id is unique only within its notebook."""
+    """Returns a cell's name within its assignment. An id is unique only within its notebook."""
     return cell_id if notebook == assignment else f"{notebook}/{cell_id}"
 
 
@@ -66,34 +67,39 @@ class Slot:
 
     @property
     def is_students(self) -> bool:
+        """Whether the student writes an answer in this cell, in code or in prose."""
         return self.kind in (Kind.ANSWER, Kind.WRITTEN)
 
     @property
     def points(self) -> float | None:
+        """The cell's points, or None if it is not graded."""
         flags = flags_of(self.cell)
         return float(flags.get("points", 0)) if flags.get("grade") or flags.get("task") else None
 
     @property
     def is_manual(self) -> bool:
+        """Whether a person gives this cell's points."""
         return self.points is not None and self.kind is not Kind.TEST
 
     @property
     def seconds(self) -> float | None:
-        """This cell's own time limit."""
+        """This cell's own time limit, if it has one."""
         seconds = self.cell.get("metadata", {}).get("mlcourse", {}).get("seconds")
         return float(seconds) if seconds else None
 
     @cached_property
     def exercise(self) -> str | None:
-        """The function that it checks, if it is a test that the judge can run."""
+        """The name of the function that this cell checks, if the judge can run it."""
         return exercise_in(self.cell["source"]) if self.kind is Kind.TEST else None
 
     @cached_property
     def functions(self) -> set[str]:
+        """The names of the functions and classes that this answer cell's stub defines."""
         return functions_in(self.released) if self.kind is Kind.ANSWER else set()
 
 
 def exercise_in(source: str) -> str | None:
+    """Returns the function that a test cell checks, if the judge can run that cell on its own."""
     names = EXERCISE_NAME.findall(source)
     return names[0] if len(names) == 1 and is_declaration(source) else None
 
@@ -109,10 +115,12 @@ class Notebook:
 
     @property
     def has_points(self) -> bool:
+        """Whether any of its cells is graded."""
         return any(slot.points is not None for slot in self.slots)
 
     @classmethod
     def of(cls, assignment: str, name: str, source: Node, node: Node, released: Node) -> "Notebook":
+        """Builds the model from a notebook's three forms: as written, as graded and as released."""
         slots = []
         versions = zip(source["cells"], node["cells"], released["cells"], strict=True)
         for number, (written, cell, given) in enumerate(versions):
@@ -125,7 +133,7 @@ class Notebook:
 
 
 def released_notebook(name: str, saved: Node) -> Notebook:
-    """The model of a notebook as students have it, from its parsed JSON."""
+    """Builds the model of a notebook as students have it, from its parsed JSON."""
     cells = [cell | {"source": "".join(cell["source"])} for cell in saved["cells"]]
     node = saved | {"cells": cells}
     return Notebook.of(name, name, node, node, node)
@@ -147,15 +155,17 @@ class Assignment:
 
     @property
     def slots(self) -> list[Slot]:
+        """The cells of all its notebooks, in order."""
         return [slot for notebook in self.notebooks for slot in notebook.slots]
 
     @property
     def points(self) -> float:
+        """The most points that a student can earn."""
         return sum(slot.points or 0 for slot in self.slots)
 
     @cached_property
     def digest(self) -> str:
-        """Of all that a score depends on. Prose, rubrics, outputs and metadata are not."""
+        """A checksum of all that a score depends on: not prose, rubrics, outputs or metadata."""
         cells = [
             (slot.key if slot.points is not None else "", slot.kind.name, slot.points, slot.seconds)
             + (slot.cell["source"] if slot.cell["cell_type"] == "code" else "",)
@@ -167,5 +177,6 @@ class Assignment:
 
 
 def digest_of(files: dict[str, bytes]) -> str:
+    """Returns a checksum of these files' names and contents."""
     digests = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()

@@ -11,7 +11,7 @@ from mlcourse_lib.checks import State
 from mlcourse_lib.checks.unfinished import why_unfinished
 from mlcourse_lib.grading.assignment.code import functions_in, parsing
 from mlcourse_lib.grading.run.dependencies import Dependencies, Place
-from mlcourse_lib.grading.run.job import Cell, CellResult, Role, Stop
+from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role, Stop
 from mlcourse_lib.grading.run.launcher import Launcher, WorkingFiles
 from mlcourse_lib.grading.run.replay import Replay
 from mlcourse_lib.grading.run.results import judged_result, listed
@@ -52,14 +52,15 @@ def run_notebook(
         if _rank(results[test])[0] < 1:
             results[test] = _best_of_retries(test, results[test], cells, dependencies, replay)
         if _rank(results[test])[0] < 1:
-            results[test] = _explained(test, results[test], cells, dependencies, replay, launcher)
+            results[test] = _explained(
+                test, results[test], cells, dependencies, replay, launcher.job
+            )
         below = cells[cells.index(test) :]
         if any(cell.is_late and test.exercise in functions_in(cell.source) for cell in below):
             results[test].notes.append(BELOW.format(test.exercise))
-    for (cell, number), statement in dependencies.statements.items():
-        has_failed = replay.errors.get((cell, number)) == "ModuleNotFoundError"
-        missing = not_installed(statement.packages) if has_failed else set()
-        if missing and not results[cell].is_withheld:
+    for (cell, _), statement in dependencies.statements.items():
+        missing = not_installed(statement.packages, launcher.job)
+        if missing and cell.role is Role.STUDENT:
             results[cell].notes.append(f"{listed(missing)} is not installed where it was run.")
     return {cell.id: result for cell, result in results.items()}, replay.files_written
 
@@ -93,6 +94,8 @@ def _retries(
     name, position = test.exercise or test.id, cells.index(test)
     above = [cell for cell in cells[:position] if not cell.exercise]
     relevant = {cell for cell, _ in dependencies.behind(test)}
+    if result.raised and not dependencies.is_self_contained(test):
+        relevant |= {cell for cell in cells if cell.role is Role.STUDENT}
     below = [cell for cell in cells[position + 1 :] if cell in relevant]
     if not test.exercise:
         below = [cell for cell in below if cell.is_late]
@@ -115,7 +118,7 @@ def _explained(
     cells: list[Cell],
     dependencies: Dependencies,
     replay: Replay,
-    launcher: Launcher,
+    job: Job,
 ) -> CellResult:
     """Completes a failed test's result: why it looks unattempted, and why a person must look."""
     assert result.verdict
@@ -127,7 +130,7 @@ def _explained(
             verdict = why_unfinished(test.exercise, own, known) or verdict
         result = replace(result, verdict=verdict, outputs=judged_result(verdict).outputs)
     result.packages = {p for s in dependencies.behind(test).values() for p in s.packages}
-    causes = causes_for_review(test, result, dependencies, replay, launcher.job.limits)
+    causes = causes_for_review(test, result, dependencies, replay, job)
     if verdict.review:
         causes.insert(0, verdict.review)
     return replace(result, verdict=replace(verdict, review=" ".join(causes[:MOST_CAUSES])))

@@ -2,12 +2,13 @@
 
 import builtins
 import re
+import sys
 from importlib.util import find_spec
 
 from mlcourse_lib.grading.assignment.code import syntax_error_line
 from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.dependencies import Dependencies, Place
-from mlcourse_lib.grading.run.job import Cell, CellResult, Role, Stop
+from mlcourse_lib.grading.run.job import Cell, CellResult, Job, Role, Stop
 from mlcourse_lib.grading.run.replay import Replay
 from mlcourse_lib.grading.run.results import listed
 
@@ -46,10 +47,12 @@ def is_in_doubt(test: Cell, result: CellResult, dependencies: Dependencies) -> b
 
 
 def causes_for_review(
-    test: Cell, result: CellResult, dependencies: Dependencies, replay: Replay, limits: Limits
+    test: Cell, result: CellResult, dependencies: Dependencies, replay: Replay, job: Job
 ) -> list[str]:
     """Lists why a person must look at a failed test. With no reason, its score is final."""
-    causes = []
+    causes, limits = [], job.limits
+    if missing := not_installed(result.packages, job):
+        causes.append(f"The answer imports {listed(missing)}, which is not installed here.")
     if result.stop in (Stop.MEMORY, Stop.DISK):
         causes.append(f"The answer {result.stop.describe(limits, test)}.")
     if kinds := set(filter(is_machines_error, result.raised)):
@@ -64,16 +67,18 @@ def causes_for_review(
         for place, mishap in _mishaps(replay, dependencies, limits).items():
             if has_raised or dependencies.may_affect(place, test):
                 causes.append(mishap)
-    if causes and (missing := not_installed(result.packages)):
-        causes.append(f"It imports {listed(missing)}, which is not installed here.")
     if contradicts_saved_verdict(test, result):
         causes.append("The visible cases did better in the notebook that the student saved.")
     return causes
 
 
-def not_installed(packages: set[str]) -> set[str]:
-    """Returns those of these top-level packages that this Python does not have."""
-    return {name for name in packages if name != "__main__" and find_spec(name) is None}
+def not_installed(packages: set[str], job: Job) -> set[str]:
+    """Returns those of these packages that are neither installed nor among the job's files."""
+    missing = {name for name in packages if name not in sys.modules and find_spec(name) is None}
+    if missing:
+        paths = [path.name for path in job.folder.iterdir()] if job.folder else job.files
+        missing -= {part.removesuffix(".py") for path in paths for part in path.split("/")}
+    return missing
 
 
 def _mishaps(replay: Replay, dependencies: Dependencies, limits: Limits) -> dict[Place, str]:

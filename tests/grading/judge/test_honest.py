@@ -111,6 +111,15 @@ def test_however_a_statement_reaches_the_answer_it_is_run(small, code):
     assert small.points(double=code) == [1]
 
 
+def test_a_setting_that_is_changed_below_the_check_does_not_count(small):
+    code = (
+        "from sklearn import get_config, set_config\nset_config(transform_output='pandas')\n"
+        "double = lambda x: {'pandas': 2 * x}[get_config()['transform_output']]"
+    )
+    below = [("check_double", "set_config(transform_output='default')")]
+    assert small.points(below, double=code) == [1]
+
+
 def test_what_the_answer_needs_may_take_longer_than_a_cells_limit(tmp_path):
     slow = "import time\nsearch = lambda: time.sleep(0.8) or 2\ntwo = search()"
     for kind in TESTS:
@@ -143,6 +152,10 @@ LOST_HERE = [
     (f"%%time\nimport xgboost_\ntwo = xgboost_.two\n{TIMES_TWO}", "`xgboost_`, which is not"),
     ("def double(x):\n    from lacking.parts import twice\n    return twice(x)", "`lacking`"),
     ("from lacking import fast\n@fast\ndef double(x):\n    return 2 * x", "`lacking`"),
+    (
+        f"try:\n    from lacking import two\nexcept ImportError:\n    two = 1\n{TIMES_TWO}",
+        "`lacking`",
+    ),
     (f"from lacking import *\n{TIMES_TWO}", "from lacking import *"),
     (f"two = 1\ntwo = int(input())\n{TIMES_TWO}", "EOFError"),
     (f"import os\ntwo = 1\ntwo = os.abort()\n{TIMES_TWO}", "crashed Python"),
