@@ -15,6 +15,8 @@ from mlcourse_lib.grading.settings import Grading
 
 
 class Course:
+    """A course folder's settings, with the paths of its files and access to its gradebook."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
         self.directory = CourseDirectory(config=config)
@@ -22,6 +24,7 @@ class Course:
         self.root = Path(self.directory.root)
 
     def gradebook(self) -> AbstractContextManager[Gradebook]:
+        """Opens the gradebook, for a `with` block."""
         return open_gradebook(self.directory)
 
     def lock(self) -> AbstractContextManager[None]:
@@ -52,6 +55,7 @@ class Course:
         return folder / f"{notebook or name}.html"
 
     def _folder(self, step: str, student: str, name: str) -> Path:
+        """Returns a student's folder for an assignment within one of nbgrader's directories."""
         return Path(self.directory.format_path(step, student, name))
 
 

@@ -12,6 +12,8 @@ LAST_LINE = re.compile(r"^[\w.]+\.(?:Refusal|NbGraderException|ExchangeError): (
 
 
 class Refusal(NbGraderException):
+    """A CourseError, raised in a form that nbgrader's commands catch."""
+
     pass
 
 
@@ -24,6 +26,7 @@ class WithoutTraceback(logging.Filter):
         log.addFilter(self)
 
     def filter(self, record: logging.LogRecord) -> bool:
+        """Shortens a Refusal's traceback, and drops nbgrader's closing pointer to it."""
         message = record.getMessage()
         if message.startswith("Traceback") and (found := LAST_LINE.search(message)):
             record.msg, record.args = found[1].strip(), ()

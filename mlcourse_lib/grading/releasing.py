@@ -19,6 +19,8 @@ from mlcourse_lib.grading.record.marks import class_marks
 
 @dataclass
 class Released:
+    """What `release` reports on one assignment."""
+
     name: str
     points: float = 0
     graded_before: int = 0

@@ -62,6 +62,7 @@ def show_attempts(work: Submission) -> None:
 
 
 def _show_filled(filled: Filled, points: float) -> None:
+    """Prints how many grades went into the LMS's file, and which rows need a look."""
     scale = f", scaled from {points:g} points" if filled.maximum != points else ""
     typer.echo(
         f"Filled in {filled.written} under '{filled.column}', out of {filled.maximum:g}{scale}."

@@ -40,10 +40,13 @@ class Upload:
     is_notebook: bool = False
 
     def read(self) -> bytes:
+        """Returns the file's content, which is empty if it could not be read."""
         return self.copy.read_bytes() if self.copy else b""
 
 
 class _Member(NamedTuple):
+    """A file in a folder or a zip, which has not been read yet."""
+
     parts: tuple[str, ...]
     modified: datetime
     size: int
@@ -51,6 +54,8 @@ class _Member(NamedTuple):
 
 
 class _Refused(Exception):
+    """An archive is past a limit, or has a path that leaves its folder."""
+
     pass
 
 
@@ -75,6 +80,8 @@ def unpack(source: Path, scratch: Path) -> list[Upload]:
 
 
 class _Unpacker:
+    """Reads a download's files into a scratch folder, within the limit on their total size."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._bytes_read = scratch, 0
         self.uploads: list[Upload] = []
@@ -119,6 +126,7 @@ class _Unpacker:
 
 
 def _path_parts(path: str) -> tuple[str, ...]:
+    """Splits a path into its names, with accents in one Unicode form."""
     return PurePosixPath(unicodedata.normalize("NFC", path)).parts
 
 
@@ -164,6 +172,7 @@ def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 
 def _entry_date(entry: zipfile.ZipInfo) -> datetime:
+    """Returns the date of a file in a zip, or the earliest date if it has none."""
     try:
         return datetime(*entry.date_time)
     except ValueError:  # some tools write zeros

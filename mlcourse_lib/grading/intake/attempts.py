@@ -70,6 +70,7 @@ def history(timed: TimedAttempts) -> list[Version]:
     by_clock = all(time or attempt.sender.lms == BY_HAND for attempt, time in timed)
 
     def order(pair: tuple[Attempt, datetime | None]) -> tuple[object, ...]:
+        """Sorts by time if all times are known, and else by upload number and the files' dates."""
         attempt, time = pair
         moment = time.timestamp() if by_clock and time else 0
         is_correction = attempt.sender.lms == BY_HAND and not moment
@@ -107,6 +108,7 @@ def best(versions: list[Version], lateness: Lateness, scores: list[float | None]
     """Returns the version with the highest automatic score after its late penalty."""
 
     def rank(index: int) -> tuple[float, float, int]:
+        """Prefers the higher score after the penalty, then the smaller penalty, then the later."""
         score, share = scores[index], lateness(versions[index])[0]
         return -1 if score is None else round(score * (1 - share), 9), -share, index
 

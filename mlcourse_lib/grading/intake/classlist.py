@@ -33,6 +33,8 @@ FILLER = re.compile(
 
 
 class Student(Struct, omit_defaults=True):
+    """One member of the class, with every name and id that any file has given them."""
+
     id: str
     name: str = ""
     email: str = ""
@@ -56,6 +58,8 @@ class Student(Struct, omit_defaults=True):
 
 
 class ClassList:
+    """The students by id, with the searches that match a roster's row or a file to one."""
+
     def __init__(self, root: Path | None, assignment: str) -> None:
         """Loads the list, to match the ids of `assignment`. With no `root`, it starts empty."""
         self._assignment = assignment
@@ -81,6 +85,7 @@ class ClassList:
             ) from None
 
     def save(self) -> None:
+        """Writes the list to grading/class.json."""
         write_whole(self._path, msgspec.json.encode(list(self.students.values())))
         self._unsaved.clear()
 

@@ -10,7 +10,7 @@ from sqlalchemy import Column, String
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.intake.classlist import ClassList
-from mlcourse_lib.grading.intake.term import TERM_FILE, Term
+from mlcourse_lib.grading.intake.term import TERM_FILE, TermSettings
 
 GRANTED = "an extension granted in nbgrader"
 
@@ -58,7 +58,9 @@ def _set_in_nbgrader(
 class Deadlines:
     """One assignment's due date, extensions and corrected times, in the course's time zone."""
 
-    def __init__(self, gradebook: Gradebook, name: str, term: Term, students: ClassList) -> None:
+    def __init__(
+        self, gradebook: Gradebook, name: str, term: TermSettings, students: ClassList
+    ) -> None:
         self.problems: list[str] = []
         self._name, self._students = name, students
         self.due = term.local(term.due[name]) if name in term.due else None

@@ -77,6 +77,7 @@ def _git_remedy(course: Course, assignment: Assignment, missing: set[Slot]) -> s
     """Says how to restore the last commit without the `missing` exercises, if no edit is lost."""
 
     def git(*arguments: str) -> bytes:
+        """Runs git in the course folder, and returns its output."""
         command = ["git", *arguments]
         return subprocess.run(command, cwd=course.root, capture_output=True, check=True).stdout
 

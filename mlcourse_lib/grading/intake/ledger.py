@@ -76,6 +76,8 @@ class FiledWork(Struct, omit_defaults=True):
 
 
 class Ledger(Struct, omit_defaults=True):
+    """One assignment's attempts and rosters, and what was chosen and filed from them."""
+
     format: int
     attempts: dict[str, Attempt] = {}
     listings: dict[str, RosterEntry] = {}

@@ -10,6 +10,8 @@ ANONYMOUS = "anonymous Canvas"
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
+    """Someone as one download or roster names them, before they are matched to a student."""
+
     lms: str
     key: str  # what that LMS knows them by
     name: str = ""

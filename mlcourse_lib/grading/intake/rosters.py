@@ -17,7 +17,7 @@ from mlcourse_lib.grading.intake.people import (
     letters_of,
     words,
 )
-from mlcourse_lib.grading.intake.term import Term
+from mlcourse_lib.grading.intake.term import TermSettings
 from mlcourse_lib.grading.intake.times import UnclearTime, is_day_first, read_time
 
 DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|bozza|concept|rascunho|utkast)\b", re.I)
@@ -57,7 +57,12 @@ def refuse_another_worksheet(sheet: Sheet, people: list[Person]) -> None:
 
 
 def add_roster(
-    sheet: Sheet, ledger: Ledger, students: ClassList, name: str, term: Term, is_groups: bool
+    sheet: Sheet,
+    ledger: Ledger,
+    students: ClassList,
+    name: str,
+    term: TermSettings,
+    is_groups: bool,
 ) -> list[str]:
     """Records a roster's students, groups, times, extensions and drafts in the ledger.
 
@@ -71,6 +76,7 @@ def add_roster(
     day_first = is_day_first(row[column] for row, _ in sheet.students for column in dated)
 
     def parse_time(text: str, line: int, is_due: bool = False) -> list[datetime]:
+        """Returns the time in a cell as a list of one, or an empty list if there is none."""
         try:
             return [read_time(text, term.zone, day_first, is_due)] if re.search(r"\d", text) else []
         except UnclearTime as error:

@@ -161,6 +161,7 @@ class Submissions:
         """Sets `work.counted`, by the instructor's choice or else by the rule, and notes why."""
 
         def lateness(version: Version) -> tuple[float, bool]:
+            """Returns the share of the score that a version loses, and whether it is late."""
             return self._lateness(work, version.time, version.marked_late)
 
         versions, ledger = work.versions, self.ledger

@@ -80,7 +80,9 @@ class LatePolicy(Struct, frozen=True):
         return "; ".join(rule for rule, applies in rules.items() if applies)
 
 
-class Term(Struct, frozen=True):
+class TermSettings(Struct, frozen=True):
+    """The checked content of term.toml. Its tables are by assignment, and then by student."""
+
     zone: tzinfo | None = None
     policy: LatePolicy = LatePolicy()
     due: dict[str, datetime] = {}
@@ -93,6 +95,8 @@ class Term(Struct, frozen=True):
 
 
 class _TermFile(Struct, forbid_unknown_fields=True):
+    """The keys and tables that term.toml may have, as they are typed."""
+
     timezone: str = ""
     due: dict[str, Any] = {}
     late: dict[str, Any] = {}
@@ -101,14 +105,15 @@ class _TermFile(Struct, forbid_unknown_fields=True):
 
 
 def _error(message: str) -> CourseError:
+    """Makes an error whose message starts with the path of term.toml."""
     return CourseError(f"{TERM_FILE}: {message}")
 
 
-def read_term(root: Path) -> Term:
+def read_term(root: Path) -> TermSettings:
     """Reads and checks grading/term.toml. Without that file, nothing is ever due."""
     path = root / TERM_FILE
     if not path.exists():
-        return Term()
+        return TermSettings()
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     try:
         file = convert(tomllib.loads((text or "").replace("\N{NO-BREAK SPACE}", " ")), _TermFile)
@@ -122,6 +127,7 @@ def read_term(root: Path) -> Term:
     zone = _read_zone(file.timezone) if file.timezone or file.due else None
 
     def parse_time(value: object, where: str, is_due: bool = True) -> datetime:
+        """Parses a time in term.toml. An error names the line by `where`."""
         try:
             return read_time(str(value), zone, is_due=is_due)
         except UnclearTime as error:
@@ -129,7 +135,7 @@ def read_term(root: Path) -> Term:
 
     policy = LatePolicy(**{key: _read_late_setting(key, value) for key, value in file.late.items()})
     due = {name: parse_time(value, f"[due] {name}") for name, value in file.due.items()}
-    term = Term(zone, policy, due)
+    term = TermSettings(zone, policy, due)
     for name, table in file.submitted.items():
         term.submitted[name] = {
             student: parse_time(value, f"[submitted.{name}] {student}", is_due=False)
@@ -150,7 +156,7 @@ def read_term(root: Path) -> Term:
     return term
 
 
-def lasting_settings(term: Term) -> str:
+def lasting_settings(term: TermSettings) -> str:
     """Returns the text of a term.toml for the next class: the zone and late rules, but no dates."""
     values = {key: getattr(term.policy, key) for key in LatePolicy.__struct_fields__}
     lines = {k: f"{v:g}" for k, v in values.items() if v != getattr(LatePolicy(), k)}
@@ -161,6 +167,7 @@ def lasting_settings(term: Term) -> str:
 
 
 def _refuse_unknown_keys(table: dict[str, Any], allowed: Sequence[str], heading: str) -> None:
+    """Raises if the table under `heading` has a key that is not `allowed`."""
     for key in table:
         if key not in allowed:
             raise _error(f"'{key}' is unknown in [{heading}], which takes {', '.join(allowed)}.")

@@ -26,6 +26,8 @@ EXAMPLE = 'Write it in the form "2027-02-01 23:59"'
 
 
 class UnclearTime(ValueError):
+    """A text is no date and time, or could mean two different ones."""
+
     pass
 
 

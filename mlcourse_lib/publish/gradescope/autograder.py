@@ -76,6 +76,7 @@ def _test(exercise: ExerciseOutcome, visibility: str) -> dict[str, Any]:
 
 
 def main() -> None:
+    """Grades the submission and writes results.json. With `--try`, runs the model solution."""
     packed = (HOME / "source" / ASSIGNMENT_FILE).read_bytes()
     assignment = msgspec.msgpack.decode(packed, type=Assignment)
     if "--try" in sys.argv:

@@ -6,7 +6,7 @@ import pytest
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.present.exporting.grades import export_grades
 from mlcourse_lib.grading.present.exporting.plain import GradesPlugin
-from tests.grading.term.steps import exported
+from tests.grading.term.steps import exported, filled
 from tests.grading.term.tiny import NAME, mark, set_term, work
 
 # Ada handed in on 27 March at 23:59:10, the evening before London's clocks go forward.
@@ -78,3 +78,9 @@ def test_another_lmss_file_is_matched_by_login_and_never_by_its_internal_id(grad
     Path("in.csv").write_text(sheet.format("", ""), encoding="utf-8")
     export_grades(graded, NAME, Path("out.csv"), Path("in.csv"))
     assert Path("out.csv").read_text(encoding="utf-8") == sheet.format("", "0")
+
+
+def test_canvas_keeps_its_ids_wherever_they_stand_and_reads_its_maximum(graded):
+    mark(graded, "ada", 4)
+    sheet = "Section,Doubling (5),ID,SIS Login ID\n,2E+01,,\nA,{},7,ada\nA,0,8,bob\n"
+    assert filled(graded, sheet.format(""))[1].decode() == sheet.format("20")

@@ -50,6 +50,7 @@ class OtherNotebooks:
 
 
 def _lines_in(paths: Iterable[Path]) -> set[str]:
+    """Returns the distinctive lines of all these notebook files."""
     return {line for path in paths for line in _distinctive_lines(path.read_bytes())}
 
 

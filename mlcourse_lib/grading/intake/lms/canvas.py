@@ -40,10 +40,11 @@ def read_sheet(header: Header, rows: list[Row]) -> Sheet | None:
     # The "Points Possible" row is the one with numbers and no student.
     above = [row for row in rows if not row[key]]
     columns = [
-        GradeColumn(i, title[1], next((row[i] for row in above if NUMBER.fullmatch(row[i])), ""))
+        GradeColumn(i, title[1], next((row[i] for row in above if NUMBER.search(row[i])), ""))
         for i, title in assignments
     ]
     section, first_grade = header.find("section"), columns[0].position if columns else 0
     identity = list(range(section + 1 if section else first_grade))
+    identity += [column for column in (key, login) if column is not None]
     students = header.students(rows, "Canvas", key, login)
     return Sheet("Canvas", header.table, students, columns, identity_columns=identity)

@@ -29,6 +29,8 @@ Origins = dict[Upload, Origin]
 
 @dataclass(frozen=True)
 class Download:
+    """A download's files, with the class, assignment and time zone to read their names by."""
+
     uploads: list[Upload]
     students: ClassList
     name: str

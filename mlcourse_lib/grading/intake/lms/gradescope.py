@@ -31,5 +31,6 @@ def read_download(download: Download) -> Origins:
 
 
 def _submitter(about: dict[str, str]) -> Person:
+    """Reads a person from one entry under `:submitters` in Gradescope's metadata."""
     email = about[":email"]
     return Person("Gradescope", email, about[":name"], email, number=about.get(":sid", ""))

@@ -58,6 +58,7 @@ def _outer_folders(uploads: list[Upload], download: Download) -> tuple[str, ...]
     is_class = is_class or any(map(students.find, labels))
 
     def is_outer(folder: str) -> bool:
+        """Whether a folder that all the files share is the class's, and not one student's."""
         is_generic = folder.casefold() in CLASS_FOLDERS or not students.naming_words(folder)
         return not students.find(folder) and (is_class or is_generic)
 
@@ -74,7 +75,7 @@ def read_sheet(header: Header, rows: list[Row]) -> Sheet | None:
     if key is None:
         return None
     for row in rows:
-        if not row[key] and sum(map(bool, row.cells)) > 1:
+        if not row[key] and len([cell for cell in row.cells if cell]) > 1:
             raise CourseError(
                 f"{header.table.path}, line {row.line}: '{header.titles[key]}' is empty."
             )

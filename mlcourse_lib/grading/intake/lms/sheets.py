@@ -15,6 +15,8 @@ GROUP = (
 
 @dataclass(frozen=True)
 class GradeColumn:
+    """A column of a grade file that holds one assignment's points."""
+
     position: int
     title: str
     maximum: str  # as the file spells it; empty where it gives none
@@ -22,6 +24,8 @@ class GradeColumn:
 
 @dataclass
 class Sheet:
+    """A grade file or class list: its students by row, and which column holds what."""
+
     lms: str  # "Moodle", "Canvas", "Blackboard", "Brightspace" or "plain"
     table: Table
     students: list[tuple[Row, Person]]
@@ -41,6 +45,7 @@ class Sheet:
 
     @property
     def people(self) -> list[Person]:
+        """The person in each of the students' rows."""
         return [person for _, person in self.students]
 
 

@@ -18,6 +18,8 @@ DELIMITERS = ",;\t|"
 
 @dataclass(frozen=True)
 class Row:
+    """A row's cells, its line number, and where it starts and ends in the file's text."""
+
     line: int
     cells: list[str]
     start: int
@@ -29,6 +31,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A CSV file's text, with the encoding and delimiter needed to write it back."""
+
     path: Path
     text: str
     encoding: str

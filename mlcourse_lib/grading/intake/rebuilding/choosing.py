@@ -14,6 +14,8 @@ from mlcourse_lib.grading.limits import Ungradable
 
 
 class Choice(NamedTuple):
+    """The student's file that stands for one of the assignment's notebooks."""
+
     file: str
     matching: Matching | None  # None if the file cannot be graded
     remark: str  # why it cannot be graded, or that there were several to choose from
@@ -70,6 +72,7 @@ def _most_similar(assignment: Assignment, file: str, cells: list[HandedCell]) ->
     texts, ids = {normalised(cell.source) for cell in cells}, {cell.grade_id for cell in cells}
 
     def similarity(notebook: Notebook) -> tuple[float, bool, int]:
+        """Returns the share of cells with the same text, whether names agree, and shared ids."""
         same_text = [slot for slot in notebook.slots if normalised(slot.released) in texts]
         same_id = [slot for slot in notebook.slots if slot.id in ids]
         share = len(same_text) / (len(notebook.slots) or 1)

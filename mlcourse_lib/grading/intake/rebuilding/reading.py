@@ -17,6 +17,8 @@ OUTPUT_TYPES = (*PICTURES, "image/svg+xml", "text/html", "text/plain", VERDICT_M
 
 @dataclass(frozen=True, eq=False)
 class HandedCell:
+    """A cell as the student handed it in."""
+
     source: str
     is_code: bool
     grade_id: str = ""
@@ -118,6 +120,7 @@ def _inline_pictures(source: str, attachments: dict[str, Any]) -> str:
     """Replaces each `attachment:` link in markdown by a data URL of the pasted picture."""
 
     def inline(reference: re.Match[str]) -> str:
+        """Returns the data URL for one link. Each picture is given out only once."""
         bundle = _as_dict(attachments.pop(reference[0].removeprefix("attachment:"), None))
         for mime in bundle.keys() & PICTURES:
             return f"data:{mime};base64,{''.join(_as_text(bundle[mime]).split())}"
@@ -132,4 +135,5 @@ def _as_text(lines: Any) -> str:
 
 
 def _as_dict(value: Any) -> dict[str, Any]:
+    """Returns the value if it is a dict, and otherwise an empty one."""
     return value if isinstance(value, dict) else {}

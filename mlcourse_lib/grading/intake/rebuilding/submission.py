@@ -17,6 +17,8 @@ MOST_IDS_SHOWN = 6
 
 @dataclass
 class Rebuilt:
+    """A submission that is ready to run, with a sentence on each repair that was made."""
+
     notebooks: dict[Notebook, list[Piece]]
     files: dict[str, bytes]
     """What lies beside them: the student's other files, and the instructor's."""

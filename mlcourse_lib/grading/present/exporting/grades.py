@@ -29,6 +29,8 @@ from mlcourse_lib.grading.record.rubrics import update_rubrics
 
 @dataclass(frozen=True)
 class Exported:
+    """The grades that one export gave out, and the files that it wrote."""
+
     grades: ClassGrades
     filled: Filled | None
     files: list[Path]

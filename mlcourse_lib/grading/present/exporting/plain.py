@@ -74,6 +74,7 @@ def term_csv(assignments: list[ClassGrades]) -> bytes:
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> bytes:
+    """Encodes rows as a CSV file that Excel opens correctly."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
@@ -83,6 +84,7 @@ class GradesPlugin(ExportPlugin):
     """Gives `nbgrader export` the same file as `mlcourse export`."""
 
     def export(self, gradebook: Gradebook) -> None:
+        """Writes the chosen assignments' and students' grades to the file given as `--to`."""
         course = migrated(Course(self.config))
         names = self.assignment or [assignment.name for assignment in gradebook.assignments]
         assignments = [final_grades(course, str(name)) for name in names]
