@@ -201,7 +201,7 @@ def validation_curve() -> LiveFigure:
         width_ratios=[3, 2],
     )
     curve, chosen = live.axes
-    curve.set(xscale="log", xlim=(0.1, 100), ylim=(2300, 5000), xlabel="penalty λ", ylabel="MSE")
+    curve.set(xscale="log", xlim=(0.1, 100), ylim=(2300, 5000), xlabel="strength λ", ylabel="MSE")
     training = np.mean((y - y.mean() - weights @ Z.T) ** 2, axis=1)
     curve.plot(lams, training, "--", color=plots.TRAIN, label="training")
     (line,) = curve.plot([], [], color=plots.VALIDATION, label="10-fold CV ± 1 standard error")

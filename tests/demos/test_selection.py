@@ -23,11 +23,11 @@ def test_a_small_test_set_is_noisy_and_a_small_training_set_is_worse():
         )
         misses = linear_model.LinearRegression().fit(X, y).predict(X_test) - y_test
         assert numbers(live.axes[0]) == [133, round(np.mean(misses**2))]
-    _, mean, spread = numbers(live.axes[1])
+    mean, spread = numbers(live.axes[1])
     share.value = 5
-    assert numbers(live.axes[1])[2] > 2 * spread
+    assert numbers(live.axes[1])[1] > 2 * spread
     share.value = 90
-    assert numbers(live.axes[1])[1] > 1.2 * mean
+    assert numbers(live.axes[1])[0] > 1.2 * mean
 
 
 def test_the_winner_claims_too_much_unless_it_had_no_rivals():
