@@ -21,6 +21,7 @@ from mlcourse_lib.grading.present.text.typed import typed_html
 from mlcourse_lib.grading.run.outputs import SAVED, for_student
 
 Cell = dict[str, Any]
+NEEDS_SCRIPT = "[This output needs a script, so it is not shown.]"
 TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -118,7 +119,9 @@ class Work:
             if picture := picture_address(bundle, address):
                 outputs.append(("picture", picture))
             elif "text/html" in bundle:
-                outputs.append(("html", clean("".join(bundle["text/html"]))))
+                html = clean("".join(bundle["text/html"]))
+                is_empty = not (html.striptags() or "<img" in html)
+                outputs.append(("text", NEEDS_SCRIPT) if is_empty else ("html", html))
             elif text := "".join(bundle.get("text/plain", "")):
                 outputs.append(("text", TERMINAL_COLOUR.sub("", text)))
         return RenderedCell(code=source(cell), outputs=outputs, is_saved=bool(saved), errors=errors)

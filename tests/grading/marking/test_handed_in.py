@@ -30,6 +30,7 @@ def week(tmp_path_factory):
         saved("slow_cross_validation()", {"text/html": TABLE, "text/plain": "fold ..."}),
         saved("draw()", {"image/svg+xml": SVG}),
         saved("flood()", *[{"text/plain": "flood " * 1000}] * 500),
+        saved("plotly()", {"text/html": "<div><script>ran()</script></div>"}),
         "never_run()",
     ]
     week.hand_in("project", "See the figures.", added=cells)
@@ -55,6 +56,7 @@ def test_a_pdf_or_a_picture_awaits_a_mark_and_is_dealt_out(week, share):
 def test_outputs_are_the_saved_ones_for_marker_and_student(week, share):
     [html] = [a["html"] for a in share["questions"][0]["answers"] if "See the" in a["typed"]]
     assert "As saved in their notebook" in html and html.count("No output was saved") == 1
+    assert "needs a script" in html
     assert "Output cut here" in html and len(html) < 40_000
     for shown, files in [(html, share["files"]), (week.feedback("project"), {})]:
         images = BeautifulSoup(shown, "html.parser").select("img")
