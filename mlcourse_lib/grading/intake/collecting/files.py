@@ -39,9 +39,9 @@ class OtherNotebooks:
             raise CourseError(f"{name} has not been released. Run `{command}` first.")
         self._own = self._lines.pop(f"the assignment {name}")
 
-    def identify(self, notebook: bytes) -> str:
+    def identify(self, file: str, notebook: bytes) -> str:
         """Returns which other notebook of the course this is, as in "the lesson X", or else ""."""
-        present = _distinctive_lines(notebook)
+        present = _distinctive_lines(file, notebook)
         shared = len(present & self._own)
         for label, known in self._lines.items():
             if len(present & known) > max(shared, SHARE_THAT_IDENTIFIES * len(known)):
@@ -51,13 +51,13 @@ class OtherNotebooks:
 
 def _lines_in(paths: Iterable[Path]) -> set[str]:
     """Returns the distinctive lines of all these notebook files."""
-    return {line for path in paths for line in _distinctive_lines(path.read_bytes())}
+    return {line for path in paths for line in _distinctive_lines(path.name, path.read_bytes())}
 
 
-def _distinctive_lines(notebook: bytes) -> set[str]:
+def _distinctive_lines(file: str, notebook: bytes) -> set[str]:
     """Returns a notebook's longer lines and its cells' grade ids. A damaged one has none."""
     try:
-        cells = read_cells("", notebook)
+        cells = read_cells(file, notebook)
     except CourseError:
         return set()
     lines = (line.strip() for cell in cells for line in cell.source.splitlines())
@@ -70,8 +70,9 @@ def select_files(
 ) -> None:
     """Fills in the attempt's `files`, with remarks on what was left out, or else its `problem`."""
     in_order = sorted(origins, key=lambda upload: origins[upload].attachment)
-    instead = {u: others.identify(u.read()) for u in in_order if u.is_notebook}
-    notebooks = {"/".join(origins[u].path): u for u in instead if not instead[u]}
+    notebooks = {"/".join(origins[u].path): u for u in in_order if u.is_notebook}
+    instead = {name: others.identify(name, upload.read()) for name, upload in notebooks.items()}
+    notebooks = {name: upload for name, upload in notebooks.items() if not instead[name]}
     contents = {name: upload.read() for name, upload in notebooks.items()}
     upload_order = {name: origins[upload].attachment for name, upload in notebooks.items()}
     chosen, _ = choose_notebooks(assignment, contents, upload_order)

@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,6 +43,7 @@ def is_notebook(file: str, content: bytes) -> bool:
     return False
 
 
+@lru_cache(1)  # `collect` looks at each notebook twice in a row
 def read_cells(file: str, content: bytes) -> list[HandedCell]:
     """Reads a submitted notebook's cells. Raises Ungradable if it is damaged or too large."""
     if not content.strip():
