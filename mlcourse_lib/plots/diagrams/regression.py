@@ -5,8 +5,8 @@ from itertools import pairwise
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.special import stdtrit
 
-from mlcourse_lib import models
 from mlcourse_lib.plots.diagrams.drawing import Diagram, tint
 from mlcourse_lib.plots.style import INK, MODEL, MUTED, PALETTE, TRAIN, TRUTH
 
@@ -79,7 +79,7 @@ def two_curvatures() -> None:
     first, second = np.meshgrid(np.linspace(-5, 12, 100), np.linspace(-4, 4, 100))
     cost = (first**2 + 9 * second**2) / 2
     ax.contour(first, second, cost, [2, 8, 18, 32, 50, 68], colors=MUTED, linewidths=0.8)
-    path = models.gradient_descent(lambda theta: curvatures * theta, [10, 2], 0.19, steps=14)
+    path = np.array([10, 2]) * (1 - 0.19 * curvatures) ** np.arange(15)[:, None]
     ax.plot(*path.T, "o-", color=MODEL, lw=1.3, ms=4)
     ax.plot(0, 0, "*", color=INK, ms=12)
     ax.text(10.2, 2.3, "start")
@@ -157,15 +157,19 @@ def two_intervals() -> None:
     rng = np.random.default_rng(1)
     x, grid = rng.uniform(1, 3, 30), np.linspace(0.8, 3.2, 50)
     y = rng.normal(15 + 110 * x, 35)
-    line = models.LinearRegression().fit(x[:, None], y)
+    line, n = np.polynomial.Polynomial.fit(x, y, 1), len(x)
+    noise_variance = np.sum((y - line(x)) ** 2) / (n - 2)
+    line_variance = noise_variance * (1 + (grid - x.mean()) ** 2 / x.var()) / n
     bands = [
-        ("95% prediction interval", line.prediction_interval, tint(TRAIN)),
-        ("95% confidence interval", line.confidence_interval, tint(MODEL, 0.45)),
+        ("95% prediction interval", line_variance + noise_variance, tint(TRAIN)),
+        ("95% confidence interval", line_variance, tint(MODEL, 0.45)),
     ]
-    for name, interval, colour in bands:
-        low, high = interval(grid[:, None]).T
-        ax.fill_between(grid, low, high, color=colour, label=name)
-    ax.plot(grid, line.predict(grid[:, None]), color=MODEL)
+    for name, variance, colour in bands:
+        half_width = stdtrit(n - 2, 0.975) * np.sqrt(variance)
+        ax.fill_between(
+            grid, line(grid) - half_width, line(grid) + half_width, color=colour, label=name
+        )
+    ax.plot(grid, line(grid), color=MODEL)
     ax.plot(x, y, "o", color=TRAIN, ms=4)
     ax.set(xlabel="area (1000 sq ft)", ylabel="price ($1000)")
     ax.legend(loc="upper left", fontsize=11)
@@ -197,7 +201,7 @@ def _houses_and_line(ax: Axes, intercept: float, slope: float) -> None:
 def _descend_parabola(ax: Axes, eta: float, steps: int) -> np.ndarray:
     """Draw the parabola and the steps from 8, and return the values that they visit."""
     grid = np.linspace(-15, 15, 121)
-    path = models.gradient_descent(lambda theta: 2 * theta, [8], eta, steps).ravel()
+    path = 8 * (1 - 2 * eta) ** np.arange(steps + 1)
     ax.plot(grid, grid**2, color=MUTED)
     ax.plot(path, path**2, "o", color=MODEL)
     for start, end in pairwise(np.column_stack([path, path**2])):
