@@ -22,13 +22,21 @@ def all_secrets():
     # What is hidden in one assignment may be given openly in another.
     written = "\n".join(cell.source for source in sources for cell in source.cells)
     code += re.sub(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?END \1", "", written, flags=re.S)
-    return {
+    return kept_questions() | {
         line
         for source in sources
         for kind, lines in secret_lines(source).items()
         for line in lines
         if kind == "MARK SCHEME" or not (line in code or line.startswith(COMMON))
     }
+
+
+def kept_questions():
+    """The sentences that only the questions kept for exams have."""
+    public = "\n".join(path.read_text("utf-8") for path in ROOT.glob("course/questions/*.py"))
+    kept = "\n".join(path.read_text("utf-8") for path in ROOT.glob("solutions/*.questions.py"))
+    sentences = re.findall(r'(?<=")[A-Z][a-z]* [a-z ,]{60,}', kept)
+    return {sentence for sentence in sentences if sentence not in public}
 
 
 def text_of(name, content):

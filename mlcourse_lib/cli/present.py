@@ -10,6 +10,7 @@ def present(
     options: Annotated[
         list[str] | None, typer.Argument(help="For Voilà, such as --port=9000.")
     ] = None,
+    core: Annotated[bool, typer.Option("--core", help="Leave out the optional sections.")] = False,
 ) -> None:
     """Show a lesson as slides, with its demos live."""
     from mlcourse_lib.layout import find_root, lesson_names, resolve_name
@@ -17,4 +18,4 @@ def present(
 
     root = find_root("course")
     lesson = root / "course" / f"{resolve_name(name, lesson_names(root))}.ipynb"
-    serve_slides(lesson, options or [])
+    serve_slides(lesson, options or [], core)

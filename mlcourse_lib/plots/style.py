@@ -45,13 +45,18 @@ _SETTINGS = {
 
 
 def use_style() -> None:
-    """Give later figures the course's look and, in a notebook, twice the pixels."""
+    """Give later figures the course's look and, in a notebook, twice the pixels and its theme."""
     if "ipykernel" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
         # Loading the inline back end resets the picture format, so that must come first.
         from matplotlib import pyplot
 
+        from mlcourse_lib.plots.night import themed_output
+
         pyplot.switch_backend(matplotlib.get_backend())
         shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
+        formatter = shell.display_formatter.mimebundle_formatter
+        if pyplot.Figure not in formatter:  # The site's builder has put its own there.
+            formatter.for_type(pyplot.Figure, themed_output)
     apply_settings()
 
 

@@ -36,7 +36,7 @@ def run_lesson(path: Path, frames: int = 0) -> NotebookNode:
     cells = lesson.cells
     recorder = v4.new_code_cell(f"{KERNEL}.record_demos({frames})")
     if frames:
-        lesson.cells = [v4.new_code_cell(f"{KERNEL}.watch_figures(True)"), *cells, recorder]
+        lesson.cells = [v4.new_code_cell(f"{KERNEL}.watch_figures()"), *cells, recorder]
     client = NotebookClient(
         lesson,
         store_widget_state=False,

@@ -5,14 +5,16 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 from tornado import web
 from tornado.iostream import StreamClosedError
+from traitlets import Bool
 from voila.app import Voila
 from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from mlcourse_lib.publish.recording import KERNEL
+from mlcourse_lib.publish.deck import arrange_deck
+from mlcourse_lib.questions.bank import read_bank
 
 FAILED = 'data-failed="true"'  # The template's mark on a cell that raised an error.
 
@@ -91,6 +93,7 @@ class StayHandler(web.RequestHandler):
 
 class SlideServer(Voila):
     run: Run | None = None
+    core = Bool(help="Leave out the optional sections.").tag(config=True)
 
     def init_settings(self) -> dict[str, Any]:
         # These only slow the page's start, as they need JupyterLab.
@@ -99,15 +102,16 @@ class SlideServer(Voila):
             "@jupyter-notebook/lab-extension",
             "@voila-dashboards/jupyterlab-preview",
         ]
-        if "dark" in self.voila_configuration.theme.lower():
-            self.voila_configuration.prelaunch_hook = _watch_figures
+        self.voila_configuration.prelaunch_hook = self._prepare
         return super().init_settings()
+
+    def _prepare(self, _request: web.RequestHandler, notebook: NotebookNode, cwd: str) -> None:
+        """Arrange the lesson's cells as a deck, just before Voilà runs them."""
+        lesson = Path(self.notebook_path).resolve()
+        questions = read_bank(lesson.parents[1], [lesson.stem]).questions
+        notebook.cells = arrange_deck(notebook.cells, questions, self.core)
 
     def init_handlers(self) -> list[tuple[Any, ...]]:
         ours = {TornadoVoilaHandler: DeckHandler, VoilaShutdownKernelHandler: StayHandler}
         routes = super().init_handlers()
         return [(url, ours.get(handler, handler), *rest) for url, handler, *rest in routes]
-
-
-def _watch_figures(_request: web.RequestHandler, notebook: NotebookNode, cwd: str) -> None:
-    notebook.cells.insert(0, v4.new_code_cell(f"{KERNEL}.watch_figures(False)"))

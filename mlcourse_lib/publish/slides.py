@@ -7,7 +7,8 @@ from mlcourse_lib.errors import CourseError
 from mlcourse_lib.publish.lessons import TEMPLATES, read_lesson
 
 
-def serve_slides(lesson: Path, options: list[str]) -> None:
+def serve_slides(lesson: Path, options: list[str], core: bool = False) -> None:
+    """Serve a lesson as slides until the user stops the server. `options` go to Voilà."""
     cells = read_lesson(lesson).cells
     if not any(cell.metadata.get("slideshow", {}).get("slide_type") == "slide" for cell in cells):
         raise CourseError(
@@ -27,6 +28,7 @@ def serve_slides(lesson: Path, options: list[str]) -> None:
             "--strip_sources=False",
             "--show_tracebacks=True",
             "--Voila.auto_token=True",
+            f"--SlideServer.core={core}",
             *options,
         ]
     )

@@ -71,13 +71,15 @@ def cell(kind, source, code=False):
 def write_deck(root):
     """1 a title, 2 controls, 3 a clip, 4 a prediction, 5 a wide formula, 6 too many lines."""
     lesson = root / "course" / "01_regression.ipynb"
+    titled = cell("slide", "## 1. Controls")
+    titled.metadata.slideshow["title"] = "A control <moves> the picture"
     harness.write_notebook(
         lesson,
         [
             cell("slide", r"# The cost $J = \frac{1}{2n} \lVert Xw - y \rVert^2$"),
             cell("skip", "Prose for the reader, on $x^2$."),
             cell("skip", SETUP + "open('runs.txt', 'a').write('run ');", code=True),
-            cell("slide", "## Controls"),
+            titled,
             cell("-", CONTROLS, code=True),
             cell("slide", "Audio(np.sin(np.arange(800_000) / 3), rate=8000)", code=True),
             cell(

@@ -1,4 +1,6 @@
 import io
+import re
+import time
 
 import numpy as np
 import psutil
@@ -52,6 +54,8 @@ def test_the_deck_needs_its_token_and_shows_only_slides(window, server, page):
     expect(window.get_by_text("Prose for the reader")).to_have_count(0)
     go_to(window, 2)
     expect(window.locator(f"{deck.SHOWN} .highlight")).to_be_hidden()
+    expect(window.locator(f"{deck.SHOWN} h2")).to_have_text("A control <moves> the picture")
+    expect(window.locator(".lecture-nav")).to_contain_text("1. Controls")
 
 
 @pytest.mark.parametrize("size", deck.SCREENS[::-1])
@@ -133,6 +137,7 @@ def test_the_presenter_sees_notes_the_next_slide_and_a_clock_and_drives_the_deck
     presenter = opened.value
     presenter.wait_for_function(deck.READY)
     expect(presenter.get_by_text("Prose for the reader")).to_be_visible()
+    expect(presenter.locator(".presenter-notes mjx-msup").first).to_be_visible()
     expect(presenter.locator(".presenter-next h2")).to_be_in_viewport()
     expect(presenter.locator(".presenter-clock button")).to_contain_text(":")
     presenter.keyboard.press("PageDown")
@@ -141,6 +146,60 @@ def test_the_presenter_sees_notes_the_next_slide_and_a_clock_and_drives_the_deck
     expect(window.locator("canvas")).to_have_attribute("aria-description", "Height 0")
     presenter.close()
     assert (runs(server), len(deck.kernels(server))) == (1, 1)
+
+
+def open_another(window, url, size=None):
+    other = window.context.new_page()
+    if size:
+        other.set_viewport_size(size)
+    other.goto(url)
+    other.wait_for_function(deck.READY)
+    return other
+
+
+@pytest.mark.slow
+def test_a_window_that_opens_or_reloads_joins_the_others(window, server):
+    go_to(window, 4)
+    window.evaluate("document.querySelector('.slide details').open = true")
+    window.keyboard.press("b")
+    presenter = open_another(window, server.url("?presenter"))
+    audience = open_another(window, server.url())
+    audience.reload()
+    for joined in (presenter, audience):
+        expect_slide(joined, 4)
+        expect(joined.locator("body")).to_contain_class("blank")
+        expect(joined.locator(f"{deck.SHOWN} details")).to_have_attribute("open", "")
+    for key in ("b", "a", "Home"):
+        audience.keyboard.press(key)
+    expect_slide(presenter, 1)
+    expect(presenter.locator("body")).not_to_contain_class("blank")
+    expect(presenter.locator(".slide details[open]")).to_have_count(0)
+
+    presenter.close()
+    audience.close()
+    presenter = window.context.new_page()
+    presenter.clock.install(time=time.time() + 1200)
+    presenter.goto(server.url("?presenter"))
+    expect(presenter.locator(".presenter-clock button")).to_have_text(re.compile(r"^[23]\d:"))
+    presenter.close()
+
+
+@pytest.mark.slow
+def test_a_smaller_second_window_leaves_the_projector_sharp_and_still(window, server):
+    is_sharp = "canvas => Math.abs(canvas.width - canvas.clientWidth) <= 2"
+    go_to(window, 2)
+    canvas = window.locator("canvas")
+    window.wait_for_function(is_sharp, arg=canvas.element_handle())
+    frames = canvas.get_attribute("data-frames")
+    small = open_another(window, server.url(), {"width": 700, "height": 500})
+    small.wait_for_timeout(2000)
+    assert canvas.get_attribute("data-frames") == frames
+
+    small.set_viewport_size({"width": 1600, "height": 1000})
+    small.wait_for_function(is_sharp, arg=small.locator("canvas").element_handle())
+    small.goto("about:blank")
+    window.wait_for_function(is_sharp, arg=canvas.element_handle())
+    small.close()
 
 
 def test_a_reload_keeps_the_kernel_the_slide_and_the_demo(window, server):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import harness
+from tests.browser import harness, small_site
 
 PROBE = """
 import os, time
@@ -36,7 +36,9 @@ BATCHES = "from mlcourse_lib.demos import regression; regression.batches()"
 @pytest.fixture(scope="module")
 def student_lab(chromium, tmp_path_factory):
     root = tmp_path_factory.mktemp("student")
-    harness.write_notebook(root / "course" / "00_welcome.ipynb", [PROBE, BATCHES])
+    harness.write_notebook(
+        root / "course" / "00_welcome.ipynb", [PROBE, BATCHES, small_site.FIGURE]
+    )
     with harness.serve(root / "course", "lab") as server:
         yield server
 
@@ -201,13 +203,14 @@ def test_a_narrow_window_stacks_the_panels_and_keeps_the_text_its_size(notebook)
     notebook.wait_for_function(f"c => {sharp} && c.clientWidth === 864", arg=canvas)
 
 
-def test_a_demo_follows_the_dark_theme(notebook):
+def test_demos_and_still_figures_follow_the_dark_theme(notebook):
     canvas = notebook.get_by_role("img", name="mini-batch descent")
-    assert harness.lightness(canvas) > 240
+    figure = notebook.get_by_role("img", name="A figure")
+    assert min(harness.lightness(canvas), harness.lightness(figure)) > 240
     harness.choose_menu(notebook, "Settings", "Theme", "JupyterLab Dark")
     expect(notebook.locator("body")).to_have_attribute("data-jp-theme-light", "false")
     expect(notebook.locator("#jupyterlab-splash")).to_have_count(0)
-    assert harness.lightness(canvas) < 30
+    assert max(harness.lightness(canvas), harness.lightness(figure)) < 30
 
 
 def test_after_a_restart_a_demo_says_it_is_asleep_and_reopens_as_a_picture(probe, student_lab):

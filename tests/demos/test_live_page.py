@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from mlcourse_lib.demos import LiveFigure, Pointer
 from mlcourse_lib.demos.live.dials import dial
-from mlcourse_lib.demos.live.night import night_shape
 from mlcourse_lib.demos.live.reflow import Reflow
+from mlcourse_lib.plots.night import night_shape
 
 
 @pytest.fixture

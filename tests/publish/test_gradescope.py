@@ -56,6 +56,12 @@ def test_nothing_that_is_shown_at_once_depends_on_a_hidden_case(root, packed):
     assert memorised_later[0]["score"] == 0 and "hidden" in memorised_later[0]["output"]
 
 
+def test_no_kept_question_is_packed(root):
+    (root / "solutions" / f"{WEEK}.questions.py").write_text("# Kept for the final")
+    with ZipFile(io.BytesIO(autograder_zip(read_assignment(root / "solutions" / WEEK)))) as archive:
+        assert not [n for n in archive.namelist() if b"Kept for the final" in archive.read(n)]
+
+
 def test_a_visible_failure_is_diagnosed_at_once(root, packed):
     shown, _ = results(root, packed, "x - 1")
     assert (

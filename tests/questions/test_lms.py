@@ -2,11 +2,14 @@ import re
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from mlcourse_lib.cli import build_app
 from mlcourse_lib.errors import CourseError
+from mlcourse_lib.outline import read_cells, sections
+from tests.course import ROOT
 from tests.questions.small_bank import write_course
 
 
@@ -104,3 +107,14 @@ def test_a_question_whose_section_was_cut_is_left_out_and_named(run, tmp_path):
     lesson.write_text(lesson.read_text("utf-8").replace('"second"', '"other"'), "utf-8")
     assert "colour in course/questions/01_small.py is left out" in run("quiz 01 --moodle q").output
     assert "grass" not in (tmp_path / "q").read_text("utf-8")
+
+
+def test_the_manuals_examples_are_valid_questions():
+    page = (ROOT / "docs" / "questions.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    variant = names["step_on_a_parabola"].ask(np.random.default_rng(0))
+    w, eta = map(float, re.findall(r"= ([\d.]+)\$", variant.text))
+    assert variant.answer == pytest.approx(w * (1 - 2 * eta))
+    lesson = sections(read_cells(ROOT / "course" / "01_regression.ipynb"))
+    assert names["rising_cost"].section in [section.id for section in lesson]

@@ -8,6 +8,8 @@ import traitlets
 from IPython import get_ipython
 from ipywidgets import Widget
 
+from mlcourse_lib.plots.night import NIGHT_STYLE
+
 _closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 
@@ -18,7 +20,7 @@ def page_files(*names: str) -> str:
 
 # One text, since anywidget takes one module and a page on the disk can import none.
 SCRIPT = page_files("draw.js", "controls.js", "pointer.js", "postbox.js", "view.js")
-STYLE = page_files("demo.css", "night.css")
+STYLE = page_files("demo.css") + NIGHT_STYLE
 
 
 class Canvas(anywidget.AnyWidget):

@@ -18,13 +18,13 @@ from numpy.typing import ArrayLike
 from mlcourse_lib.demos.live.canvas import Canvas, close_on_rerun, close_widget
 from mlcourse_lib.demos.live.controls import Controls
 from mlcourse_lib.demos.live.dials import dial
-from mlcourse_lib.demos.live.night import night_shape
 from mlcourse_lib.demos.live.outputs import outputs
 from mlcourse_lib.demos.live.playback import Playback
 from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
 from mlcourse_lib.demos.live.quiet import hush_moves
 from mlcourse_lib.demos.live.reflow import LEAST_SCALE, NARROW_INCHES
 from mlcourse_lib.demos.live.scene import Scene
+from mlcourse_lib.plots.night import night_shape
 from mlcourse_lib.plots.style import apply_settings
 
 CSS_DPI = 96

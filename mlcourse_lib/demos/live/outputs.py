@@ -12,9 +12,10 @@ from typing import Any
 from ipywidgets import Widget
 
 from mlcourse_lib.demos.live.canvas import Canvas, page_files
+from mlcourse_lib.plots.night import NIGHT_STYLE
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-_STYLE = " ".join(page_files("still.css", "night.css").split())
+_STYLE = " ".join(page_files("still.css").split()) + NIGHT_STYLE
 
 
 def outputs(widget: Widget, canvas: Canvas, png: bytes) -> list[dict[str, Any]]:

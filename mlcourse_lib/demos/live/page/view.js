@@ -43,7 +43,7 @@ function showDemo({ model, el }) {
     canvas.dataset.frames = ++count;
   };
 
-  // A presenter's window follows the audience's, which keeps the time and sets the size.
+  // Of a lecture's windows, one leads: it keeps the time and sets the size of the picture.
   const leads = () => visible && !el.closest(".live-follower");
   let [timer, resizing, visible] = [null, null, false];
   const keepTime = () => {
@@ -77,6 +77,7 @@ function showDemo({ model, el }) {
   const room = new ResizeObserver(fitSoon);
   sight.observe(frame);
   [el, frame].forEach((part) => room.observe(part));
+  addEventListener("live-leader", fitSoon);
   model.on("change:frame", draw);
   model.on("change:controls", refresh);
   model.on("change:answered", refresh);
@@ -86,6 +87,7 @@ function showDemo({ model, el }) {
   return () => {
     clearInterval(timer);
     clearTimeout(resizing);
+    removeEventListener("live-leader", fitSoon);
     sight.disconnect();
     room.disconnect();
     close();

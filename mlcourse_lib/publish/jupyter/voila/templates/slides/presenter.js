@@ -8,14 +8,15 @@ function element(tag, className, ...children) {
 
 // Prose belongs to the slide before it, unless it opens the section of the slide after it.
 function notesFor(slides) {
-  const notes = slides.map(() => element("div", "jp-RenderedHTMLCommon"));
+  // Voilà typesets the maths in each .jp-MarkdownOutput.
+  const notes = slides.map(() => element("div", "jp-RenderedHTMLCommon jp-MarkdownOutput"));
   let [current, opening] = [0, false];
   for (const part of document.querySelectorAll(".slide, .lecture-note")) {
     if (part.matches(".slide")) {
       [current, opening] = [slides.indexOf(part), false];
       notes[current].append(...[...part.querySelectorAll("details")].map((d) => d.cloneNode(true)));
     } else {
-      opening ||= !!part.content.querySelector("h1, h2");
+      opening ||= !!part.content.querySelector("h1, h2, h3");
       notes[Math.min(current + opening, slides.length - 1)].append(part.content);
     }
   }
@@ -25,13 +26,13 @@ function notesFor(slides) {
 
 function clock() {
   const [time, elapsed] = [element("time", ""), element("button", "")];
-  const restart = () => (sessionStorage.began = Date.now());
+  const restart = () => share({ began: Date.now() });
   const tick = () => {
     time.textContent = new Date().toLocaleTimeString([], { timeStyle: "short" });
-    const seconds = Math.floor((Date.now() - sessionStorage.began) / 1000);
+    const seconds = Math.floor((Date.now() - shared().began) / 1000);
     elapsed.textContent = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
   };
-  if (!sessionStorage.began) restart();
+  if (!shared().began) restart();
   Object.assign(elapsed, { title: "Time so far. Click to start again." });
   elapsed.onclick = () => (restart(), tick(), elapsed.blur());
   setInterval(tick, 1000);

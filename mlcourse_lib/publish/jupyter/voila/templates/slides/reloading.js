@@ -1,8 +1,9 @@
 // Voilà takes a while to start, and only then sets the maths. A reloaded window does not wait: it
 // shows the prose as it was last set, with a picture for each demo until the live one arrives.
 
+const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+
 function resumeAtOnce() {
-  const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   const prose = [...document.querySelectorAll(".lecture-cell .jp-RenderedMarkdown")];
   const saved = JSON.parse(sessionStorage.deck ?? "{}");
   if (saved.kernelId === kernelId && saved.prose.length === prose.length) {

@@ -11,7 +11,6 @@ const folds = slides.flatMap((slide) => [...slide.querySelectorAll("details")]);
 const [section, back, counter, forward, present] = document.querySelector(".lecture-nav").children;
 const isPresenter = new URLSearchParams(location.search).has("presenter");
 const showPresenter = isPresenter && addPresenter(slides);
-const windows = new BroadcastChannel("slides");
 document.body.dataset.toWake = "Reload this page, or start mlcourse present again.";
 
 // Where the lecture is: a slide, and a block that is on show. `screen` is the audience's.
@@ -38,8 +37,7 @@ function show(slide, at) {
   if (slide !== current) for (const clip of document.querySelectorAll("audio, video")) clip.pause();
   [current, block] = [slide, Math.min(at, blocksOf(slides[slide]).length || 99)];
   slides.forEach((slide, k) => (slide.inert = k !== current));
-  const headings = slides.slice(0, current + 1).map((slide) => slide.querySelector("h1, h2"));
-  section.textContent = headings.findLast(Boolean)?.textContent.replace("¶", "") ?? "";
+  section.textContent = slides[current].querySelector(".lecture-cell").dataset.section;
   fit();
 }
 
@@ -49,7 +47,7 @@ function go(slide, at, tell = true) {
   const record = slide === current ? "replaceState" : "pushState";
   show(slide, at);
   history[record](null, "", `#${current + 1}${block ? `.${block}` : ""}`);
-  if (tell) windows.postMessage({ place: [current, block] });
+  if (tell) share({ place: [current, block] });
 }
 
 function followAddress() {
@@ -62,14 +60,13 @@ const openPresenter = () => {
   address.searchParams.set("presenter", "");
   open(address, "presenter", "popup,width=1280,height=800");
 };
-const blank = (on) => document.body.classList.toggle("blank", on);
 const KEYS = {
   ArrowRight: () => go(...neighbour(1)),
   ArrowLeft: () => go(...neighbour(-1)),
   Home: () => go(0, 0),
   End: () => go(slides.length - 1, 0),
   a: () => slides[current].querySelectorAll("details").forEach((fold) => (fold.open = !fold.open)),
-  b: () => windows.postMessage({ blank: blank() }),
+  b: () => share({ blank: document.body.classList.toggle("blank") }),
   f: () =>
     document.fullscreenElement
       ? document.exitFullscreen()
@@ -104,30 +101,27 @@ for (const kind of ["play", "pause", "seeked", "volumechange", "ratechange"])
 
 addEventListener("toggle", ({ target }) => {
   if (!folds.includes(target)) return;
-  windows.postMessage({ fold: [folds.indexOf(target), target.open] });
+  const [open, fold] = [new Set(shared().open), folds.indexOf(target)];
+  const isOwnChange = open.has(fold) !== target.open;
+  if (isOwnChange) share({ open: target.open ? [...open, fold] : [...open].filter((k) => k !== fold) });
   // If the slide must now be split, stay with the answer.
   const holder = blocksOf(slides[current]).findIndex((block) => block.contains(target));
   fit();
-  if (target.open && target.closest(".other-page") && holder >= 0) go(current, holder);
+  if (isOwnChange && target.open && target.closest(".other-page") && holder >= 0) go(current, holder);
 }, { capture: true });
 
-const tellScreen = () => isPresenter || windows.postMessage({ size: [innerWidth, innerHeight] });
-windows.onmessage = ({ data }) => {
-  if (data.hello && !isPresenter) [tellScreen(), windows.postMessage({ place: [current, block] })];
-  if (data.place) go(...data.place, false);
-  if (data.fold) folds[data.fold[0]].open = data.fold[1];
-  if ("blank" in data) blank(data.blank);
-  if ("size" in data && isPresenter) {
-    document.body.classList.toggle("live-follower", !!(screen = data.size));
-    fit();
-  }
-};
+// Brings this window in line with what the windows share.
+function follow() {
+  const { place, blank = false, open = [] } = shared();
+  document.body.classList.toggle("blank", blank);
+  folds.forEach((fold, k) => (fold.open = open.includes(k)));
+  if (place) go(...place, false);
+}
+addEventListener("storage", follow);
 
 const click = (action) => ({ target }) => (action(), target.blur());
 [back.onclick, forward.onclick, present.onclick] = [KEYS.ArrowLeft, KEYS.ArrowRight, KEYS.p].map(click);
 addEventListener("popstate", () => (followAddress(), go(current, block)));
-addEventListener("resize", () => (fit(), tellScreen()));
-addEventListener("pagehide", () => isPresenter || windows.postMessage({ size: null }));
 // Maths, fonts and demos arrive after the slide does.
 let refit = null;
 const fitSoon = () => (cancelAnimationFrame(refit), (refit = requestAnimationFrame(fit)));
@@ -140,7 +134,11 @@ if (isPresenter) slides.forEach((s) => redrawn.observe(s, { subtree: true, attri
 document.fonts.addEventListener("loadingdone", fitSoon);
 
 followAddress();
+if (!shared().place) share({ place: [current, block] });
+follow();
 const failed = slides.findIndex((slide) => slide.querySelector("[data-failed]"));
 if (failed >= 0) show(failed, Infinity);
-if (isPresenter) windows.postMessage({ hello: true });
-tellScreen();
+electLeader(isPresenter, (size) => {
+  screen = isPresenter ? size : null;
+  fit();
+});

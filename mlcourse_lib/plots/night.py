@@ -4,6 +4,11 @@ The page swaps light for dark and keeps each hue. That would make a negative of 
 reverse a colour scale such as viridis, so panels that hold one stay as they are.
 """
 
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,6 +17,34 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.transforms import BboxBase, BboxTransformFrom
+
+MARGIN = 0.1  # Inches, which a notebook leaves around a figure that it crops.
+NIGHT_STYLE = " ".join(Path(__file__).with_name("night.css").read_text(encoding="utf-8").split())
+
+
+def themed_output(figure: Figure, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+    """Show a figure in a notebook as a PNG, and as HTML that follows a dark theme."""
+    if not figure.axes:
+        return {}, {}
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=2 * figure.dpi, bbox_inches="tight", pad_inches=MARGIN)
+    picture, shape = base64.b64encode(file.getvalue()).decode("ascii"), cropped_night_shape(figure)
+    width = round((figure.get_tightbbox().width + 2 * MARGIN) * figure.dpi)
+    html = (
+        f'<style>{NIGHT_STYLE}</style><div style="position:relative;width:fit-content">'
+        f'<img src="data:image/png;base64,{picture}" width="{width}" alt="A figure" '
+        'style="display:block;max-width:100%;height:auto;margin:0">'
+        f'<span class="live-night" style="clip-path:{shape}"></span></div>'
+    )
+    return {"image/png": picture, "text/html": html}, {
+        "image/png": {"width": width, "night": shape}
+    }
+
+
+def cropped_night_shape(figure: Figure) -> str:
+    """The `night_shape` of a figure that has been drawn, and cropped as a notebook crops it."""
+    inches = figure.get_tightbbox().padded(MARGIN)
+    return night_shape(figure, inches.transformed(figure.dpi_scale_trans))
 
 
 def night_shape(figure: Figure, crop: BboxBase | None = None) -> str:
