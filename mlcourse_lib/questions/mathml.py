@@ -18,7 +18,7 @@ SYMBOLS = {"-": "−", "*": "∗", "'": "′", r"\|": "‖", r"\lVert": "‖", r
 SYMBOLS |= {r"\lvert": "|", r"\rvert": "|", r"\le": "≤", r"\ge": "≥", r"\dots": "…"}
 SYMBOLS |= {r"\implies": "⟹", r"\iff": "⟺", r"\langle": "⟨", r"\rangle": "⟩"}
 OPERANDS = "∞∂∇⊤…⋯%$/′"
-CLOSING = ")]}|‖⟩⌋⌉!"
+CLOSING = set(")]}|‖⟩⌋⌉!")
 
 
 def to_mathml(latex: str) -> Element:

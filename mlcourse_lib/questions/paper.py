@@ -48,7 +48,8 @@ class Printer:
 
     def key(self, items: Sequence[Item], title: str, footer: str) -> bytes:
         """Typeset a table of the short answers, and then each question with its solution."""
-        summary, parts = [], []
+        summary: list[str] = []
+        parts = []
         for number, item in enumerate(items, start=1):
             variant = item.question.draw(item.seed)
             with item.question.blamed(item.seed):

@@ -10,7 +10,7 @@ Option = TypeVar("Option")
 
 def pick(rng: np.random.Generator, options: Sequence[Option]) -> Option:
     """Draw one of the options. Unlike `rng.choice`, this keeps its Python type."""
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def show(value: float, decimals: int = 4) -> str:

@@ -37,7 +37,7 @@ class Diagram:
 
     def text(self, x: float, y: float, words: str, colour: str = INK, **style: Any) -> Text:
         """Write text centred on (x, y). It may hold $maths$."""
-        style = {"ha": "center", "va": "center", "fontsize": FONT_SIZE, "zorder": 5} | style
+        style = {"ha": "center", "va": "center", "fontsize": FONT_SIZE, "zorder": 5, **style}
         return self.ax.text(x, y, words, color=colour, **style)
 
     def box(
@@ -63,6 +63,7 @@ class Diagram:
         **style: Any,
     ) -> None:
         """Join two shapes or points. `arrowstyle="-"` draws a line with no head."""
+        style = {"arrowstyle": "-|>", "mutation_scale": 14, "linewidth": 1.4, **style}
         arrow = FancyArrowPatch(
             self._centre(start),
             self._centre(end),
@@ -70,7 +71,7 @@ class Diagram:
             patchB=end if isinstance(end, Patch) else None,
             connectionstyle=f"arc3,rad={curve}",
             color=colour,
-            **({"arrowstyle": "-|>", "mutation_scale": 14, "linewidth": 1.4} | style),
+            **style,
         )
         self.ax.add_patch(arrow)
 
