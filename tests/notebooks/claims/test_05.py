@@ -41,7 +41,9 @@ def test_zero_weights_learn_nothing():
 
 @pytest.mark.slow
 def test_dropout_narrows_the_gap_from_both_sides_and_barely_helps_accuracy():
-    gains, best_epochs = [], []
+    lesson = run(LESSON, "opening cross_entropy dropout_run")
+    assert lesson.axes[0].lines[1].get_ydata().argmin() + 1 == 5
+    gains = []
     for r in reruns(LESSON, "opening cross_entropy dropout_run", setup=None):
         (train, valid), (train_p, valid_p) = (
             [line.get_ydata() for line in ax.lines] for ax in r.axes
@@ -50,8 +52,6 @@ def test_dropout_narrows_the_gap_from_both_sides_and_barely_helps_accuracy():
         assert 0.4 < (valid_p[-1] - train_p[-1]) / (valid[-1] - train[-1]) < 0.72
         plain, dropped = (float(ax.get_title().split()[-1].rstrip("%")) for ax in r.axes)
         gains.append(dropped - plain)
-        best_epochs.append(valid.argmin() + 1)
-    assert 4 <= np.median(best_epochs) <= 6
     assert 0 < np.mean(gains) < 2
 
 

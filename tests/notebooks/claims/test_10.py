@@ -29,7 +29,7 @@ def test_order_matters_only_with_positions():
 def test_the_stored_network_beats_simple_counting_and_loses_to_kneser_ney(lesson):
     r = run(LESSON, "final_test", names=lesson | {"net": models.LanguageModel(35, n_blocks=0)})
     *_, gain, error = r.rows[-1]
-    assert gain > 0.1 > 10 * error
+    assert gain > 0.1 > 10 * error and (r.rows[1][1], r.rows[3][1]) == (1.28, 1.17)
     loss, gain, error = run(LESSON, "kneser_ney_code", names=vars(r)).rows[-1]
     assert loss == 1.13 and gain > 4 * error
 
