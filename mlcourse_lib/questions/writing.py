@@ -29,6 +29,22 @@ def vector(values: Iterable[float], decimals: int = 4) -> str:
     return f"({', '.join(show(value, decimals) for value in values)})"
 
 
+def added(values: Iterable[float]) -> str:
+    """Write a sum as 1 - 2 + 0.5."""
+    return " + ".join(show(value) for value in values).replace("+ -", "- ")
+
+
+def added_squares(values: Iterable[float]) -> str:
+    """Write a sum of squares as 1^2 + (-2)^2."""
+    return " + ".join(f"{bracket(value)}^2" for value in values)
+
+
+def added_products(left: Iterable[float], right: Iterable[float]) -> str:
+    """Write a dot product in LaTeX, one product after another."""
+    pairs = zip(left, right, strict=True)
+    return " + ".join(rf"{bracket(a)} \cdot {bracket(b)}" for a, b in pairs)
+
+
 def table(*rows: Iterable[object]) -> str:
     """Write a markdown table, as a paragraph of its own. The first row is the header."""
     cells = [[_cell(value) for value in row] for row in rows]
