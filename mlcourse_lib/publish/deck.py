@@ -29,10 +29,14 @@ def arrange_deck(
     return [titled for cell in deck for titled in _with_title(cell)]
 
 
+def _starts_slide(cell: NotebookNode) -> bool:
+    return cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
+
+
 def _with_title(cell: NotebookNode) -> list[NotebookNode]:
     """Put the slide's title above the cell, in place of a heading that the cell begins with."""
     slideshow = cell.metadata.get("slideshow", {})
-    if not slideshow.get("title") or slideshow.get("slide_type") not in ("slide", "subslide"):
+    if not slideshow.get("title") or not _starts_slide(cell):
         return [cell]
     heading = v4.new_markdown_cell(f"<h2>{escape(slideshow['title'])}</h2>")
     heading.metadata.update(slideshow={"slide_type": "slide"}, section=cell.metadata.get("section"))
@@ -46,7 +50,11 @@ def _show_of_hands(
     sitting: Sequence[NotebookNode], questions: Sequence[BankQuestion]
 ) -> list[NotebookNode]:
     """Make a slide of the shortest concept question about this sitting, if there is one."""
-    taught = {cell.get("id") for cell in sitting}
+    taught = {
+        section.id
+        for section in sections(sitting)
+        if any(_starts_slide(sitting[position]) for position in section.positions)
+    }
     candidates = [
         (question.section.optional, len("".join([ask.text, ask.right, *ask.wrong])), at, ask)
         for at, question in enumerate(questions)

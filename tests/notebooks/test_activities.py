@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from operator import attrgetter
 
 import nbformat
 import numpy as np
@@ -115,3 +116,24 @@ def test_shown_source_is_the_function_without_its_docstring():
         return x / 2  # kept
 
     assert show_source(halve).data == "```python\ndef halve(x):\n    return x / 2  # kept\n```"
+
+
+def test_a_function_that_a_lesson_shows_has_at_most_15_lines():
+    code = "\n".join(c.source for cells in CELLS.values() for c in cells if has_tag(c, "source"))
+    shown = re.findall(r"\bmodels\.([\w.]+)", code)
+    lengths = {name: show_source(attrgetter(name)(models)).data.count("\n") - 1 for name in shown}
+    assert len(lengths) > 20 and max(lengths.values()) <= 15, lengths
+
+
+def test_the_plan_teaches_every_core_sitting_in_at_most_100_minutes_a_week():
+    minutes = {
+        f"{name[:2]}/{found[1]}": int(found[2])
+        for name in LESSONS
+        for cell in CELLS[name]
+        if name < "12" and has_tag(cell, "sitting")
+        if (found := re.search(r"\*\*Sitting (\d+) [^,]*, about (\d+)", cell.source))
+    }
+    plan = (ROOT / "docs" / "plans.md").read_text(encoding="utf-8")
+    weeks = [row.split(", ") for row in re.findall(r"^\| \d+ \| (\d\d/.+?) \|", plan, re.M)]
+    assert sorted(sitting for week in weeks for sitting in week) == sorted(minutes)
+    assert max(sum(map(minutes.get, week)) for week in weeks) <= 100

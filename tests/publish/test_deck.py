@@ -28,6 +28,6 @@ def test_the_core_deck_has_no_optional_section_and_each_sitting_ends_with_a_ques
         "s" if has_tag(cell, "sitting") else "q"
         for cell in deck
         if cell.source.startswith("<h2>Show of hands")
-        or (has_tag(cell, "sitting") and ", optional," not in cell.source)
+        or (has_tag(cell, "sitting") and not re.search(", (optional|self-study),", cell.source))
     )
     assert re.fullmatch("(sq)+", order)
