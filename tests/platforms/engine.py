@@ -81,9 +81,9 @@ def without_landlock():
     rules.load()
 
 
-def base_image():
+def base_image(release):
     """It finds packages as this machine does."""
-    return Image([str(debian() / "root"), str(cached(_network) / "files")])
+    return Image([str(debian(release) / "root"), str(cached(_network) / "files")])
 
 
 def _network(folder):
@@ -101,7 +101,7 @@ def build(context, folder):
     assert steps.pop(0) == ["FROM", "debian:trixie-slim"]
     first_of_ours = max(n for n, (verb, _) in enumerate(steps[:-3]) if verb == "RUN") + 1
     assert "mlcourse_lib" not in str(steps[:first_of_ours])
-    image = base_image()
+    image = base_image("trixie")
     image.variables |= dict(rest.split("=", 1) for verb, rest in steps if verb == "ENV")
     image.entrypoint = json.loads(dict(steps)["ENTRYPOINT"])
 

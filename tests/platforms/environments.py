@@ -135,14 +135,14 @@ def wine_variables(folder):
     }
 
 
-def debian():
+def debian(release):
     """A folder whose `root` is a minimal Debian, as a container starts with."""
     need("debootstrap", "unshare", "chroot", root=True)
-    return cached(_debian)
+    return cached(_debian, release)
 
 
-def _debian(folder):
+def _debian(folder, release):
     # Whatever debootstrap mounts is gone with its namespace.
-    run("unshare", "--mount", "debootstrap", "--variant=minbase", "trixie", folder / "root")
+    run("unshare", "--mount", "debootstrap", "--variant=minbase", release, folder / "root")
     for package in (folder / "root/var/cache/apt/archives").glob("*.deb"):
         package.unlink()

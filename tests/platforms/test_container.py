@@ -142,7 +142,8 @@ def autograder(tmp_path_factory):
         recipe = [archive.read(name) for name in ("setup.sh", "requirements.txt")]
     # Of all that this machine has, one package. The other exists only for Windows.
     (home / "source/other-packages.txt").write_text(f"pywin32==306\npatsy=={version('patsy')}\n")
-    base, volumes = engine.base_image(), {home: "/autograder"}
+    # This release has Python 3.11, which setup.sh would otherwise have to download.
+    base, volumes = engine.base_image("bookworm"), {home: "/autograder"}
 
     def gradescope(folder, _recipe, _layers):
         base.run("/autograder/source/setup.sh", upper=folder / "files", volumes=volumes)
