@@ -31,7 +31,9 @@ class Diagram:
 
     def __init__(self, height: float) -> None:
         size = (WIDTH * INCHES_PER_UNIT, height * INCHES_PER_UNIT)
-        self.ax = plt.figure(figsize=size, layout="none").add_axes((0, 0, 1, 1))
+        figure = plt.figure(figsize=size, layout="constrained")
+        figure.set_layout_engine("none")  # Unlike layout="none", this outlasts a `savefig`.
+        self.ax = figure.add_axes((0, 0, 1, 1))
         self.ax.set(xlim=(0, WIDTH), ylim=(0, height))
         self.ax.set_axis_off()
 
