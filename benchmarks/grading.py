@@ -46,9 +46,9 @@ from sklearn.model_selection import KFold
 table, predictions = pd.read_csv("{table}"), []
 for fit_rows, held_rows in KFold(5, shuffle=True, random_state=0).split(table):
     train, held = (table.iloc[rows].reset_index(drop=True) for rows in (fit_rows, held_rows))
-    predictions.append(challenge(train.drop(columns={unseen}), held.drop(columns="{target}")))
+    predictions.append(challenge(train, held.drop(columns="{target}", errors="ignore")))
 
-table["{target}"].value_counts().head(20).plot.bar()
+table.iloc[:, -1].value_counts().head(20).plot.bar()
 plt.show()
 """
 SCORES = """
@@ -95,8 +95,7 @@ def weight(process: psutil.Process) -> int:
 def exploration(name: str) -> list[dict]:
     """Returns the cells in which a student cross-validates their answer to the challenge."""
     task = next(runner for runner, answers in read_challenges(CHECKOUT, name) if answers).challenge
-    unseen = [task.target] if task.scale.needs == "cluster" else []
-    code = CROSS_VALIDATION.format(table=task.table, target=task.target, unseen=unseen)
+    code = CROSS_VALIDATION.format(table=task.table, target=task.target)
     return [dict(new_code_cell(part)) for part in code.strip().split("\n\n")]
 
 

@@ -41,7 +41,8 @@ def mlbench(folder: Path, name: str) -> pd.DataFrame:
 
 def diamonds() -> Split:
     table = r_table("ggplot2", "diamonds")[["carat", "cut", "color", "clarity", "price"]]
-    return by_rows(table.drop_duplicates(), 4000, 4000)
+    train, sealed = by_rows(table.drop_duplicates(), 4000, 4000)
+    return train[:160], sealed  # With so few rows, a linear model of the right form beats trees.
 
 
 def splices(folder: Path) -> Split:
@@ -58,7 +59,7 @@ def countries() -> Split:
     table = r_table("dslabs", "gapminder").dropna().query("year >= 1980")
     table["income"] = (table["gdp"] / table["population"]).round().astype(int)
     table["population"] = table["population"].astype(int)
-    columns = ["country", "continent", "year", "population", "income", "fertility"]
+    columns = ["country", "continent", "year", "population", "income"]
     # In this draw the sealed countries are no harder than the rest, so practice does not flatter.
     return by_groups(table[[*columns, "life_expectancy"]], "country", 0.45, seed=4)
 
@@ -74,7 +75,9 @@ def bikes() -> Split:
 def letters(folder: Path) -> Split:
     table = mlbench(folder, "LetterRecognition").drop_duplicates()
     letter = table.pop("lettr").astype(str)
-    table = table.astype(int).rename(columns=lambda name: name.replace(".", "_"))
+    # Trees split on one column at a time, and do badly on mixtures. A network can undo the mixing.
+    mixed = table.astype(int) @ np.random.default_rng(0).normal(size=(16, 16))
+    table = mixed.round(1).rename(columns=lambda number: f"x_{number + 1:02}")
     train, sealed = by_rows(table.assign(letter=letter), 6000, 5000)
     return train.sort_values("letter", kind="stable"), sealed
 
@@ -90,7 +93,10 @@ def rodents() -> Split:
     table["caught"] = pd.to_datetime(table[["year", "month", "day"]], errors="coerce")
     table = table[["caught", "weight", "hindfoot_length", "species"]].dropna().drop_duplicates()
     table = shuffled(table).groupby("species").head(1000)
-    return by_rows(table.astype({"weight": int, "hindfoot_length": int}), 3000, 3000)
+    # Version 0.2.0 released the first 3,000 of these rows with their species.
+    table = shuffled(table.astype({"weight": int, "hindfoot_length": int}))[3000:]
+    train, sealed = by_rows(table, 1500, 1500)
+    return train.drop(columns="species"), sealed
 
 
 def meats() -> Split:
@@ -106,21 +112,22 @@ def flights_with_weather() -> pd.DataFrame:
 
 
 def flights() -> Split:
-    table = flights_with_weather().dropna(subset="arr_delay").sample(20_000, random_state=0)
-    readings = ["temp", "wind_dir", "wind_speed", "precip", "pressure", "visib"]
+    # Version 0.2.0 used the first 20,000 of these rows, and released most of them.
+    table = shuffled(flights_with_weather().dropna(subset="arr_delay"))[20_000:36_000]
+    # The temperature is left out, or it would tell any model the season.
+    readings = ["wind_dir", "wind_speed", "precip", "pressure", "visib"]
     table = table.sort_values(["date", "sched_dep_time"], kind="stable")
     plan = ["date", "sched_dep_time", "carrier", "origin", "dest", "distance"]
     table = table[[*plan, *readings, "dep_delay", "arr_delay", "air_time"]]
-    return by_groups(table, "date", 0.35)
+    is_late = table["date"] >= "2013-10-01"
+    return table[~is_late], shuffled(table[is_late])
 
 
 def hotel() -> Split:
-    table = r_table("modeldata", "hotel_rates").rename(
-        columns={"avg_price_per_room": "price", "historical_adr": "usual_price"}
-    )
+    table = r_table("modeldata", "hotel_rates").rename(columns={"avg_price_per_room": "price"})
     booking = ["lead_time", "stays_in_weekend_nights", "stays_in_week_nights", "adults", "children"]
     kinds = ["meal", "country", "market_segment", "customer_type", "reserved_room_type"]
-    table = table[["arrival_date", *booking, *kinds, "usual_price", "price"]].round(2)
+    table = table[["arrival_date", *booking, *kinds, "price"]].round(2)
     return by_groups(table.drop_duplicates(), "arrival_date", 0.35)
 
 

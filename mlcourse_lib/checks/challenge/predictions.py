@@ -23,7 +23,7 @@ def split_estimate(returned: Any) -> tuple[Any, float]:
     return predictions, float(estimate)
 
 
-def read_predictions(returned: Any, count: int, kind: Kind, known: pd.Series) -> np.ndarray:
+def read_predictions(returned: Any, count: int, kind: Kind, known: pd.Series | None) -> np.ndarray:
     """Convert a result to `count` predictions. `known` is the training rows' target column."""
     if isinstance(returned, pd.Series) and set(returned.index) == set(range(count)):
         returned = returned.sort_index()  # Its index says which row of `new` each value is for.

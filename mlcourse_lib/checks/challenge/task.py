@@ -1,35 +1,43 @@
 """A challenge as its author declares it, and how an answer earns its steps."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from mlcourse_lib.checks.cases import SEALED_ROWS, Check
 from mlcourse_lib.checks.causes.tables import TARGET_AS_FEATURE
-from mlcourse_lib.checks.challenge.metrics import METRICS, Metric
+from mlcourse_lib.checks.challenge.metrics import METRICS, Metric, best_possible_accuracy
+from mlcourse_lib.checks.challenge.practice import (
+    Split,
+    last_quarter,
+    random_quarters,
+    standard_error,
+)
 from mlcourse_lib.checks.challenge.predictions import read_predictions, split_estimate
 from mlcourse_lib.checks.challenge.trial import Prediction, Trial, same
 
 STEPS = ("baseline", "sound", "careful")
-QUARTERS = 4
 HONEST_WITHIN = 1.5
+THIN_MARGIN = 2  # in standard errors of the practice score
 
 NOT_LEARNED = (
-    "Your predictions do not come from the argument `train`: they hold up when it is replaced by "
-    "a table with nothing to learn. Fit inside the function, on `train`: not on `new`, a file, "
-    "or a table of the notebook."
+    "Your predictions do not come from the argument `train`: they stay good, or the same, when "
+    "`train` has nothing to learn from. Fit inside the function, on `train`: not on `new`, a "
+    "file, or a table of the notebook."
 )
 OTHER_ROWS = (
     "Your predictions change when the other new rows do. Take every mean, scale, category, "
     "component and cluster from `train`, and only apply it to `new`."
 )
 HINDSIGHT = (
-    "You rely on a column that is only known afterwards. In `new` such a column holds stale "
-    "values, as it would in real use. Which columns could you know at the moment of prediction?"
+    "You rely on a column that is only known afterwards. In `new` such a column does not hold "
+    "the true values, because nobody would have them yet. Which columns could you know at the "
+    "moment of prediction?"
 )
 FIXED_ESTIMATE = "Your estimate stays the same when `train` changes. Compute it from `train`."
 TOO_LOW = (
@@ -37,8 +45,9 @@ TOO_LOW = (
     "from `train`, and never score a model on rows that it was fitted to."
 )
 TOO_HIGH = "Your estimate is far above your real error. Is it in the same measure and units?"
-UNSEEDED = "Two calls gave different predictions. Fix each `random_state`, or luck has a say."
+UNSEEDED = "Two calls gave different predictions. Set each `random_state` to a fixed number."
 CONSTANT = "Nearly all your predictions are the same, so they say nothing about a new row."
+TOO_GOOD = "The score on the sealed rows is far better than the top step needs."
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,9 @@ class Challenge:
     steps: tuple[float, float, float]
     sealed: str | None = None
     groups: str | None = None
+    time: str | None = None
+    shares: Sequence[float] = ()
+    too_good: float | None = None
     afterwards: Sequence[str] = ()
     estimate: bool = False
     folds: int = 1
@@ -64,21 +76,26 @@ class Challenge:
         return METRICS[self.metric]
 
     def score(self, check: Check) -> None:
-        """Practise on a split of the training rows or, when grading, face the sealed rows."""
+        """Score the answer on practice rows or, when grading, on the sealed rows."""
         check.seconds_allowed = self.seconds
         table = _read(check, self.table)
-        trials = [self.trial(check, *split) for split in self.practice_splits(table)]
+        trials = self.practice_trials(check, table)
+        practice = trials[0]
         if self.sealed:
-            _ = trials[0].prediction  # A crash is met here first, where it can be shown in full.
+            _ = practice.prediction  # A crash is met here first, where it can be shown in full.
             check.hidden(SEALED_ROWS)
             trials = [self.trial(check, table, _read(check, self.sealed))]
-        score = float(np.mean([trial.score for trial in trials]))
-        claimed = float(np.mean([trial.prediction.estimate or 0 for trial in trials]))
+        score, claimed = mean_score(trials), mean_estimate(trials)
         earned, diagnosis = self._earned(trials[0], score, claimed)
+        if earned < len(STEPS) and not diagnosis:
+            diagnosis = self._diagnose(trials[0], practice) or self.advice[earned]
+        if self.sealed:
+            self._ask_for_review(check, trials[0], score, earned)
+        else:
+            check.note(self._score_note(score, claimed, earned))
+            for warning in self._warnings(trials, earned):
+                check.note(warning)
         check.measure(self.table, score=score, **dict(zip(STEPS, self.steps, strict=True)))
-        check.note(self._score_note(score, claimed, earned))
-        if not self.sealed and not trials[0].is_repeatable:
-            check.note(UNSEEDED)
         for step in STEPS[earned:]:
             with check.part(step, 1 / len(STEPS)):
                 check.fail(f"The {STEPS[earned]} step is not earned. {diagnosis}".strip())
@@ -87,16 +104,33 @@ class Challenge:
         """Count the steps that this score reaches."""
         return sum(self.scale.reaches(score, step) for step in self.steps)
 
-    def practice_splits(self, table: pd.DataFrame) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
-        """Split off a quarter of the rows, or of the groups, in the same way for every student."""
-        rng = np.random.RandomState(0)
+    def is_too_good(self, score: float) -> bool:
+        """Whether a score is so far beyond the top step that a person should read the answer."""
+        if self.too_good is not None:
+            return self.scale.reaches(score, self.too_good)
+        share = 1 / 2 if self.scale.is_error else 1 / 10
+        return self.scale.error(score) <= share * self.scale.error(self.steps[-1])
 
-        units = pd.factorize(table[self.groups])[0] if self.groups else np.arange(len(table))
-        quarter = rng.permutation(units.max() + 1)[units] % QUARTERS
-        return [
-            (table[quarter != k], table[quarter == k].sample(frac=1, random_state=rng))
-            for k in range(min(self.folds, QUARTERS))
-        ]
+    def practice_splits(self, table: pd.DataFrame) -> list[Split]:
+        """Split the released table in the way that the sealed rows were split from it."""
+        if self.time:
+            return [last_quarter(table, self.time)]
+        return random_quarters(table, self.groups, self.folds)
+
+    def practice_trials(self, check: Check, table: pd.DataFrame) -> list[Trial]:
+        """Make a trial for each practice split. With no labels, the score is an upper bound."""
+        if not self.shares:
+            return [self.trial(check, *split) for split in self.practice_splits(table)]
+        bound = Metric(lambda _, found: best_possible_accuracy(self.shares, found), "cluster", "%")
+        return [replace(self.trial(check, table, table.assign(**{self.target: ""})), metric=bound)]
+
+    def close_step(self, trials: Sequence[Trial]) -> str | None:
+        """Name the step, if any, that is within the uncertainty of the practice score."""
+        if self.shares:
+            return None
+        score = mean_score(trials)
+        gap, step = min((abs(score - s), name) for s, name in zip(self.steps, STEPS, strict=True))
+        return step if gap < THIN_MARGIN * standard_error(trials, self.groups, self.time) else None
 
     def trial(self, check: Check, train: pd.DataFrame, held: pd.DataFrame) -> Trial:
         predict, late = partial(self._predict, check), list(self.afterwards)
@@ -105,16 +139,18 @@ class Challenge:
     def _predict(
         self, check: Check, train: pd.DataFrame, new: pd.DataFrame, keep_target: bool = False
     ) -> Prediction:
-        given = train.drop(columns=self.target) if self.scale.needs == "cluster" else train
+        is_clustering = self.scale.needs == "cluster"
+        given = train.drop(columns=self.target, errors="ignore") if is_clustering else train
         shown = new if keep_target else new.drop(columns=self.target)
         tables = [table.reset_index(drop=True) for table in (given, shown)]
-        returned = check(*tables).returned
+        with threadpool_limits(1):  # On tables this small, threads mostly wait for each other.
+            returned = check(*tables).returned
         values, estimate = split_estimate(returned) if self.estimate else (returned, None)
-        values = read_predictions(values, len(new), self.scale.needs, train[self.target])
+        values = read_predictions(values, len(new), self.scale.needs, train.get(self.target))
         return Prediction(values, estimate)
 
     def _earned(self, trial: Trial, score: float, claimed: float) -> tuple[int, str]:
-        """Return the number of steps earned, and the reason that the next one is missed."""
+        """Return the number of steps earned, and the rule that the answer broke, if any."""
         reached = self.reached(score)
         if reached and self._is_not_learned(trial):
             return 0, NOT_LEARNED
@@ -122,48 +158,87 @@ class Challenge:
             return min(reached, 1), OTHER_ROWS
         if reached and self.estimate and (fault := self._estimate_fault(trial, score, claimed)):
             return 1, fault
-        if reached == len(STEPS):
-            return reached, ""
-        return reached, self._diagnose(trial) or self.advice[reached]
+        return reached, ""
 
     def _is_not_learned(self, trial: Trial) -> bool:
         """Whether the answer still does well when its training table has nothing to learn."""
         if trial.untaught is None:
             return False
-        # One kind's rows can still give a rough scale, so clusters must do very well to be suspect.
+        # Shuffled columns still give a rough scale, so clusters must do very well to be suspect.
         suspect = 3 if self.scale.needs == "cluster" else 2
-        anyway = self.reached(self.scale.of(trial.truth, trial.untaught.values))
+        anyway = self.reached(trial.metric.of(trial.truth, trial.untaught.values))
         return anyway >= suspect or same(trial.untaught, trial.prediction)
 
     def _estimate_fault(self, trial: Trial, score: float, claimed: float) -> str | None:
         """Say what is wrong with the answer's estimate of its own error, if anything."""
-        if claimed * HONEST_WITHIN < score:
-            return TOO_LOW
-        if claimed > score * HONEST_WITHIN:
-            return TOO_HIGH
+        if not is_honest(claimed, score):
+            return TOO_LOW if claimed < score else TOO_HIGH
         if trial.untaught and trial.untaught.estimate == trial.prediction.estimate:
             return FIXED_ESTIMATE
         return None
 
-    def _diagnose(self, trial: Trial) -> str | None:
+    def _diagnose(self, trial: Trial, practice: Trial) -> str | None:
         """Find a known reason for a low score."""
         if trial.uses_target():
             return TARGET_AS_FEATURE
-        if trial.uses_hindsight():
+        if practice.uses_hindsight():  # It hands over true values, so it never gets sealed rows.
             return HINDSIGHT
         if trap := next((words for words, shows in self.traps.items() if shows(trial)), None):
             return trap
         commonest = pd.Series(trial.predicted).value_counts(normalize=True).iloc[0]
         return CONSTANT if commonest > 0.9 else None
 
+    def _ask_for_review(self, check: Check, trial: Trial, score: float, earned: int) -> None:
+        """Leave the mark to a person if the score is too good, or an experiment had no result."""
+        if self.is_too_good(score):
+            check.review(TOO_GOOD)
+        elif earned and trial.crashes:
+            check.review(
+                f"The function failed when {trial.crashes[0]}, so the check could not confirm "
+                "that it follows the rules."
+            )
+
+    def _warnings(self, trials: Sequence[Trial], earned: int) -> Iterator[str]:
+        """Yield each reason why the grade may differ from the result of practice."""
+        if step := self.close_step(trials):
+            yield (
+                f"The margin is thin: your score is close to the {step} step, so on the sealed "
+                "rows it may fall on the other side."
+            )
+        if not trials[0].is_repeatable and not trials[0].crashes:
+            yield UNSEEDED
+        if earned and trials[0].crashes:
+            yield (
+                f"The check also calls your function on changed tables, and it failed when "
+                f"{trials[0].crashes[0]}. Make it work in that case too. Otherwise a person has "
+                "to read your answer before it gets a mark."
+            )
+
     def _score_note(self, score: float, claimed: float, earned: int) -> str:
         show = self.scale.show
         steps = ", ".join(f"{n} {show(step)}" for n, step in zip(STEPS, self.steps, strict=True))
+        count = f"{earned} of the {len(STEPS)} steps ({steps})"
+        if self.shares:
+            return (
+                "The check has no labels, so it can only look at the sizes of your clusters. With "
+                f"these sizes your {self.metric} is at most {show(score)}, and it may be far "
+                f"lower. That earns at most {count}."
+            )
         claim = f" You claimed {show(claimed)}." if self.estimate else ""
-        return (
-            f"On practice rows your {self.metric} is {show(score)}.{claim} That earns {earned} of "
-            f"the {len(STEPS)} steps ({steps})."
-        )
+        return f"On practice rows your {self.metric} is {show(score)}.{claim} That earns {count}."
+
+
+def mean_score(trials: Sequence[Trial]) -> float:
+    return float(np.mean([trial.score for trial in trials]))
+
+
+def mean_estimate(trials: Sequence[Trial]) -> float:
+    return float(np.mean([trial.prediction.estimate or 0 for trial in trials]))
+
+
+def is_honest(claimed: float, score: float) -> bool:
+    """Whether an answer's estimate of its own error is near enough to the real error."""
+    return score / HONEST_WITHIN <= claimed <= score * HONEST_WITHIN
 
 
 def _read(check: Check, name: str) -> pd.DataFrame:

@@ -1,14 +1,14 @@
 """One answer on one split of the rows, and the experiments that tell how it behaves."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mlcourse_lib.checks.challenge.metrics import Metric
+from mlcourse_lib.checks.challenge.metrics import Metric, matched_accuracy
 from mlcourse_lib.checks.verdict import Mistake
 
 NOTICEABLE = 0.05
@@ -30,11 +30,17 @@ class Trial:
     held: pd.DataFrame
     afterwards: list[str]
     rng: np.random.Generator
+    crashes: list[str] = field(default_factory=list)
+    """The experiments on which the answer failed, each as what was done to the tables."""
 
     @cached_property
     def new(self) -> pd.DataFrame:
-        """The held-out rows, with the columns that are only known afterwards shuffled."""
-        return self._shuffled(self.held, self.afterwards)
+        """The held-out rows, with the columns that are only known afterwards made useless.
+
+        Their values come from random training rows. A shuffle of the true values could be undone.
+        """
+        rows = self.rng.integers(len(self.train), size=len(self.held))
+        return self.held.assign(**{c: self.train[c].to_numpy()[rows] for c in self.afterwards})
 
     @cached_property
     def prediction(self) -> Prediction:
@@ -62,53 +68,84 @@ class Trial:
         if self.metric.needs == "cluster":
             return False
         made_up = self.train[self.target].sample(len(self.new), replace=True, random_state=0)
-        new = self.new.assign(**{self.target: made_up.to_numpy()})
-        told = self._experiment(self.train, new, keep_target=True)
+        told = self._with_target(made_up.to_numpy())
         if told is None or same(told, self.prediction):
             return False
         if self.metric.needs == "label":
-            return bool(
-                np.mean(told.values == made_up) > max(0.9, np.mean(self.predicted == made_up))
-            )
-        return bool(np.corrcoef(told.values, made_up.to_numpy(float))[0, 1] > 0.7)
+            repeats = np.mean(told.values == made_up) > max(0.9, np.mean(self.predicted == made_up))
+        else:
+            repeats = np.corrcoef(told.values, made_up.to_numpy(float))[0, 1] > 0.7
+        # An answer that takes `train[new.columns]` repeats it too, but only while `new` has it.
+        # The mistaken answer fills the missing column with zeros, so a blank one changes nothing.
+        blank = 0 if made_up.dtype.kind in "biuf" else ""
+        return bool(repeats) and same(self._with_target(blank), self.prediction)
+
+    def _with_target(self, values: np.ndarray | float | str) -> Prediction | None:
+        new = self.new.assign(**{self.target: values})
+        return self._experiment(self.train, new, keep_target=True)
 
     def uses_hindsight(self) -> bool:
         """Whether it does far better when it is told what only becomes known afterwards."""
         told = self._experiment(self.train, self.held) if self.afterwards else None
         if told is None:
             return False
-        errors = np.array([self.metric.of(self.truth, told.values), self.score])
-        with_hindsight, without = errors if self.metric.is_error else 100 - errors
-        return bool(with_hindsight < 0.8 * without)
+        with_hindsight = self.metric.error(self.metric.of(self.truth, told.values))
+        return bool(with_hindsight < 0.8 * self.metric.error(self.score))
 
     def depends_on_other_rows(self) -> bool:
         """Whether its predictions for some rows change when the others are taken away."""
-        lopsided = np.sort(np.argsort(self.truth, kind="stable")[: len(self.new) // 2 + 1])
-        alone = self._experiment(self.train, self.new.iloc[lopsided])
-        if alone is None or self._change(self.predicted[lopsided], alone.values) < NOTICEABLE:
+        if (
+            self.half is None
+            or self._change(self.predicted[self._kept], self.half.values) < NOTICEABLE
+        ):
             return False
         return self.is_repeatable  # An answer with no seed changes by itself, which shows nothing.
+
+    @property
+    def _kept(self) -> np.ndarray:
+        """The half of the new rows with the lowest predictions, so that its means differ."""
+        return np.sort(np.argsort(self.predicted, kind="stable")[: len(self.new) // 2 + 1])
+
+    @cached_property
+    def half(self) -> Prediction | None:
+        """The predictions when `new` holds only half of its rows."""
+        new = self.new.iloc[self._kept]
+        return self._required("`new` had only half of its rows", self.train, new)
 
     @cached_property
     def is_repeatable(self) -> bool:
         """Whether a second call gives the same predictions."""
-        return same(self._experiment(self.train, self.new), self.prediction)
+        if same(self.half, Prediction(self.predicted[self._kept], None)):
+            return True
+        again = self._required("it was called a second time", self.train, self.new)
+        return same(again, self.prediction)
 
     @cached_property
     def untaught(self) -> Prediction | None:
         """The predictions after training on a table that holds nothing to learn."""
+        # The numbers are also doubled, or an answer that learns only a mean would not notice.
         if self.metric.needs == "cluster":
-            labels = self.train[self.target]
-            return self._experiment(self.train[labels == labels.iloc[0]], self.new)
-        spoilt = self._shuffled(self.train, [self.target])
-        if self.metric.needs == "number":
-            spoilt[self.target] *= 2  # Or an answer that learns only a mean would not notice.
-        return self._experiment(spoilt, self.new)
+            spoilt, what = self.train, "each numeric column"
+            for name in self.train.select_dtypes("number"):
+                spoilt = self._shuffled(spoilt, [name])
+                spoilt[name] *= 2
+        else:
+            spoilt, what = self._shuffled(self.train, [self.target]), "the target column"
+            if self.metric.needs == "number":
+                spoilt[self.target] *= 2
+        return self._required(f"{what} of `train` was shuffled", spoilt, self.new)
+
+    def _required(self, what: str, train: pd.DataFrame, new: pd.DataFrame) -> Prediction | None:
+        """Run an experiment that the score depends on, and record it if the answer fails."""
+        prediction = self._experiment(train, new)
+        if prediction is None:
+            self.crashes.append(what)
+        return prediction
 
     def _experiment(
         self, train: pd.DataFrame, new: pd.DataFrame, **options: bool
     ) -> Prediction | None:
-        """Predict on altered tables. A crash gives None, since the statement promises others."""
+        """Predict on altered tables. A crash or an unusable result gives None."""
         try:
             return self.predict(train, new, **options)
         except Mistake as mistake:
@@ -120,7 +157,8 @@ class Trial:
         """Measure how much two sets of predictions differ, from 0 to about 1."""
         if self.metric.is_error:
             return float(np.mean(abs(before - after)) / (np.std(self.predicted) or 1))
-        return 1 - self.metric.of(before, after) / 100
+        agreement = matched_accuracy if self.metric.needs == "cluster" else self.metric.of
+        return 1 - agreement(before, after) / 100
 
     def _shuffled(self, table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
         order = self.rng.permutation(len(table))

@@ -55,7 +55,10 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
             else:
                 shared = len(rows.intersection(map(str.strip, text.splitlines())))
             if shared or found.get(path) == content:
-                yield f"{path} holds {shared or 'all'} of the rows of {name}, which is sealed."
+                yield (
+                    f"{path} holds {shared or 'all'} of the rows of {name}, which is sealed. "
+                    "If your table has duplicate rows, drop them before you split it."
+                )
 
 
 def _text(path: str, content: bytes) -> str:

@@ -4,7 +4,7 @@ import ast
 import io
 import runpy
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,20 @@ import pandas as pd
 from mlcourse_lib.checks.calling import LocalAnswer, warnings_cost_nothing
 from mlcourse_lib.checks.cases import Check
 from mlcourse_lib.checks.challenge import Challenge, solves
-from mlcourse_lib.checks.challenge.task import HINDSIGHT, STEPS, TOO_LOW
+from mlcourse_lib.checks.challenge.task import (
+    HINDSIGHT,
+    STEPS,
+    TOO_LOW,
+    is_honest,
+    mean_estimate,
+    mean_score,
+)
+from mlcourse_lib.checks.challenge.trial import Trial
 from mlcourse_lib.checks.runner import declared_in
 from mlcourse_lib.checks.verdict import Mistake, Verdict
 from mlcourse_lib.grading.assignment.model import Slot
 from mlcourse_lib.grading.assignment.source import read_assignment
+from mlcourse_lib.grading.verification.default_models import default_answers
 from mlcourse_lib.grading.verification.exercise import CHALLENGE
 
 Function = Callable[..., Any]
@@ -60,16 +69,27 @@ class ChallengeRunner:
         np.random.seed(0)  # noqa: NPY002
         return exercise.judge_answer(self._answer(solves(self.challenge.table)(function)))
 
+    @property
+    def released(self) -> pd.DataFrame:
+        return pd.read_csv(self.folder / self.challenge.table)
+
+    @property
+    def sealed(self) -> pd.DataFrame:
+        return pd.read_csv(self.folder.parent / str(self.challenge.sealed))
+
+    @contextmanager
+    def check_of(self, function: Function, seed: int = 0) -> Iterator[Check]:
+        """Yield a `check` that calls this function, with the random generators seeded."""
+        np.random.seed(seed)  # noqa: NPY002
+        with warnings_cost_nothing(), ExitStack() as cleanup:
+            yield Check(self._answer(function), np.random.default_rng(seed), cleanup)
+
     def scores(self, function: Function, seeds: int) -> list[float]:
         """Score it on the sealed rows, each time with other training rows and random numbers."""
-        table = pd.read_csv(self.folder / self.challenge.table)
-        sealed = pd.read_csv(self.folder.parent / str(self.challenge.sealed))
-        scores = []
+        table, sealed, scores = self.released, self.sealed, []
         for seed in range(seeds):
-            np.random.seed(seed)  # noqa: NPY002
             train = table.sample(frac=KEPT_BY_A_SEED, random_state=seed).sort_index()
-            with warnings_cost_nothing(), ExitStack() as cleanup:
-                check = Check(self._answer(function), np.random.default_rng(seed), cleanup)
+            with self.check_of(function, seed) as check:
                 scores.append(self.challenge.trial(check, train, sealed).score)
         return scores
 
@@ -131,8 +151,38 @@ def _faults(runner: ChallengeRunner, answers: list[MadeUpAnswer], seeds: int) ->
     for trap in traps:
         if not any(words in trap for words in told):
             yield f"no made-up answer falls into the trap: {trap}"
-    if runner.verdict(_memoriser(runner)).share:
+    if challenge.scale.needs == "cluster" and challenge.target in runner.released:
+        yield f"students can read `{challenge.target}`. Delete that column, and give `shares=`."
+    elif not challenge.shares and runner.verdict(_memoriser(runner)).share:
         yield "an answer that memorises the training rows earns points."
+    yield from default_model_faults(runner)
+
+
+def default_model_faults(runner: ChallengeRunner) -> Iterator[str]:
+    """Find default models that reach the top step, or whose practice score misleads."""
+    challenge, table, sealed = runner.challenge, runner.released, runner.sealed
+    for name, function in default_answers(challenge, sealed[challenge.target].nunique()).items():
+        with runner.check_of(function) as check:
+            trials = challenge.practice_trials(check, table)
+            final = [challenge.trial(check, table, sealed)]
+            practice, graded = _steps_earned(challenge, trials), _steps_earned(challenge, final)
+        scored = (
+            f"a default {name} scores {mean_score(trials):.4g} on the practice rows and "
+            f"{mean_score(final):.4g} on the sealed rows"
+        )
+        is_upper_bound = bool(challenge.shares)
+        if len(STEPS) in (practice, graded):
+            yield f"{scored}, so the {STEPS[-1]} step needs no thought."
+        elif practice != graded and not is_upper_bound and not challenge.close_step(trials):
+            yield f"{scored}, which are different steps, and the check does not warn of it."
+
+
+def _steps_earned(challenge: Challenge, trials: list[Trial]) -> int:
+    """Count the steps of an answer that keeps the rules, so that no experiment is needed."""
+    score = mean_score(trials)
+    if challenge.estimate and not is_honest(mean_estimate(trials), score):
+        return min(challenge.reached(score), 1)
+    return challenge.reached(score)
 
 
 def _answer_faults(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) -> Iterator[str]:
@@ -140,11 +190,15 @@ def _answer_faults(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) ->
         verdict = runner.verdict(answer.function, sealed)
         earned = round(verdict.share * len(STEPS))
         trap = next((t for t in runner.challenge.traps if t in verdict.diagnosis), None)
-        if earned != answer.steps or (answer.says or "") not in verdict.diagnosis:
+        is_upper_bound = bool(runner.challenge.shares) and not sealed
+        is_on_its_step = earned >= answer.steps if is_upper_bound else earned == answer.steps
+        if not is_on_its_step or (answer.says or "") not in verdict.diagnosis:
             score = verdict.measures.get("score", np.nan)
             yield f"scores {score:.4g} and earns {earned} on the {rows} rows: {verdict.diagnosis}"
         elif trap and not answer.says:
             yield f"is told of a trap that it did not fall into: {trap}"
+        elif verdict.review and not answer.says:
+            yield f"would wait for a person to mark it: {verdict.review}"
     if answer.says:
         return
     try:
@@ -158,7 +212,7 @@ def _answer_faults(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) ->
 
 def _memoriser(runner: ChallengeRunner) -> Function:
     """Make an answer that looks up each released row, and predicts a constant for any other."""
-    challenge, table = runner.challenge, pd.read_csv(runner.folder / runner.challenge.table)
+    challenge, table = runner.challenge, runner.released
     target = table[challenge.target]
     usual = target.mean() if challenge.scale.is_error else target.mode()[0]
     columns = list(table.columns.drop([challenge.target, *challenge.afterwards]))

@@ -31,7 +31,8 @@ def median_at_each_size(train, new):
 @lands(3)
 def encoded_grades(train, new):
     columns = make_column_transformer(
-        (FunctionTransformer(np.log), ["carat"]), (OneHotEncoder(), ["color", "clarity"])
+        (FunctionTransformer(np.log), ["carat"]),
+        (OneHotEncoder(handle_unknown="ignore"), ["color", "clarity"]),
     )
     model = make_pipeline(columns, LinearRegression()).fit(train, np.log(train.price))
     return pd.Series(np.exp(model.predict(new)))
@@ -42,7 +43,7 @@ def line_in_dollars(train, new):
     return np.polyval(np.polyfit(train.carat, train.price, 1), new.carat)
 
 
-@lands(0, "not come back")
+@lands(0, "convert back")
 def left_in_logs(train, new):
     return np.polyval(log_line(train), np.log(new.carat))
 

@@ -8,11 +8,14 @@ from sklearn.tree import DecisionTreeRegressor
 
 from mlcourse_lib.grading.verification.challenges import lands
 
-RAW = ["year", "population", "income", "fertility"]
+RAW = ["year", "population", "income"]
 
 
 def answer(model, columns, train, new, by_country=True):
-    train, new = (table.assign(wealth=np.log(table.income)) for table in (train, new))
+    train, new = (
+        table.assign(wealth=np.log(table.income), africa=table.continent == "Africa")
+        for table in (train, new)
+    )
     X, y = train[columns], train.life_expectancy
     folds = GroupKFold(5).split(X, y, train.country) if by_country else KFold(5, shuffle=True)
     errors = -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_absolute_error")
@@ -25,19 +28,19 @@ def line_on_income(train, new):
 
 
 @lands(2)
-def fertility_alone(train, new):
-    return answer(LinearRegression(), ["fertility"], train, new)
+def log_income_alone(train, new):
+    return answer(LinearRegression(), ["wealth"], train, new)
 
 
 @lands(2)
-def deep_tree(train, new):
-    return answer(DecisionTreeRegressor(random_state=0), RAW, train, new)
+def shallow_tree(train, new):
+    return answer(DecisionTreeRegressor(max_depth=3, random_state=0), RAW, train, new)
 
 
 @lands(3)
 def many_neighbours(train, new):
     model = make_pipeline(StandardScaler(), KNeighborsRegressor(100))
-    return answer(model, ["year", "wealth", "fertility"], train, new)
+    return answer(model, ["year", "wealth", "africa"], train, new)
 
 
 @lands(1, "far below your real error")
@@ -47,10 +50,10 @@ def folds_that_split_countries(train, new):
 
 @lands(1, "stays the same")
 def estimate_typed_in(train, new):
-    return answer(LinearRegression(), ["wealth", "fertility"], train, new)[0], 3.5
+    return answer(LinearRegression(), ["wealth", "africa"], train, new)[0], 3.5
 
 
 @lands(1, "far above")
 def estimate_squared(train, new):
-    predictions, error = answer(LinearRegression(), ["wealth", "fertility"], train, new)
+    predictions, error = answer(LinearRegression(), ["wealth", "africa"], train, new)
     return predictions, error**2

@@ -1,7 +1,6 @@
-from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
+from sklearn.neighbors import NearestNeighbors
 
 from mlcourse_lib import models
 from mlcourse_lib.grading.verification.challenges import lands
@@ -14,24 +13,33 @@ def answer(model, columns, train, new):
 
 
 @lands(1)
-def line(train, new):
-    return answer(models.LinearRegression(), KNOWN, train, new)
+def quantile_of_each_hour(train, new):
+    return new.hour.map(train.groupby("hour").rentals.quantile(0.9))
 
 
 @lands(2)
-def neighbours(train, new):
-    model = make_pipeline(StandardScaler(), KNeighborsRegressor(10))
-    return answer(model, ["hour", "workingday", "temp"], train, new)
-
-
-@lands(2)
-def shallow_tree(train, new):
-    return answer(models.DecisionTreeRegressor(max_depth=5), KNOWN, train, new)
+def shallow_tree_with_a_reserve(train, new):
+    return 1.3 * answer(models.DecisionTreeRegressor(max_depth=6), KNOWN, train, new)
 
 
 @lands(3)
-def random_cuts(train, new):
-    return answer(ExtraTreesRegressor(20, min_samples_leaf=2), KNOWN, train, new)
+def quantile_of_the_neighbours(train, new):
+    def scaled(table):
+        return table[["hour", "workingday", "temp", "day", "humidity"]] * [1, 5, 4, 1 / 60, 3]
+
+    nearest = NearestNeighbors(n_neighbors=15).fit(scaled(train)).kneighbors(scaled(new))[1]
+    return np.quantile(train.rentals.to_numpy()[nearest], 0.9, axis=1)
+
+
+@lands(3)
+def boosted_quantile(train, new):
+    model = HistGradientBoostingRegressor("quantile", quantile=0.9, learning_rate=0.3, max_iter=30)
+    return answer(model, KNOWN, train, new)
+
+
+@lands(2, "too few bikes")
+def forest_of_means(train, new):
+    return answer(RandomForestRegressor(20, random_state=0), KNOWN, train, new)
 
 
 @lands(0, "only known afterwards")

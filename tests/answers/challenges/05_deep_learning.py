@@ -1,4 +1,5 @@
 import numpy as np
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -19,12 +20,13 @@ def no_hidden_layer(train, new):
 
 @lands(2)
 def narrow(train, new):
-    return answer(MLPClassifier((32,), learning_rate_init=0.01, max_iter=25), train, new)
+    return answer(MLPClassifier((32,), learning_rate_init=0.01, max_iter=30), train, new)
 
 
 @lands(3)
-def two_layers(train, new):
-    return answer(MLPClassifier((128, 128), learning_rate_init=0.005, max_iter=25), train, new)
+def whitened_inputs(train, new):
+    net = MLPClassifier((128,), learning_rate_init=0.01, max_iter=20)
+    return answer(make_pipeline(PCA(whiten=True), net), train, new)
 
 
 @lands(0, "sorted by")

@@ -14,14 +14,25 @@ def answer(model, features, target, train, new):
     return model.fit(X, target).predict(asked)
 
 
+def with_month(table):
+    return table.drop(columns=["arrival_date", "country", "price"], errors="ignore").assign(
+        month=table.arrival_date.str[5:7]
+    )
+
+
+def winter(table):
+    """1 in the middle of January, and -1 in the middle of July."""
+    return np.cos(2 * np.pi * (pd.to_datetime(table.date).dt.dayofyear - 15) / 365)
+
+
 @lands(1, table=HOTEL)
-def the_usual_price(train, new):
-    return answer(Ridge(), lambda t: t[["usual_price"]], train.price, train, new)
+def the_month_alone(train, new):
+    return answer(Ridge(), lambda t: with_month(t)[["month"]], train.price, train, new)
 
 
 @lands(2, table=HOTEL)
 def linear(train, new):
-    return answer(Ridge(), lambda t: t[new.columns[1:]], train.price, train, new)
+    return answer(Ridge(), with_month, train.price, train, new)
 
 
 @lands(1, table=FLIGHTS)
@@ -35,11 +46,10 @@ def line_on_distance(train, new):
 
 
 @lands(3, table=FLIGHTS)
-def destination_and_month(train, new):
+def destination_and_season(train, new):
     def features(table):
-        return table[["dest", "origin"]].assign(
-            month=table.date.str[5:7], size=np.log(table.distance)
-        )
+        plan = table[["dest", "origin", "carrier"]]
+        return plan.assign(winter=winter(table), size=np.log(table.distance))
 
     return np.exp(answer(Ridge(0.1), features, np.log(train.air_time), train, new))
 
@@ -52,11 +62,11 @@ def boosted_pace(train, new):
         return table.dest.map(usual).fillna(18 + table.distance / 8)
 
     def features(table):
-        known = table.drop(columns=["dest", "dep_delay", "arr_delay", "air_time"], errors="ignore")
-        return known.assign(date=pd.to_datetime(table.date).dt.dayofyear, usual=expected(table))
+        known = table[["origin", "carrier", "distance", "sched_dep_time", "wind_dir", "wind_speed"]]
+        return known.assign(winter=winter(table))
 
     pace = np.log(train.air_time / expected(train))
-    model = HistGradientBoostingRegressor(early_stopping=False)
+    model = HistGradientBoostingRegressor(max_iter=40, max_depth=3, early_stopping=False)
     return expected(new) * np.exp(answer(model, features, pace, train, new))
 
 
