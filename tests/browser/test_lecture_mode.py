@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import deck, harness
-from tests.course import LESSONS, ROOT
+from tests.course import OFFLINE_LESSONS, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -244,7 +244,7 @@ def test_a_demo_says_that_it_is_asleep_once_the_server_stops(window, server):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", OFFLINE_LESSONS)
 def test_every_slide_of_every_lesson_fits_both_screens(chromium, name):
     window = chromium.new_page()
     with harness.serve(ROOT, "present", name) as server:

@@ -65,7 +65,8 @@ def test_a_lesson_has_three_turns_and_depends_on_none(name):
     others = "\n".join(
         cell.source
         for cell in CELLS[name]
-        if cell.cell_type == "code" and cell not in turns and not has_tag(cell, "your-turn-check")
+        if cell.cell_type == "code"
+        and not any(has_tag(cell, t) for t in ("your-turn", "your-turn-check", "uses-your-turn"))
     )
     for function in (re.search(r"def (\w+)", cell.source)[1] for cell in turns):
         # A variable of the same name would also overwrite the reader's function.

@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 
 from mlcourse_lib.publish.site_execution import run_lesson
 from mlcourse_lib.publish.site_pages import write_page
-from tests.course import LESSONS, ROOT
+from tests.course import OFFLINE_LESSONS, ROOT
 from tests.secrets import secrets_in
 
 FOLDERS = ("course", "solutions", "exercises")
@@ -32,7 +32,7 @@ def test_a_notebook_is_stored_clean_and_its_links_lead_somewhere(path):
     assert [link for link in links if not (path.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", OFFLINE_LESSONS)
 def test_a_lesson_runs_quietly_and_its_page_gives_nothing_away(name, tmp_path):
     lesson = run_lesson(ROOT / "course" / f"{name}.ipynb")
     outputs = [output for cell in lesson.cells for output in cell.get("outputs", [])]

@@ -23,7 +23,7 @@ from mlcourse_lib.publish.handout.bundle import make_handout, write_handout
 from mlcourse_lib.publish.handout.colab import write_colab_notebooks
 from tests.browser.harness import PATIENCE, TOKEN, is_listening
 from tests.cli import mlcourse
-from tests.course import ASSIGNMENTS, LESSONS, ROOT
+from tests.course import ASSIGNMENTS, OFFLINE_LESSONS, ROOT
 from tests.grading.outcome import read_outcome
 from tests.platforms.environments import colab_python, run
 from tests.publish.courses import WEEK, answer, small_course
@@ -103,7 +103,7 @@ def test_installing_the_wheel_upgrades_nothing(wheel):
     assert " + mlcourse" in plan.stdout and "\n - " not in plan.stdout
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", OFFLINE_LESSONS)
 def test_a_lesson_runs(name, published, tmp_path):
     _, outputs = run_on_colab(published / "lessons" / f"{name}.ipynb", tmp_path)
     widgets = [
