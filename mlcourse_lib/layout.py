@@ -100,6 +100,13 @@ def find_students_root() -> Path:
         return find_root("exercises")
 
 
+def refuse_course_folders(root: Path, output: Path) -> None:
+    """Refuse to write answers into a folder whose files are handed out."""
+    for folder in ("course", "exercises", "solutions"):
+        if output.resolve().is_relative_to(root.resolve() / folder):
+            raise CourseError(f"Files in {folder}/ can reach students. Write somewhere else.")
+
+
 def visible_files(folder: Path) -> list[Path]:
     """Relative paths, less checkpoints, caches and other hidden files."""
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())

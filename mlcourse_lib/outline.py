@@ -64,7 +64,11 @@ def sections(cells: Sequence[Cell]) -> list[Section]:
 def core_cells(cells: Sequence[AnyCell]) -> list[AnyCell]:
     """Leave out the optional sections.
 
-    The line that opens a sitting stays, because it belongs to the section below it.
+    The line that opens a sitting belongs to the section below it.
     """
     skipped = {at for section in sections(cells) if section.optional for at in section.positions}
-    return [cell for at, cell in enumerate(cells) if at not in skipped or has_tag(cell, "sitting")]
+    return [
+        cell
+        for at, cell in enumerate(cells)
+        if (at + 1 if has_tag(cell, "sitting") else at) not in skipped
+    ]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mlcourse_lib import layout
-from mlcourse_lib.errors import CourseError
 
 if TYPE_CHECKING:
     from mlcourse_lib.questions.bank import BankQuestion
@@ -28,9 +27,7 @@ def read_questions(
     from mlcourse_lib.questions.exam import named
 
     root = layout.find_root("course")
-    for folder in ("course", "exercises", "solutions"):
-        if output.resolve().is_relative_to(root.resolve() / folder):
-            raise CourseError(f"Files in {folder}/ can reach students. Write somewhere else.")
+    layout.refuse_course_folders(root, output)
     lessons = sorted({layout.resolve_name(name, layout.lesson_names(root)) for name in typed})
     bank = read_bank(root, lessons, with_kept)
     for sentence in bank.left_out:

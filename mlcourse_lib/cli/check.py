@@ -4,22 +4,33 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from mlcourse_lib.grading.assignment.model import Assignment
     from mlcourse_lib.grading.run.selfcheck import SelfCheck
 
 COLOURS = {"passed": "green", "wrong": "red", "not_attempted": "yellow"}
 
 
 def check(
-    notebook: Annotated[str, typer.Argument(help="Your notebook, or its name, such as 01.")],
+    notebook: Annotated[
+        str | None,
+        typer.Argument(
+            help="Your notebook, or its name, such as 01. Default: your progress in all."
+        ),
+    ] = None,
     seconds: Annotated[
         float | None, typer.Option(min=0.1, help="How long a cell may run. Default: as in grading.")
     ] = None,
+    hidden: Annotated[
+        bool, typer.Option("--hidden", help="Also run the hidden cases. This needs solutions/.")
+    ] = False,
 ) -> None:
     """Run an assignment's visible checks in a fresh kernel. Exits with 0 only if all pass."""
     from mlcourse_lib import layout
     from mlcourse_lib.errors import CourseError
     from mlcourse_lib.grading.run.selfcheck import check_notebook, notebooks_in
 
+    if notebook is None:
+        return _show_progress(seconds, hidden)
     paths = [Path(notebook)]
     if not paths[0].is_file():
         if paths[0].suffix == ".ipynb" and len(paths[0].parts) > 1:
@@ -32,7 +43,7 @@ def check(
     for path in paths:
         if len(paths) > 1:
             typer.secho(path.name, bold=True, underline=True)
-        checked = check_notebook(path, seconds)
+        checked = check_notebook(path, seconds, _source(path) if hidden else None)
         passes += _show(checked)
         has_tasks |= checked.has_tasks
         blank += checked.blank
@@ -47,9 +58,52 @@ def check(
     typer.secho(f"\n{sum(passes)} of {len(passes)} checks pass.{left}", bold=True)
     for path in paths:
         typer.echo(f"The file to hand in is {path.resolve()}")
-    if all(passes):
+    if all(passes) and not hidden:
         typer.echo("Grading will also try your functions on new inputs.")
     raise typer.Exit(0 if all(passes) else 1)
+
+
+def _source(notebook: Path) -> "Assignment":
+    """Read the instructor's version of the assignment that a notebook belongs to."""
+    from mlcourse_lib import layout
+    from mlcourse_lib.errors import CourseError
+
+    try:
+        root = layout.find_root("solutions")
+    except CourseError:
+        raise CourseError(
+            "The hidden cases are in solutions/, which this copy of the course does not have. "
+            "Run the command without --hidden."
+        ) from None
+    from mlcourse_lib.grading.assignment.source import read_assignment
+
+    names, folder = layout.assignment_names(root), notebook.resolve().parent.name
+    name = folder if folder in names else layout.resolve_name(notebook.stem, names)
+    return read_assignment(root / "solutions" / name)
+
+
+def _show_progress(seconds: float | None, hidden: bool) -> None:
+    """Print one line for each assignment, with how many of its checks pass now."""
+    from mlcourse_lib import layout
+    from mlcourse_lib.grading.run.selfcheck import check_notebook, notebooks_in
+
+    root = layout.find_root("exercises")
+    for name in layout.assignment_names(root, "exercises"):
+        states, blank = [], 0
+        for path in notebooks_in(root / "exercises" / name):
+            checked = check_notebook(path, seconds, _source(path) if hidden else None)
+            states += [r.verdict.state for r in checked.results.values() if r.verdict]
+            states += ["not_attempted"] * len(checked.unchecked)
+            blank += len(checked.blank)
+        line, colour = f"{states.count('passed')} of {len(states)} checks pass", "yellow"
+        if set(states) == {"not_attempted"}:
+            line, colour = "not started", "reset"
+        elif blank:
+            line += ", and a written answer is blank"
+        elif set(states) <= {"passed"}:
+            colour = "green"
+        typer.secho(f"{name:22} {line}", fg=colour)
+    typer.echo(f"For the details of one, run for example `{layout.command('check', '01')}`.")
 
 
 def _show(checked: "SelfCheck") -> list[bool]:

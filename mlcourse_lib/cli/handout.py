@@ -32,6 +32,7 @@ def handout(
     from mlcourse_lib.grading.terminal import show_list
     from mlcourse_lib.publish.handout.bundle import added_assignments, make_handout, write_handout
     from mlcourse_lib.publish.handout.colab import write_colab_notebooks
+    from mlcourse_lib.publish.lesson_faults import lesson_faults
 
     root = layout.find_root("solutions")
     known = sorted({*layout.lesson_names(root), *layout.assignment_names(root)})
@@ -50,4 +51,5 @@ def handout(
         "Left out, because you added it",
         [f"{name}: to include it, add {layout.pasteable('--also', name)}" for name in left_out],
     )
-    show_list("Broken links", made.broken_links)
+    show_list("Broken links and references", made.broken_links)
+    show_list("Faults in the lessons", list(lesson_faults(root, names)))

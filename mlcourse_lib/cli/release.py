@@ -11,6 +11,11 @@ def release(
     from mlcourse_lib.errors import CourseError
     from mlcourse_lib.grading import releasing
     from mlcourse_lib.grading.course import open_course
+    from mlcourse_lib.grading.files import write_whole
+    from mlcourse_lib.grading.terminal import show_list
+    from mlcourse_lib.publish import git_merge
+    from mlcourse_lib.publish.glossary import GLOSSARY_FILE, course_glossary
+    from mlcourse_lib.publish.lesson_faults import lesson_faults
 
     root = layout.find_root("solutions")
     names = layout.assignment_names(root)
@@ -29,3 +34,9 @@ def release(
             typer.secho(f"  {note}", fg="yellow")
     if backup:
         typer.echo(f"The gradebook as it was: {backup.relative_to(root.resolve())}")
+    lessons = chosen if name else layout.lesson_names(root)
+    show_list("Faults in the lessons", list(lesson_faults(root, lessons)))
+    if (root / GLOSSARY_FILE).is_file():
+        write_whole(root / GLOSSARY_FILE, course_glossary(root).encode())
+    if git_merge.register(root):
+        typer.echo("From now on, `git pull` merges the notebooks of this clone cell by cell.")

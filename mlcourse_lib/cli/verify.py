@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +9,7 @@ CHALLENGE_SEEDS = 30
 def verify(
     name: Annotated[str | None, typer.Argument(help="An assignment. Default: all.")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="Try right answers on this many seeds.")] = 5,
-    quick: Annotated[bool, typer.Option(help="Skip the run through nbgrader.")] = False,
+    quick: Annotated[bool, typer.Option(help="Skip running nbgrader and the lesson.")] = False,
     record: Annotated[
         bool, typer.Option(help="First write the wrong answers' diagnoses into checks.json.")
     ] = False,
@@ -43,6 +44,7 @@ def verify(
             faults = faults or challenge_faults(root, assignment, max(seeds, CHALLENGE_SEEDS))
             if not faults and not quick:
                 faults = list(stock_faults(root, assignment))
+                faults += _run_of_lesson(root / "course" / f"{assignment}.ipynb")
         if faults:
             failed = True
             console.print(f"{assignment} does not meet the standard:", style="bold red")
@@ -53,3 +55,16 @@ def verify(
             scope = "passes the quick part of" if quick else "meets"
             console.print(f"{assignment} {scope} the standard.", style="green")
     raise typer.Exit(int(failed))
+
+
+def _run_of_lesson(lesson: Path) -> list[str]:
+    """Run the assignment's lesson, if it has one, and return the error that stopped it."""
+    from mlcourse_lib.errors import CourseError
+    from mlcourse_lib.publish.site_execution import run_lesson
+
+    try:
+        if lesson.is_file():
+            run_lesson(lesson)
+    except CourseError as error:
+        return [f"the lesson {error}"]
+    return []

@@ -25,6 +25,7 @@ class Grading(Configurable):
     disk_mb = Int(Limits.disk_mb, min=1, config=True)
     submission_mb = Int(Limits.submission_mb, min=1, config=True)
     allow_unconfined = Bool(False, config=True)
+    core_only = Bool(False, config=True)
     assignments = Dict(Dict(), config=True)
     shared_folders = List(Unicode(), config=True)
 

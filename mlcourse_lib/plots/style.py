@@ -54,9 +54,11 @@ def use_style() -> None:
 
         pyplot.switch_backend(matplotlib.get_backend())
         shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
-        formatter = shell.display_formatter.mimebundle_formatter
-        if pyplot.Figure not in formatter:  # The site's builder has put its own there.
-            formatter.for_type(pyplot.Figure, themed_output)
+        formatters = shell.display_formatter
+        if pyplot.Figure not in formatters.mimebundle_formatter:  # The site's builder has its own.
+            formatters.mimebundle_formatter.for_type(pyplot.Figure, themed_output)
+        if formatters.mimebundle_formatter.lookup_by_type(pyplot.Figure) is themed_output:
+            formatters.formatters["image/png"].pop(pyplot.Figure, None)  # It would draw it again.
     apply_settings()
 
 

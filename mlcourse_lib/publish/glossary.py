@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlcourse_lib import layout
-from mlcourse_lib.errors import CourseError
-from mlcourse_lib.outline import Cell, Section, has_tag, read_cells, sections, source_of
+from mlcourse_lib.outline import Cell, Section, core_cells, has_tag, read_cells, sections, source_of
 
 GLOSSARY_FILE = "course/glossary.md"
 LINE = re.compile(r"^- \*\*(.+?)\*\*( \(.+?\))?: (.+)$", re.M)
@@ -34,11 +33,20 @@ def term_pattern(name: str) -> str:
     return rf"(?<![\w-]){words}(?:e?s)?(?![\w-])"
 
 
+def _listed(cells: Sequence[Cell]) -> list[tuple[str, str, str]]:
+    return LINE.findall("\n".join(source_of(cell) for cell in cells if has_tag(cell, "glossary")))
+
+
+def undefined_terms(cells: Sequence[Cell]) -> list[str]:
+    """List the terms that a lesson lists and no longer defines, as after a section was cut."""
+    defined = {term.name for term in lesson_terms("", cells)}
+    return [name for name, _, _ in _listed(cells) if name not in defined]
+
+
 def lesson_terms(lesson: str, cells: Sequence[Cell]) -> list[Term]:
     """Read a lesson's list of terms, and find the cell that defines each one."""
-    listed = "\n".join(source_of(cell) for cell in cells if has_tag(cell, "glossary"))
     outline, terms = sections(cells), []
-    for name, other_names, meaning in LINE.findall(listed):
+    for name, other_names, meaning in _listed(cells):
         bold = re.compile(rf"\*\*{term_pattern(name)}\*\*")
         places = [
             at
@@ -46,12 +54,8 @@ def lesson_terms(lesson: str, cells: Sequence[Cell]) -> list[Term]:
             if not has_tag(cell, "glossary") and bold.search(source_of(cell))
         ]
         around = [section for section in outline if places and places[0] in section.positions]
-        if not around:
-            raise CourseError(
-                f"Lesson {lesson} lists '{name}' among its terms, but no section defines it. "
-                "Set the term in bold where it is defined, or take it off the list."
-            )
-        terms.append(Term(name, other_names, meaning, lesson, places[0], around[-1]))
+        if around:
+            terms.append(Term(name, other_names, meaning, lesson, places[0], around[-1]))
     return terms
 
 
@@ -80,7 +84,9 @@ def glossary_markdown(terms: Sequence[Term], link: Callable[[Term], str] = noteb
     return "\n".join(["# Glossary", "", opening, "", *lines, ""])
 
 
-def course_glossary(root: Path) -> str:
+def course_glossary(root: Path, core_only: bool = False) -> str:
     """Write the text of `GLOSSARY_FILE` from the lessons as they are now."""
     lessons = {n: read_cells(root / "course" / f"{n}.ipynb") for n in layout.lesson_names(root)}
+    if core_only:
+        lessons = {name: core_cells(cells) for name, cells in lessons.items()}
     return glossary_markdown(course_terms(lessons))

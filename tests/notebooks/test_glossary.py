@@ -35,4 +35,4 @@ def test_each_term_is_defined_no_later_than_its_first_use(name):
 
 def test_the_stored_glossary_is_current():
     stored = (ROOT / GLOSSARY_FILE).read_text(encoding="utf-8")
-    assert stored == course_glossary(ROOT), "Run: python tools/write_glossary.py"
+    assert stored == course_glossary(ROOT), "Run `mlcourse release`"

@@ -18,6 +18,7 @@ from mlcourse_lib.grading.assignment.model import SCRAP, Assignment, Notebook, d
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
 from mlcourse_lib.grading.limits import Ungradable
+from mlcourse_lib.outline import core_cells
 
 # nbgrader's release steps, in the three stretches that give the three forms of a notebook.
 STEPS_TO_SOURCE = ["IncludeHeaderFooter", "InstantiateTests"]
@@ -102,6 +103,8 @@ def _notebook(course: Course, name: str, stem: str, files: dict[str, bytes]) -> 
     written = read_notebook(path, files[path.name])
     if faults := list(marker_faults(written)):
         raise CourseError("\n  ".join([f"{path} is not a usable assignment.", *faults]))
+    if course.settings.core_only:
+        written.cells = core_cells(written.cells)
     try:
         source = _with_tests(course, path, written, files)
         graded = _after(STEPS_TO_GRADED, source, course.config, path)

@@ -1,6 +1,7 @@
 """The students' zip. It holds only what is listed here."""
 
 import io
+import json
 import posixpath
 import time
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from mlcourse_lib.grading.assignment.refresh import refresh_source
 from mlcourse_lib.grading.assignment.release import released_files
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.outline import core_cells
 from mlcourse_lib.publish.glossary import GLOSSARY_FILE, course_glossary
 from mlcourse_lib.publish.handout.links import linked_files
 from mlcourse_lib.publish.handout.project import project_files
@@ -20,6 +22,7 @@ from mlcourse_lib.publish.materials.edition import (
     ORIGINALS,
     Edition,
     for_students,
+    notebook_bytes,
     package_files,
 )
 
@@ -87,8 +90,14 @@ def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
     questions = [f"course/questions/{Path(path).stem}.py" for path in paths]
     practice = [path for path in [*questions, REVISION] if paths and (root / path).is_file()]
     files = {path: (root / path).read_bytes() for path in [*paths, *practice]}
+    core_only = open_course(root).settings.core_only
+    if core_only:
+        for path in paths:
+            lesson = json.loads(files.pop(path))
+            if cells := core_cells(lesson["cells"]):
+                files[path] = notebook_bytes(lesson | {"cells": cells})
     if paths:
-        files[GLOSSARY_FILE] = course_glossary(root).encode()
+        files[GLOSSARY_FILE] = course_glossary(root, core_only).encode()
     return files
 
 
