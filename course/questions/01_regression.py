@@ -207,28 +207,6 @@ def one_step_for_a_line(rng: Generator) -> Number:
     )
 
 
-small_steps_near_minimum = Question(
-    Choice(
-        "Gradient descent converges on a parabola, with a fixed learning rate. What happens "
-        "to the length of its steps?",
-        right="They shrink, because the gradient shrinks.",
-        wrong={
-            "They stay equal, because the rate is fixed.": "A step is the learning rate times "
-            "another number. Does that number "
-            "change?",
-            "They grow, because the cost falls.": "A step depends on the slope. Look at the "
-            "slope of a parabola near its minimum.",
-            "They shrink, because the curvature shrinks.": "A parabola has the same curvature "
-            "everywhere.",
-        },
-        solution="The length of a step is the learning rate times the length of the gradient. "
-        "The gradient approaches zero near the minimum.",
-    ),
-    topic=DESCENT,
-    section="descent",
-)
-
-
 @drawn(topic=DESCENT, section="two_curvatures", difficulty=2, minutes=3)
 def largest_learning_rate(rng: Generator) -> Number:
     a, b = rng.choice([0.25, 0.5, 1.5, 2, 2.5, 4, 5, 8, 10], 2, replace=False)
