@@ -1,4 +1,6 @@
+import json
 import re
+import sys
 from dataclasses import replace
 
 import nbformat
@@ -7,6 +9,8 @@ import pandas as pd
 import pytest
 
 from mlcourse_lib import layout
+from mlcourse_lib.grading.assignment.source import read_assignment
+from mlcourse_lib.grading.run.grading import grade
 from mlcourse_lib.grading.verification.challenges import challenge_faults, read_challenges
 from tests.course import ROOT
 
@@ -72,3 +76,17 @@ def test_the_clustering_challenge_releases_no_label():
 
 def test_the_tables_stay_small():
     assert sum(path.stat().st_size for path in (ROOT / "solutions").rglob("*.csv")) < 6e6
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
+@pytest.mark.parametrize("guard", ["pass", "assert train.price.corr(train.carat) > 0.5"])
+def test_the_grader_gives_no_points_until_a_person_has_read_an_answer_that_crashed(guard):
+    assignment = read_assignment(ROOT / "solutions" / "01_regression")
+    cells = [slot.cell | {"source": slot.solution} for slot in assignment.slots]
+    answer = next(cell for cell in cells if cell["id"] == "challenge")
+    answer["source"] = answer["source"].replace("### BEGIN SOLUTION", guard)
+    graded = grade(assignment, {"01_regression.ipynb": json.dumps({"cells": cells}).encode()})
+    [outcome] = [outcome for outcome in graded.exercises if outcome.cell == "check_challenge"]
+    assert outcome.share == 1
+    assert bool(outcome.review) == (graded.points[outcome.cell] is None) == (guard != "pass")
