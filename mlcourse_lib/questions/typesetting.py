@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from mlcourse_lib.questions.rendering import to_html
 
-WRAPPERS = {"strong": "strong", "em": "emph", "th": "strong", "blockquote": "block"}
+WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "block"}
 ACCENTS = {"^": "hat", "¯": "macron", "~": "tilde"}
 
 
