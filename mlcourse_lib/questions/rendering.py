@@ -14,6 +14,7 @@ from mlcourse_lib.questions.model import Picture
 
 CODE_OR_FORMULA = re.compile(r"```.*?```|`[^`]*`|\\\$|\$\$(.+?)\$\$|\$(.+?)\$", re.S)
 PLACEHOLDER = "\N{OBJECT REPLACEMENT CHARACTER}"
+SHORT_FORMULA = 24
 PICTURE_WIDTH = 360
 """In CSS pixels."""
 
@@ -28,7 +29,7 @@ def mathml(latex: str, display: bool) -> str:
     """Typeset as MathML, in one piece for each `=`, since a browser breaks no line inside one."""
     pieces = [Element("math")]
     for child in to_mathml(latex):
-        if child.text in ("=", "≈") and len(pieces[-1]):
+        if child.text in ("=", "≈") and len(pieces[-1]) and len(latex) > SHORT_FORMULA:
             pieces.append(Element("math"))
             child.set("form", "infix")
         pieces[-1].append(child)
@@ -57,7 +58,9 @@ def to_html(markdown: str, typeset: Typesetter = mathml) -> str:
     # Lines are stripped so that a text can be indented along with the code around it.
     lines = "\n".join(line.strip() for line in markdown.splitlines())
     html = _markdown.render(CODE_OR_FORMULA.sub(set_aside, lines))
-    return re.sub(PLACEHOLDER, lambda _: formulas.pop(0), html).strip()
+    html = re.sub(PLACEHOLDER, lambda _: formulas.pop(0), html).strip()
+    # Punctuation joins the MathML before it, or a browser could start a line with it.
+    return re.sub("</math></span>([.,;:?]+)", r"<mtext>\1</mtext></math></span>", html)
 
 
 def to_png(picture: Picture) -> bytes:

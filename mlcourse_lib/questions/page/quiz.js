@@ -2,7 +2,7 @@
 (() => {
   if (customElements.get("mlcourse-quiz")) return;
   const RECORD = "mlcourse-quiz";
-  const RETURNS_AFTER = 3; // In revision, a missed question comes back after this many others.
+  const RETURNS_AFTER = 3; // In revision, a missed question first comes back after this many others.
 
   // A browser may refuse storage. The record then lasts as long as the page.
   let record = {};
@@ -150,7 +150,10 @@
     count(question, right) {
       remember(question.id, right);
       this.queue = this.queue.filter((other) => other !== question);
-      if (!right) this.queue.splice(this.mixed ? RETURNS_AFTER : Infinity, 0, question);
+      if (!right) {
+        question.gap = question.gap ? 3 * question.gap : RETURNS_AFTER; // So that new questions get a turn.
+        this.queue.splice(this.mixed ? question.gap : Infinity, 0, question);
+      }
       this.showProgress();
     }
 
