@@ -1,6 +1,7 @@
 """The marker and the student see the work as it was handed in."""
 
 from base64 import b64decode, b64encode
+from urllib.request import urlopen
 
 import pytest
 from bs4 import BeautifulSoup
@@ -65,6 +66,13 @@ def test_outputs_are_the_saved_ones_for_marker_and_student(week, share):
             f"data:image/svg+xml;base64,{b64encode(SVG.encode()).decode()}",
         ]
         assert "<td>fold 4.25</td>" in shown and "ran()" not in shown
+
+
+def test_a_tab_from_before_a_restart_still_gets_its_files(week):
+    with week.serving() as old:
+        picture = BeautifulSoup(Tab(old).answer("scan")["html"], "html.parser").img["src"]
+    with week.serving(port=old.server_port), urlopen(old.url.replace("/?", f"/{picture}?")) as got:
+        assert got.read() == b64decode(PNG)
 
 
 def test_another_pdf_brings_the_mark_back_but_a_renamed_one_does_not(week):

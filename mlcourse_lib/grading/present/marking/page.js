@@ -2,7 +2,7 @@
 
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
-const COMMENTS_OFFERED = 6;
+const COMMENTS_OFFERED = 6, PREPARE_AFTER_MS = 40;
 const view = { question: null, index: 0, names: !!data.student, asTyped: false, notice: "" };
 const current = () => view.question.answers[view.index];
 const store = new ChangeStore(data, showMark);
@@ -55,9 +55,17 @@ function go(question, index) {
   showMark();
   $("work").scrollTop = $("marks").scrollTop = 0;
   scrollTo(0, 0);
-  // Fetched now, the next answer's pictures are there when it is.
+  clearTimeout(view.timer);
+  view.timer = setTimeout(prepareNext, PREPARE_AFTER_MS);
+}
+
+// Loads and decodes the next answer's pictures while this answer is being read.
+function prepareNext() {
   const next = nextUnmarked();
-  if (next && data.token) view.ahead = document.importNode(fragment(next[0].answers[next[1]].html), true);
+  if (!next) return;
+  const answer = next[0].answers[next[1]];
+  view.next = { answer, content: document.importNode(fragment(answer.html), true) };
+  for (const picture of view.next.content.querySelectorAll("img")) picture.decode().catch(() => {});
 }
 
 function showQuestion(question) {
@@ -89,7 +97,9 @@ function showAnswer() {
   const place = data.student ? view.question.title : `Answer ${view.index + 1} of ${view.question.answers.length}`;
   $("which").textContent = view.names && answer.name ? `${place}${group}: ${answer.name}` : place + group;
   for (const frame of $("answer").querySelectorAll("iframe")) URL.revokeObjectURL(frame.src);
-  $("answer").replaceChildren(view.asTyped ? element("pre", {}, answer.typed) : fragment(answer.html));
+  const content = view.next?.answer === answer ? view.next.content : fragment(answer.html);
+  view.next = null;
+  $("answer").replaceChildren(view.asTyped ? element("pre", {}, answer.typed) : content);
   $("answer").querySelectorAll("iframe").forEach(showPdf);
   // A handed-in page, or a table that would be cut off, takes the question's column too.
   const main = document.querySelector("main");

@@ -40,6 +40,7 @@ class RubricEdit(msgspec.Struct):
 
 class MarkingServer(ThreadingMixIn, WSGIServer):
     daemon_threads = True
+    _has_built_page = False
     allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
 
     def __init__(
@@ -84,6 +85,8 @@ class MarkingServer(ThreadingMixIn, WSGIServer):
     def _reply(self, path: str, request: dict[str, Any]) -> tuple[str, bytes]:
         """Returns the media type and content of a file, of the page, or of the reply to a POST."""
         course, name = self._course, self._name
+        if path.startswith("file-") and not self._has_built_page:  # a tab from before a restart
+            self._reply("", request)
         if file := self._files.found.get(path):
             return file[0], read_content(file[1])
         posts = {"marks": self._save_marks, "rubric": self._save_rubric, "state": self._state}
@@ -99,6 +102,7 @@ class MarkingServer(ThreadingMixIn, WSGIServer):
             update_rubrics(gradebook, load_assignment(course, name))
             page = MarkingPage(course, name, self._student)
             html = page.html(page.marks, self._files, self.token, marker=self._marker)
+        self._has_built_page = True
         return "text/html; charset=utf-8", html.encode()
 
     def _save_marks(self, hand: HandMarks, body: bytes) -> Any:
