@@ -10,7 +10,7 @@ from mlcourse_lib.grading.assignment.model import Assignment, Kind, Slot
 from mlcourse_lib.grading.present.pictures import data_address, picture_finder
 from mlcourse_lib.grading.present.text.authored import to_html
 
-POINTS_IN_HEADING = re.compile(r" \([\d.]+ points?\b[^)]*\)$")
+POINTS_IN_HEADING = re.compile(r" \([\d.]+ points?\b[^)]*\)")
 
 
 @dataclass(eq=False)
