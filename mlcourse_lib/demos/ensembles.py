@@ -40,7 +40,7 @@ def shared_credit() -> LiveFigure:
         importances, r2 = measure(copies.value)
         for bar, importance in zip(bars, importances, strict=True):
             bar.set_width(importance)
-        ax.title.set_text(f"Area {importances[2]:,.0f}; the forest's OOB R² is {r2:.2f}")
+        ax.title.set_text(f"Importance of area {importances[2]:,.0f}; OOB R² {r2:.2f}")
 
     return live
 

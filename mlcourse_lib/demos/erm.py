@@ -35,7 +35,7 @@ def surrogates() -> LiveFigure:
     risks.set(xlim=(-4, 3), ylim=(0, 1.3), xlabel="intercept b", ylabel="empirical risk")
     (curve,) = risks.plot([], [], color=plots.TRAIN)
     (here,) = risks.plot([], [], "o", color=plots.MODEL, ms=9)
-    b = live.slider("Intercept b", -4.0, 3.0, value=2.0, step=0.05)
+    b = live.slider("Intercept b", -4.0, 3.0, value=2.5, step=0.05)
     loss = live.choice("Loss", losses)
 
     @live.on_update

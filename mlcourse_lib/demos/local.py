@@ -145,7 +145,8 @@ def tree_depth() -> LiveFigure:
     diagram.spines["bottom"].set_visible(False)
     branches = diagram.add_collection(LineCollection([], color=plots.MUTED, lw=1, zorder=0.9))
     nodes = diagram.scatter([], [], lw=0)
-    questions = [diagram.text(0, 0, "", ha="center", size=9) for _ in range(3)]
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    questions = [diagram.text(0, 0, "", ha="center", size=9, bbox=backing) for _ in range(3)]
     depth = live.slider("Greatest depth", 1, 8, value=4)
 
     @cache

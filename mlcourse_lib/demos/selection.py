@@ -182,7 +182,7 @@ def leakage() -> LiveFigure:
         honest.set_data(widths, accuracy[..., 1].mean(axis=0))
         here.set_xdata([width.value] * 2)
         before, inside = accuracy[shown]
-        strips.title.set_text(f"Correct: {before:.0f}% before, {inside:.0f}% inside")
+        strips.title.set_text(f"With the leak {before:.0f}%, without it {inside:.0f}%")
 
     return live
 
