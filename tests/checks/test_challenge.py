@@ -133,6 +133,16 @@ def test_a_right_answer_is_called_four_times_at_most_and_on_one_thread(bench):
         assert threads == [1] * 7
 
 
+def test_an_answer_that_needs_many_training_rows_loses_nothing(bench, monkeypatch):
+    def needs_rows(train, new):
+        assert len(train) > 50
+        return line(train, new)
+
+    monkeypatch.setattr("mlcourse_lib.checks.challenge.trial.FEW_ROWS", 10)
+    verdict = bench.verdict(needs_rows)
+    assert verdict.share == 1 and not verdict.review
+
+
 def test_the_standard_error_agrees_with_the_formula_for_a_mean(bench):
     table = pd.DataFrame({"y": np.random.default_rng(0).exponential(size=4000)})
     challenge = Challenge("", target="y", metric="mean absolute error", steps=(3, 2, 1), folds=4)

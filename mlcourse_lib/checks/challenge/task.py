@@ -82,7 +82,7 @@ class Challenge:
         trials = self.practice_trials(check, table)
         practice = trials[0]
         if self.sealed:
-            _ = practice.prediction  # A crash is met here first, where it can be shown in full.
+            practice.look_for_a_crash()  # On practice rows, a crash can be shown in full.
             check.hidden(SEALED_ROWS)
             trials = [self.trial(check, table, _read(check, self.sealed))]
         score, claimed = mean_score(trials), mean_estimate(trials)

@@ -12,6 +12,7 @@ from mlcourse_lib.checks.challenge.metrics import Metric, matched_accuracy
 from mlcourse_lib.checks.verdict import Mistake
 
 NOTICEABLE = 0.05
+FEW_ROWS = 500
 
 
 class Prediction(NamedTuple):
@@ -57,6 +58,12 @@ class Trial:
     @property
     def score(self) -> float:
         return self.metric.of(self.truth, self.predicted)
+
+    def look_for_a_crash(self) -> None:
+        """Raise the mistake of an answer that crashes. To save time, try a few rows first."""
+        few = self.train.sample(min(FEW_ROWS, len(self.train)), random_state=0).sort_index()
+        if self._experiment(few, self.new) is None:
+            _ = self.prediction  # An answer may need more rows, so only this call counts.
 
     def reliance(self, *columns: str) -> float:
         """How much the predictions change, from 0 to about 1, when these columns are shuffled."""
