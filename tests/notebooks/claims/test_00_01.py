@@ -66,3 +66,9 @@ def test_area_keeps_its_unit_and_the_friends_intervals_are_as_quoted():
     ((low, high),) = r.model.confidence_interval(r.friend)
     assert (high - low) / 2 / 1.96 == pytest.approx(1.1, abs=0.05)
     assert r.rows[0] == [250] and r.rows[2][1:] == [174, 327]
+
+
+def test_the_two_intervals_of_the_three_houses():
+    model = models.LinearRegression().fit([[1], [2], [3]], [3, 5, 13])
+    assert model.confidence_interval([[3]])[0].round().tolist() == [12 - 28, 12 + 28]
+    assert model.prediction_interval([[3]])[0].round().tolist() == [12 - 42, 12 + 42]
