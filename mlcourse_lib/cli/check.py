@@ -89,7 +89,8 @@ def _show_progress(seconds: float | None, hidden: bool) -> None:
 
     root = layout.find_root("exercises")
     for name in layout.assignment_names(root, "exercises"):
-        states, blank = [], 0
+        states: list[str] = []
+        blank = 0
         for path in notebooks_in(root / "exercises" / name):
             checked = check_notebook(path, seconds, _source(path) if hidden else None)
             states += [r.verdict.state for r in checked.results.values() if r.verdict]
