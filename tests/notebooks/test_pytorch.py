@@ -112,8 +112,8 @@ def test_it_runs_quietly_and_its_page_gives_nothing_away(executed, tmp_path):
 
 @pytest.mark.slow
 def test_our_gradients_match_pytorchs(executed):
-    assert executed.printed["neuron_code"].split() == ["9.0", "18.0", "6.0"]
-    assert executed.printed["twice"].split() == ["36.0"]
+    assert executed.printed["neuron_code"] == "loss = 9.0, w.grad = 18.0, b.grad = 6.0\n"
+    assert executed.printed["twice"] == "w.grad = 36.0\n"
     assert len(executed.gradients) == 4
     for ours, theirs in executed.gradients:
         assert np.abs(theirs).max() > 0.01
@@ -151,9 +151,9 @@ def test_our_logits_match_the_published_distilgpt2(executed, attention):
 
 @pytest.mark.slow
 def test_only_a_right_attention_function_writes_the_same_text(executed):
-    text = executed.printed["write"].splitlines()[0]
+    text = executed.printed["write"].split("\n\n")[0]
     for cell, is_right in [("swap", False), ("solved", True)]:
-        difference, written = executed.printed[cell].splitlines()
+        difference, written = executed.printed[cell].strip().split("\n", 1)
         assert (float(difference.split()[-1]) < 0.001) == (written == text) == is_right
 
 
