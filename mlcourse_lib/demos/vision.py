@@ -118,7 +118,7 @@ def repair_a_digit(net: models.Layer | None = None, digits: np.ndarray | None = 
     originals = (load_mnist().X[::100] if digits is None else digits[:50]).reshape(-1, SIDE, SIDE)
     alt = "A digit, a copy with noise and missing pixels, and the autoencoder's repair of the copy."
     live = LiveFigure(alt, ncols=3, size=(9, 3.3))
-    titles = ["Original", "Damaged: drag to rub out", "Repaired"]
+    titles = ["Original", "Damaged: drag to erase", "Repaired"]
     panels = [digit_panel(ax, title) for ax, title in zip(live.axes, titles, strict=True)]
     which = live.slider("Digit", 1, len(originals), value=min(5, len(originals)))
     noise = live.slider("Noise", 0.0, 1.0, value=0.3)

@@ -44,7 +44,8 @@ def lloyd_steps() -> None:
             diagram.circle(1.7 + 0.8 * row, y, str(row), 0.36, PALETTE[label])
         for k, centre in enumerate(centres):
             diagram.ax.plot(1.7 + 0.8 * centre, y + 0.65, "X", color=PALETTE[k], ms=12)
-            diagram.text(1.95 + 0.8 * centre, y + 0.65, f"$c_{k + 1}$ = {centre}", ha="left")
+            x, side = [(1.4, "right"), (2.0, "left")][k]  # each label points away from the other
+            diagram.text(x + 0.8 * centre, y + 0.65, f"$c_{k + 1}$ = {centre}", ha=side)
         diagram.text(11.1, y, f"$J$ = {np.sum((rows - np.take(centres, labels)) ** 2)}")
 
 
