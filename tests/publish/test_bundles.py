@@ -23,6 +23,7 @@ from tests.secrets import secrets_in, secrets_in_archive, text_of
 
 NOTEBOOKS = sorted(
     [f"course/{name}.ipynb" for name in LESSONS]
+    + ["course/questions/revision.ipynb"]
     + [f"exercises/{name}/{name}.ipynb" for name in ASSIGNMENTS]
 )
 
