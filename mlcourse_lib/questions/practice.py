@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import os
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,8 +59,10 @@ def quiz_html(questions: Sequence[BankQuestion], mixed: bool, seed: int) -> str:
     """Write the quiz with its style and script. `mixed` makes it a revision of several lessons."""
     questions = [question for question in questions if not question.is_problem]
     content = {"mixed": mixed, "questions": [_describe(question, seed) for question in questions]}
+    # Punctuation joins the formula before it, or a browser could start a line with it.
+    written = re.sub("(</math></span>)([.,;:?]+)", r"<mtext>\2</mtext>\1", json.dumps(content))
     # Compressed, because a notebook saves its outputs.
-    packed = base64.b64encode(gzip.compress(json.dumps(content).encode(), mtime=0)).decode()
+    packed = base64.b64encode(gzip.compress(written.encode(), mtime=0)).decode()
     style, script = ((PAGE / name).read_text("utf-8") for name in ("quiz.css", "quiz.js"))
     return (
         f'<style>{style}</style><mlcourse-quiz data-content="{packed}">'

@@ -58,9 +58,7 @@ def to_html(markdown: str, typeset: Typesetter = mathml) -> str:
     # Lines are stripped so that a text can be indented along with the code around it.
     lines = "\n".join(line.strip() for line in markdown.splitlines())
     html = _markdown.render(CODE_OR_FORMULA.sub(set_aside, lines))
-    html = re.sub(PLACEHOLDER, lambda _: formulas.pop(0), html).strip()
-    # Punctuation joins the MathML before it, or a browser could start a line with it.
-    return re.sub("</math></span>([.,;:?]+)", r"<mtext>\1</mtext></math></span>", html)
+    return re.sub(PLACEHOLDER, lambda _: formulas.pop(0), html).strip()
 
 
 def to_png(picture: Picture) -> bytes:
