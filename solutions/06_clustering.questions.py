@@ -63,7 +63,7 @@ def centre_after_transfer(rng: Generator) -> Number:
         },
         solution=rf"The old rows add up to ${size} \cdot {centre} = {size * centre}$. The new "
         f"sum is ${added([size * centre, -leaves, *joins])} = {total}$, from "
-        f"{size + 1} rows. Their mean is {show(total / (size + 1), 2)}.",
+        f"{size + 1} rows. Their mean is {show(total / (size + 1), 3)}.",
     )
 
 
@@ -114,7 +114,7 @@ def new_variance(rng: Generator) -> Number:
         },
         solution=f"The weighted mean is ${show(r @ values)}/{show(r.sum())} = {mean}$. The "
         f"squared differences from it are ${vector(squares)}$. Their weighted mean is "
-        f"${show(r @ squares)}/{show(r.sum())} = {show(r @ squares / r.sum(), 2)}$.",
+        f"${show(r @ squares)}/{show(r.sum())} = {show(r @ squares / r.sum(), 3)}$.",
     )
 
 
@@ -141,7 +141,7 @@ def share_among_three(rng: Generator) -> Number:
         },
         solution=f"Multiplying each weight by its density gives ${vector(products)}$. Component "
         f"{k + 1} has the share "
-        f"${show(products[k])}/{show(products.sum())} = {show(products[k] / products.sum(), 2)}$.",
+        f"${show(products[k])}/{show(products.sum())} = {show(products[k] / products.sum(), 3)}$.",
     )
 
 

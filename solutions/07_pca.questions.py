@@ -55,7 +55,7 @@ def share_with_equal_variances(rng: Generator) -> Number:
         },
         solution="The eigenvectors $(1, 1)$ and $(1, -1)$ have the eigenvalues "
         f"{variance + covariance} and {variance - covariance}. The larger one gives "
-        f"${top}/{2 * variance} = {show(top / (2 * variance), 2)}$.",
+        f"${top}/{2 * variance} = {show(top / (2 * variance), 3)}$.",
     )
 
 

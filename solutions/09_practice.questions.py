@@ -35,7 +35,7 @@ def auc_with_ties(rng: Generator) -> Number:
         },
         solution=f"Of the 12 pairs, the ill person scores higher in {higher}, and the scores are "
         f"equal in {tied}. A tie counts as one half, which gives "
-        f"${show(higher + tied / 2)}/12 = {show(area, 2)}$.",
+        f"${show(higher + tied / 2)}/12 = {show(area, 3)}$.",
     )
 
 
@@ -91,7 +91,7 @@ def false_positive_rate_from_precision(rng: Generator) -> Number:
         },
         solution=f"The detector finds {show(found)} faulty parts, so it gives "
         f"${show(found)}/{precision} = {show(alarms)}$ alarms. The other alarms are "
-        f"false, and their rate is ${show(alarms - found)}/{sound} = {show(rate, 2)}$.",
+        f"false, and their rate is ${show(alarms - found)}/{sound} = {show(rate, 3)}$.",
     )
 
 
@@ -105,7 +105,7 @@ def width_from_largest_errors(rng: Generator) -> Number:
     place = rank - size + 6
     return Number(
         f"A calibration set has {size} rows, and its seven largest absolute errors are "
-        f"${vector(largest)}$. Find the full width, from end to end, of the conformal "
+        f"${vector(largest)}$. Find the full width, from end to end, of the narrowest conformal "
         f"prediction interval that guarantees the coverage {coverage}.",
         answer=2 * largest[place],
         decimals=0,
@@ -133,7 +133,7 @@ def lower_end_from_table(rng: Generator) -> Number:
     return Number(
         "These six rows are the calibration set for conformal prediction with absolute "
         f"errors. The coverage must be at least {coverage}. The model predicts {forecast} "
-        "for a new row. Find the lower end of that row's interval."
+        "for a new row. Find the lower end of that row's narrowest valid interval."
         + table(["Target", *targets], ["Prediction", *guesses]),
         answer=forecast - ordered[rank - 1],
         decimals=0,
@@ -165,7 +165,7 @@ def coverage_of_the_rest(rng: Generator) -> Number:
         },
         solution=f"In all, {show(1000 * overall)} deliveries are covered, and "
         f"{show((1000 - rural) * in_cities)} of them are in cities. That leaves "
-        f"${show(covered)}/{rural} = {show(covered / rural, 2)}$ for the others.",
+        f"${show(covered)}/{rural} = {show(covered / rural, 3)}$ for the others.",
     )
 
 

@@ -49,7 +49,7 @@ def distance_between_rows(rng: Generator) -> Number:
         answer=answer,
         mistakes=mistakes,
         solution=f"The absolute differences of the features are ${vector(gaps)}$. So the {kind} "
-        f"distance is ${work} = {show(answer, 2)}$.",
+        f"distance is ${work} = {show(answer, 3)}$.",
     )
 
 
@@ -128,7 +128,7 @@ def one_round(rng: Generator) -> Number:
         },
         solution=f"The point halfway between the centres is {show(border)}. So the rows "
         f"${vector(own)}$ are nearest to $c_{k + 1}$. The centre moves to their mean, "
-        f"${own.sum()}/{len(own)} = {show(own.mean(), 2)}$.",
+        f"${own.sum()}/{len(own)} = {show(own.mean(), 3)}$.",
     )
 
 
@@ -204,7 +204,7 @@ def chance_of_third_centre(rng: Generator) -> Number:
         },
         solution=f"The distances to the nearest centre are ${vector(D)}$. Their squares add up "
         f"to {total}. The probability of a row is its share of this sum: "
-        f"${own**2}/{total} = {show(own**2 / total, 2)}$.",
+        f"${own**2}/{total} = {show(own**2 / total, 3)}$.",
     )
 
 
@@ -225,7 +225,7 @@ def runs_for_a_good_start(rng: Generator) -> Number:
         },
         solution="If any run reaches the global minimum, it has the smallest inertia, and you "
         "keep it. So you fail only if all runs fail. The answer is "
-        f"$1 - {show(fail)}^{runs} = {show(1 - fail**runs, 2)}$.",
+        f"$1 - {show(fail)}^{runs} = {show(1 - fail**runs, 3)}$.",
     )
 
 
@@ -352,7 +352,7 @@ def new_mean(rng: Generator) -> Number:
         solution=f"A row's two responsibilities add up to 1. Component {k} has the "
         f"responsibilities ${vector(r)}$, with the sum {show(r.sum())}. The weighted "
         f"sum of the rows is ${added(r * x)} = {show(r @ x)}$. So the mean is "
-        f"${show(r @ x)}/{show(r.sum())} = {show(r @ x / r.sum(), 2)}$.",
+        f"${show(r @ x)}/{show(r.sum())} = {show(r @ x / r.sum(), 3)}$.",
     )
 
 

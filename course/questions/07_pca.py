@@ -62,7 +62,7 @@ def correlation_from_matrix(rng: Generator) -> Number:
             "This is the covariance. A correlation lies between −1 and 1.": b,
         },
         solution=f"The diagonal holds the variances, so the standard deviations are {s} and "
-        rf"{t}. The correlation is ${b}/({s} \cdot {t}) = {show(b / (s * t), 2)}$.",
+        rf"{t}. The correlation is ${b}/({s} \cdot {t}) = {show(b / (s * t), 3)}$.",
     )
 
 
@@ -239,7 +239,7 @@ def explained_share(rng: Generator) -> Number:
         },
         solution="The first components have the largest eigenvalues. All five add up to "
         f"{e.sum()}. So the fraction is "
-        f"$({added(top)})/{e.sum()} = {show(top.sum() / e.sum(), 2)}$.",
+        f"$({added(top)})/{e.sum()} = {show(top.sum() / e.sum(), 3)}$.",
     )
 
 
@@ -380,7 +380,7 @@ def cosine_of_words(rng: Generator) -> Number:
         },
         solution=f"The dot product is ${added(a * b)} = {a @ b}$. The lengths are {show(s)} and "
         f"{show(t)}. So the similarity is "
-        f"${a @ b}/{show(s * t)} = {show(a @ b / (s * t), 2)}$.",
+        f"${a @ b}/{show(s * t)} = {show(a @ b / (s * t), 3)}$.",
     )
 
 
@@ -406,7 +406,7 @@ def analogy(rng: Generator) -> Number:
         },
         solution=f"The arrow is ${vector(b - a)}$, and it leads to ${vector(query)}$. The dot "
         f"product with ${vector(d)}$ is {query @ d}. So the cosine is "
-        rf"${query @ d}/({show(t)} \sqrt{{{query @ query}}}) = {show(query @ d / (s * t), 2)}$.",
+        rf"${query @ d}/({show(t)} \sqrt{{{query @ query}}}) = {show(query @ d / (s * t), 3)}$.",
     )
 
 

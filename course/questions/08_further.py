@@ -43,7 +43,7 @@ def density_at_a_point(rng: Generator) -> Number:
         solution=f"The distances from {show(query)}, divided by $h$, are ${vector(u)}$. Each "
         r"curve has the height $\phi(u)/h$. The three values of $\phi$ add up to "
         f"{show(heights.sum())}, so the estimate is "
-        rf"${show(heights.sum())}/(3 \cdot {h}) = {show(heights.mean() / h, 2)}$.",
+        rf"${show(heights.sum())}/(3 \cdot {h}) = {show(heights.mean() / h, 3)}$.",
     )
 
 
@@ -69,7 +69,7 @@ def probability_from_boxes(rng: Generator) -> Number:
         solution=f"The parts of the four intervals that lie below {limit} have the lengths "
         f"${vector(lengths)}$. Each density has the height $1/{width}$. So the mean of "
         "the four areas is "
-        rf"${show(lengths.sum())}/(4 \cdot {width}) = {show(answer, 2)}$.",
+        rf"${show(lengths.sum())}/(4 \cdot {width}) = {show(answer, 3)}$.",
     )
 
 
@@ -278,7 +278,7 @@ def lift_of_a_rule(rng: Generator) -> Number:
         },
         solution=f"The confidence is ${both}/{tea}$, and the support of milk is ${milk}/{n}$. "
         "The lift is the first divided by the second, "
-        f"{show(confidence * n / milk, 2)}. A lift of 1 would mean that tea tells us "
+        f"{show(confidence * n / milk, 3)}. A lift of 1 would mean that tea tells us "
         "nothing about milk.",
     )
 
@@ -307,7 +307,7 @@ def naive_bayes(rng: Generator) -> Number:
         "other class gives "
         rf"${show(1 - prior)} \cdot {p[1, 0]} \cdot {show(1 - p[1, 1])} "
         f"= {show(terms[1])}$. The first term's share of the sum is "
-        f"{show(terms[0] / terms.sum(), 2)}.",
+        f"{show(terms[0] / terms.sum(), 3)}.",
     )
 
 
@@ -333,7 +333,7 @@ def hedge_weight(rng: Generator) -> Number:
         },
         solution=f"The total losses are ${vector(totals)}$. Each loss of 1 halves an expert's "
         f"term, so the terms are ${vector(terms)}$. The weight is "
-        f"${show(terms[k])}/{show(terms.sum())} = {show(terms[k] / terms.sum(), 2)}$.",
+        f"${show(terms[k])}/{show(terms.sum())} = {show(terms[k] / terms.sum(), 3)}$.",
     )
 
 
@@ -349,7 +349,7 @@ def q_learning_update(rng: Generator) -> Number:
     new = old + eta * (target - old)
     return Number(
         f"An agent has the estimate $Q(s, a) = {old}$. It takes action $a$ in state $s$, "
-        f"and gets the reward {reward}. The episode continues in a state whose three "
+        f"and gets the reward ${reward}$. The episode continues in a state whose three "
         f"actions have the estimates ${vector(following)}$. The learning rate is "
         rf"$\eta = {eta}$, and the discount factor is $\gamma = {gamma}$. What is $Q(s, a)$ "
         "after the Q-learning update?",

@@ -148,7 +148,7 @@ def rate_from_counts(rng: Generator) -> Number:
         },
         solution=f"There are {hit + rest} {'positive' if asked == 'true' else 'negative'} rows, "
         f"and {hit} of them are predicted to be positive. So the rate is "
-        f"${hit}/{hit + rest} = {show(hit / (hit + rest), 2)}$.",
+        f"${hit}/{hit + rest} = {show(hit / (hit + rest), 3)}$.",
     )
 
 
@@ -216,7 +216,7 @@ def auc_by_pairs(rng: Generator) -> Number:
         solution="For each positive row, count the negative rows with a lower probability: "
         f"${added(wins)} = {wins.sum()}$. There are {pairs} pairs of a positive and a "
         "negative row. So the AUC is "
-        f"${wins.sum()}/{pairs} = {show(wins.sum() / pairs, 2)}$.",
+        f"${wins.sum()}/{pairs} = {show(wins.sum() / pairs, 3)}$.",
     )
 
 
@@ -257,7 +257,7 @@ def precision_from_rates(rng: Generator) -> Number:
             "This is the fraction of the predicted positives that are wrong.": fp / (tp + fp),
         },
         solution=f"There are {show(tp)} true positives and {show(fp)} false positives. So the "
-        f"precision is ${show(tp)}/{show(tp + fp)} = {show(tp / (tp + fp), 2)}$.",
+        f"precision is ${show(tp)}/{show(tp + fp)} = {show(tp / (tp + fp), 3)}$.",
     )
 
 
@@ -277,7 +277,7 @@ def average_precision(rng: Generator) -> Number:
         },
         solution="Lower the threshold, and write down the precision each time that you pass a "
         "positive row. The mean of these values is "
-        f"$({fractions})/3 = {show(precisions[y].mean(), 2)}$.",
+        f"$({fractions})/3 = {show(precisions[y].mean(), 3)}$.",
     )
 
 
@@ -420,7 +420,7 @@ def threshold_from_costs(rng: Generator) -> Number:
         },
         solution=f"An alarm has the expected cost ${alarm}(1 - p)$, and no alarm has ${miss}p$. "
         "They are equal at "
-        f"$p = {alarm}/{alarm + miss} = {show(alarm / (alarm + miss), 2)}$.",
+        f"$p = {alarm}/{alarm + miss} = {show(alarm / (alarm + miss), 3)}$.",
     )
 
 
@@ -480,8 +480,8 @@ def conformal_interval(rng: Generator) -> Number:
     errors, c = np.sort(abs(residuals)), percent / 100
     return Number(
         f"A model has the residuals ${vector(residuals)}$ on a calibration set of {n} rows. "
-        "Conformal prediction uses their absolute values to make an interval "
-        rf"$\hat y \pm q$, with a coverage of at least {c}. For a new row, "
+        "Conformal prediction uses their absolute values to make the narrowest interval "
+        rf"$\hat y \pm q$, with a guaranteed coverage of at least {c}. For a new row, "
         rf"$\hat y = {prediction}$. What is the upper end of its interval?",
         answer=prediction + errors[k - 1],
         decimals=0,
@@ -515,7 +515,7 @@ def coverage_of_a_rank(rng: Generator) -> Number:
         },
         solution=f"The new error is equally likely to take each of {n + 1} positions, and {k} of "
         "them lie below $q$. So the probability is "
-        f"${k}/{n + 1} = {show(k / (n + 1), 2)}$.",
+        f"${k}/{n + 1} = {show(k / (n + 1), 3)}$.",
     )
 
 
