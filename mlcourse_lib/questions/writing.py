@@ -15,7 +15,8 @@ def pick(rng: np.random.Generator, options: Sequence[Option]) -> Option:
 
 def show(value: float, decimals: int = 4) -> str:
     """Write a number with no trailing zeros: 2.0 as 2, and 0.1 + 0.2 as 0.3."""
-    return np.format_float_positional(round(float(value), decimals) + 0.0, trim="-")
+    nudged = float(value) * (1 + 1e-12)  # By hand, 0.625 rounds to 0.63. Python would give 0.62.
+    return np.format_float_positional(round(nudged, decimals) + 0.0, trim="-")
 
 
 def bracket(value: float, decimals: int = 4) -> str:

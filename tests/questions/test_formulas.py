@@ -5,6 +5,7 @@ from latex2mathml.converter import convert
 
 from mlcourse_lib.questions.mathml import to_mathml
 from mlcourse_lib.questions.rendering import to_html
+from mlcourse_lib.questions.writing import show
 
 LAYOUT = ("mfrac", "msqrt", "msub", "msup", "msubsup", "mtable", "mtr", "mtd")
 
@@ -40,3 +41,8 @@ def test_a_broken_formula_is_refused(latex):
 def test_markdown_leaves_formulas_code_and_prices_alone():
     html = to_html(r"$a_1 * b_1 * c$ costs \$5, `$x$` and <i>", lambda latex, _: f"[{latex}]")
     assert html == "<p>[a_1 * b_1 * c] costs $5, <code>$x$</code> and &lt;i&gt;</p>"
+
+
+def test_numbers_are_written_as_by_hand():
+    written = [show(value, 2) for value in (2.0, 0.1 + 0.2, 0.625, -0.625, -0.001, 1500)]
+    assert written == ["2", "0.3", "0.63", "-0.63", "0", "1500"]
