@@ -120,7 +120,7 @@ def repair_a_digit(net: models.Layer | None = None, digits: np.ndarray | None = 
     live = LiveFigure(alt, ncols=3, size=(9, 3.3))
     titles = ["Original", "Damaged: drag to erase", "Repaired"]
     panels = [digit_panel(ax, title) for ax, title in zip(live.axes, titles, strict=True)]
-    which = live.slider("Digit", 1, len(originals), value=min(5, len(originals)))
+    which = live.slider("Image", 1, len(originals), value=min(5, len(originals)))
     noise = live.slider("Noise", 0.0, 1.0, value=0.3)
     seed = live.new_sample("New noise")
     rubbed = live.sketch(live.axes[1], np.zeros((SIDE, SIDE)), brush=2)
