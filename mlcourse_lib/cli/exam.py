@@ -7,6 +7,7 @@ from mlcourse_lib.cli._questions import Excluded, Lessons, WithOptional, read_qu
 
 EXAM_PROBLEM_SHARE, TUTORIAL_PROBLEM_SHARE = 0.4, 0.8
 """At most this share of the time goes to longer problems."""
+ASKED = "questions.txt"
 
 
 def exam(
@@ -20,6 +21,14 @@ def exam(
         list[str] | None, typer.Option(help="A question for every version. May be repeated.")
     ] = None,
     exclude: Excluded = None,
+    after: Annotated[
+        list[Path] | None,
+        typer.Option(
+            exists=True,
+            file_okay=False,
+            help="An earlier exam's folder. Repeat none of its questions.",
+        ),
+    ] = None,
     optional: WithOptional = False,
     seed: Annotated[
         int | None, typer.Option(min=0, help="Makes the same papers again. A key shows its seed.")
@@ -50,6 +59,8 @@ def exam(
             f"{output} already holds PDF files, which may be the keys of printed papers. "
             "Name a new folder."
         )
+    asked = {name for folder in after or [] for name in (folder / ASKED).read_text("utf-8").split()}
+    questions = [question for question in questions if question.id not in asked]
     seed = secrets.randbelow(10**6) if seed is None else seed
     title = title or ("Tutorial sheet" if tutorial else "Examination")
     with TemporaryDirectory() as scratch:
@@ -79,4 +90,6 @@ def exam(
         (output / name).write_bytes(content)
     typer.echo(f"Wrote {len(files)} PDF files to {output}." if len(files) > 1 else f"See {output}.")
     if not catalogue:
+        used = sorted({item.question.id for items in papers for item in items})
+        (output / ASKED).write_text("\n".join(used), encoding="utf-8")
         typer.echo(f"To make the same papers again, add --seed {seed}.")

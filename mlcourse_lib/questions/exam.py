@@ -71,8 +71,9 @@ def fill(chosen: list[Pool], candidates: list[Pool], minutes: float) -> None:
     """Add pools to `chosen` while the time allows, spreading them over lessons and topics."""
     while fitting := [p for p in candidates if minutes_of([p]) <= minutes - minutes_of(chosen)]:
         time_on = Counter[str]()
-        for pool in chosen:
-            time_on[pool[0].lesson] += round(minutes_of([pool]))
+        for pool in chosen:  # One long problem does not cover its lesson.
+            if pool[0].is_problem == fitting[0][0].is_problem:
+                time_on[pool[0].lesson] += round(minutes_of([pool]))
         topics = Counter((pool[0].lesson, pool[0].question.topic) for pool in chosen)
         best = min(
             fitting,

@@ -43,6 +43,8 @@ class Printer:
             with item.question.blamed(item.seed):
                 body = self._statement(item, variant) + _answer_space(item, variant, with_room)
             whole = not isinstance(variant, Problem)
+            if with_room and not whole:
+                parts.append("#pagebreak()")
             parts.append(_question(number, item, "", whole, body))
         return self._compile(title, title, parts)
 

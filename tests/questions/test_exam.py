@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 
 import pytest
 from pypdf import PdfReader
@@ -54,6 +53,13 @@ def test_questions_can_be_fixed_and_excluded(run, tmp_path):
         run("exam 01 -o other")
 
 
+def test_a_later_exam_repeats_no_question_of_an_earlier_one(run, tmp_path):
+    run("exam 01 --minutes 5 --include share --include secret -o midterm")
+    run("exam 01 --minutes 5 --after midterm -o final")
+    paper = text_of(tmp_path / "final" / "paper-1.pdf")
+    assert "slope" in paper and "grass" in paper and "kept" not in paper
+
+
 def test_a_tutorial_sheet_has_public_problems_and_no_kept_question(run, tmp_path):
     run("exam 01 --tutorial --minutes 18 -o out")
     assert "Counts to two" not in text_of(tmp_path / "out" / "sheet-1.pdf")
@@ -77,7 +83,9 @@ def test_versions_match_in_topics_and_difficulty_and_differ_in_their_questions(s
         for asked in ([item.question for item in paper] for paper in papers)
     }
     assert len(outlines) == 1
-    assert set(Counter(lesson for lesson, *_ in outlines.pop())) == set(LESSONS[1:5])
+    assert {lesson for lesson, _, _, points, _ in outlines.pop() if points < 10} == set(
+        LESSONS[1:5]
+    )
     for paper in papers:
         assert 80 <= sum(item.question.question.minutes for item in paper) <= 97
         assert len({item.question for item in paper}) == len(paper)
