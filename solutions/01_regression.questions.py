@@ -297,7 +297,7 @@ counts_with_exposure = Question(
         expectation is the true $w$.
 
         (d) $\hat w = 10/4 = 2.5$, and least squares gives $20/10 = 2$. Least squares is maximum
-        likelihood for normal noise with one variance. These counts have another distribution,
+        likelihood for normal noise with equal variances. These counts have another distribution,
         which leads to another cost.
         """,
         rubric={

@@ -41,7 +41,7 @@ def nearest_after_standardising(rng: Generator) -> Number:
     require(standard.min() > 0 and len(set(standard)) == 3 and standard.argmin() != raw.argmin())
     return Number(
         f"A new flat has the age {flat[0]} and the rent {flat[1]}. In a large training set, the "
-        f"age has the standard deviation {spreads[0]}, and the rent has {spreads[1]}. After "
+        f"standard deviation is {spreads[0]} for the age and {spreads[1]} for the rent. After "
         f"both features are standardised, what is the Euclidean distance from the new flat to "
         f"the nearest of these three flats?"
         + table(["Flat", "A", "B", "C"], ["Age", *flats[:, 0]], ["Rent", *flats[:, 1]]),

@@ -194,7 +194,7 @@ chain_of_sigmoids = Question(
         derivative is 0.""",
         rubric={
             "(a) Derives the derivative of the sigmoid, and its largest value.": 2,
-            "(b) Multiplies all the local gradients, with the input as the last factor.": 3,
+            "(b) Multiplies all the local gradients, including the input $a_0$.": 3,
             "(c) Bounds each factor, and concludes that the gradient vanishes.": 3,
             "(d) Gives 1, $2^m$ and 0, with reasons.": 2,
         },

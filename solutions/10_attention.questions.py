@@ -95,7 +95,7 @@ def attention_from_scalars(rng: Generator) -> Number:
     return Number(
         f"Three positions hold one number each: ${vector(inputs)}$. Self-attention with no mask "
         f"has $d_k = 1$, $W_Q = {for_query}$, $W_K = {for_key}$ and $W_V = {for_value}$. Find "
-        f"the weighted mean of the values at position {at + 1}, counting from 1.",
+        f"its output at position {at + 1}, counting from 1. There is no matrix $W_O$.",
         answer=shares @ sent,
         decimals=1,
         mistakes={

@@ -82,14 +82,15 @@ perfect_on_training_set = Question(
         "does this say about its accuracy on new examples?",
         right="Almost nothing: it could be high or low.",
         wrong={
-            "It will also be close to 100%.": "Ask which stored example is nearest to a training "
-            "example.",
-            "It will be no better than guessing.": "A method can remember its examples and still "
-            "do well on new ones.",
-            "It will be high, if the classes are equally common.": "The same training result "
-            "would appear even if the "
-            "classes were assigned at "
-            "random.",
+            "It will also be close to 100%.": (
+                "Ask which stored example is nearest to a training example."
+            ),
+            "It will be no better than guessing.": (
+                "A method can remember its examples and still do well on new ones."
+            ),
+            "It will be high, if the classes are equally common.": (
+                "The same training result would appear even if the classes were assigned at random."
+            ),
         },
         solution="Each training example is its own nearest neighbour, so the method is correct "
         "on it even if the classes are random. Only a test set measures generalisation.",
@@ -109,8 +110,9 @@ kind_of_task = Question(
             "is not twice depot 2.",
             "Clustering": "Clustering is for examples that come without answers. Here each past "
             "parcel has its answer.",
-            "Dimension reduction": "That describes examples with fewer numbers, and has no "
-            "target to predict.",
+            "Dimension reduction": (
+                "That describes examples with fewer numbers, and has no target to predict."
+            ),
         },
         solution="The examples come with answers, so the learning is supervised. The depots are "
         "categories, whose numbers are only names. So the task is classification.",
@@ -148,8 +150,9 @@ broadcast_shape = Question(
             "(50,)": "This would be true if both arrays had shape (50,). Numpy does not remove "
             "an axis of size 1.",
             "(50, 1)": "Numpy does not turn `y` into a column. It treats `y` as one row.",
-            "There is none: numpy raises an error.": "An axis of size 1 can be repeated to match "
-            "any size, so there is no error.",
+            "There is none: numpy raises an error.": (
+                "An axis of size 1 can be repeated to match any size, so there is no error."
+            ),
         },
         solution="Broadcasting repeats `y` as 50 rows and `predicted` as 50 columns. The result "
         "holds all 2,500 differences, so a mean of it is not the mean error.",
@@ -313,13 +316,17 @@ why_log_likelihood = Question(
         "estimate of the parameter?",
         right="It stays exactly the same.",
         wrong={
-            "It becomes its own logarithm.": "The logarithm changes the height of the curve. The "
-            "parameter is on the other axis.",
-            "It changes slightly.": "This is no approximation. Ask whether a logarithm can "
-            "change which of two numbers is larger.",
-            "It becomes the least likely value.": "The logarithm of a probability is negative, "
-            "but a larger probability still has a larger "
-            "logarithm.",
+            "It becomes its own logarithm.": (
+                "The logarithm changes the height of the curve. The parameter is on the other axis."
+            ),
+            "It changes slightly.": (
+                "This is no approximation. Ask whether a logarithm can change which of two numbers "
+                "is larger."
+            ),
+            "It becomes the least likely value.": (
+                "The logarithm of a probability is negative, but a larger probability still has a "
+                "larger logarithm."
+            ),
         },
         solution="The logarithm is an increasing function. So the parameter with the largest "
         "likelihood also has the largest log-likelihood.",
@@ -334,12 +341,13 @@ numbered_categories = Question(
         "With the other features fixed, what must its predictions satisfy?",
         right="Bicycle is halfway between bus and car.",
         wrong={
-            "Car is twice as large as bicycle.": "The intercept and the other features also add "
-            "to each prediction.",
+            "Car is twice as large as bicycle.": (
+                "The intercept and the other features also add to each prediction."
+            ),
             "Car is the largest of the three.": "The weight of the column can be negative.",
-            "Nothing: any three values are possible here.": "The column has only one weight. See "
-            "what it adds for the codes 0, 1 and "
-            "2.",
+            "Nothing: any three values are possible here.": (
+                "The column has only one weight. See what it adds for the codes 0, 1 and 2."
+            ),
         },
         solution="With weight $w$, the column adds 0, $w$ and $2w$. So bicycle is always halfway "
         "between the other two. One-hot encoding gives each category its own weight.",
@@ -359,7 +367,7 @@ estimating_a_probability = Question(
 
         (b) Find the expectation and the variance of one $Z_i$.
 
-        (c) Find the expectation and the standard error of $\hat q$.
+        (c) Before you plant, $\hat q$ is random. Find its expectation and its standard error.
 
         (d) How many seeds make the standard error at most 0.02, whatever $q$ is?
         """,

@@ -89,13 +89,16 @@ local_minimum_of_convex_cost = Question(
         "conclude?",
         right="No other weights have a lower cost.",
         wrong={
-            "No other weights have the same cost.": "A convex function can have a flat bottom, "
-            "as it does when two columns are equal.",
-            "The cost at your weights is zero.": "The lowest cost is usually above zero, because "
-            "the data has noise.",
-            "Distant weights may have a lower cost.": "Draw the segment from your point to such "
-            "a lower point. A convex graph cannot go "
-            "above it.",
+            "No other weights have the same cost.": (
+                "A convex function can have a flat bottom, as it does when two columns are equal."
+            ),
+            "The cost at your weights is zero.": (
+                "The lowest cost is usually above zero, because the data has noise."
+            ),
+            "Distant weights may have a lower cost.": (
+                "Draw the segment from your point to such a lower point. A convex graph cannot go "
+                "above it."
+            ),
         },
         solution="Your weights are a local minimum. For a convex function, every local minimum "
         "is a global minimum, although it need not be the only one.",
@@ -107,31 +110,18 @@ local_minimum_of_convex_cost = Question(
 assumption_behind_squares = Question(
     Choice(
         "Which assumption makes the least-squares weights the maximum likelihood estimate?",
-        right="The noise is independent and normal, with mean 0 and one variance.",
+        right="The noise terms are independent and normal, with mean 0 and equal variances.",
         wrong={
-            "Each feature is normally distributed, with mean 0 and variance 1.": "The likelihood "
-            "describes the "
-            "targets, given "
-            "the features. "
-            "The features "
-            "can have any "
-            "distribution.",
-            "The true weights are independent and normal, with mean 0 and one variance.": "Maximum "
-            "likelihood "
-            "makes "
-            "no "
-            "assumption "
-            "about "
-            "which "
-            "weights "
-            "are "
-            "likely.",
-            "The noise is independent, and has any symmetric distribution.": "Different "
-            "densities have "
-            "different "
-            "logarithms. Only "
-            "one kind gives a "
-            "square.",
+            "Each feature is normally distributed, with mean 0 and variance 1.": (
+                "The likelihood describes the targets, given the features. The features can have "
+                "any distribution."
+            ),
+            "The true weights are independent and normal, with mean 0 and equal variances.": (
+                "Maximum likelihood makes no assumption about which weights are likely."
+            ),
+            "The noise terms are independent, and have any symmetric distribution.": (
+                "Different densities have different logarithms. Only one kind gives a square."
+            ),
         },
         solution=r"The logarithm of a normal density is a constant minus $e_i^2/(2\sigma^2)$, "
         "where $e_i$ is the error. With independent noise these terms add, so the "
@@ -291,10 +281,12 @@ effect_of_standardising = Question(
         right="The predictions",
         wrong={
             "The weights": "A feature in a new unit needs a new weight to have the same effect.",
-            "The number of steps": "The number of steps depends on the shape of the contours, "
-            "which scaling changes.",
-            "The largest safe learning rate": "That limit depends on the largest curvature, "
-            "which depends on the features' scale.",
+            "The number of steps": (
+                "The number of steps depends on the shape of the contours, which scaling changes."
+            ),
+            "The largest safe learning rate": (
+                "That limit depends on the largest curvature, which depends on the features' scale."
+            ),
         },
         solution="The weights and the intercept can undo any shift and scaling of a feature. So "
         "the same functions are possible, and the best one is the same. Only the search "
@@ -443,13 +435,16 @@ sum_of_two_columns = Question(
         "total as a third feature. What happens to least squares?",
         right="Many weight vectors now fit equally well.",
         wrong={
-            "No weight vector minimises the cost now.": "A singular normal equation still has "
-            "solutions. The old weights, with a 0 "
-            "added, are still available.",
-            "The lowest training error falls.": "Can the new column make a prediction that the "
-            "two old columns could not make?",
-            "The new feature must get weight 0.": "Try adding 1 to the new weight, and "
-            "subtracting 1 from both old weights.",
+            "No weight vector minimises the cost now.": (
+                "A singular normal equation still has solutions. The old weights, with a 0 added, "
+                "are still available."
+            ),
+            "The lowest training error falls.": (
+                "Can the new column make a prediction that the two old columns could not make?"
+            ),
+            "The new feature must get weight 0.": (
+                "Try adding 1 to the new weight, and subtracting 1 from both old weights."
+            ),
         },
         solution=r"The columns are collinear, so $X^\top X$ is singular. Adding $c$ to the new "
         "weight and subtracting $c$ from both old weights changes no prediction.",
@@ -540,15 +535,16 @@ meaning_of_p_value = Question(
         "A weight has the p-value 0.03. Which event has probability 0.03?",
         right="A $|t|$ at least this large, if the true weight is 0",
         wrong={
-            "A true weight of 0, given the $|t|$ that we observed": "This reverses the "
-            "condition. A p-value is "
-            "computed by assuming the "
-            "null hypothesis.",
-            "A $|t|$ at least this large, if the true weight is not 0": "That probability would "
-            "depend on how large the "
-            "true weight is.",
-            "A wrong sign of the fitted weight": "A p-value is about the results that a useless "
-            "feature would give.",
+            "A true weight of 0, given the $|t|$ that we observed": (
+                "This reverses the condition. A p-value is computed by assuming the null "
+                "hypothesis."
+            ),
+            "A $|t|$ at least this large, if the true weight is not 0": (
+                "That probability would depend on how large the true weight is."
+            ),
+            "A wrong sign of the fitted weight": (
+                "A p-value is about the results that a useless feature would give."
+            ),
         },
         solution="A p-value assumes that the true weight is 0. It says how often chance alone "
         "would then give a t statistic at least as far from 0 as ours.",
@@ -563,34 +559,17 @@ weight_is_not_a_cause = Question(
         "the weight $-400$ euros per year. What does this say?",
         right="At equal distance, a car one year older is predicted to cost 400 less.",
         wrong={
-            "Over all the cars, those one year older cost 400 less on average.": "Older cars "
-            "have usually "
-            "been driven "
-            "further too, "
-            "and distance "
-            "has its own "
-            "weight.",
-            "Keeping your car for one more year will lower its price by exactly 400.": "A "
-            "regression "
-            "describes "
-            "associations "
-            "between "
-            "cars. It "
-            "does not "
-            "promise "
-            "what "
-            "happens "
-            "to one "
-            "car.",
-            "Age matters more than distance, if the weight of distance is near 0.": "The size of "
-            "a weight "
-            "depends on "
-            "its "
-            "feature's "
-            "unit. A "
-            "weight per "
-            "metre would "
-            "be tiny.",
+            "Over all the cars, those one year older cost 400 less on average.": (
+                "Older cars have usually been driven further too, and distance has its own weight."
+            ),
+            "Keeping your car for one more year will lower its price by exactly 400.": (
+                "A regression describes associations between cars. It does not promise what "
+                "happens to one car."
+            ),
+            "Age matters more than distance, if the weight of distance is near 0.": (
+                "The size of a weight depends on its feature's unit. A weight per metre would be "
+                "tiny."
+            ),
         },
         solution="A weight is the change in the prediction when its feature grows by 1 and all "
         "the other features stay the same.",
@@ -633,12 +612,15 @@ adding_a_random_column = Question(
         "Which result is impossible?",
         right="The training error rises.",
         wrong={
-            "The training error falls.": "A random column usually matches a little of the noise "
-            "by chance.",
-            "The test error rises.": "This is the usual result: the chance pattern does not hold "
-            "on new rows.",
-            "The test error falls.": "This is not the usual result, but it can happen by luck on "
-            "one test set.",
+            "The training error falls.": (
+                "A random column usually matches a little of the noise by chance."
+            ),
+            "The test error rises.": (
+                "This is the usual result: the chance pattern does not hold on new rows."
+            ),
+            "The test error falls.": (
+                "This is not the usual result, but it can happen by luck on one test set."
+            ),
         },
         solution="The fit could give the new column the weight 0, and keep its old training "
         "error. It chooses the smallest training error, so that error cannot rise.",
@@ -653,12 +635,15 @@ more_flexible_model = Question(
         "rows. The truth is a smooth curve. What usually happens?",
         right="The bias falls, and the variance rises.",
         wrong={
-            "The bias rises, and the variance falls.": "That happens when a model becomes less "
-            "flexible.",
-            "The bias and the variance both fall.": "Think how much a curve with 13 weights "
-            "changes when it gets 20 other rows.",
-            "The bias and the noise both fall.": "The noise belongs to the data. No choice of "
-            "model changes it.",
+            "The bias rises, and the variance falls.": (
+                "That happens when a model becomes less flexible."
+            ),
+            "The bias and the variance both fall.": (
+                "Think how much a curve with 13 weights changes when it gets 20 other rows."
+            ),
+            "The bias and the noise both fall.": (
+                "The noise belongs to the data. No choice of model changes it."
+            ),
         },
         solution="The flexible model can follow the truth, so its average fit is closer to it. "
         "It also follows the noise, so its fits differ more between training sets.",

@@ -90,14 +90,16 @@ limit_of_more_data = Question(
         "You keep the same model family, and train on far more rows. What do you expect to fall?",
         right="Only the estimation error",
         wrong={
-            "Only the approximation error": "That error compares the best function in the family "
-            "with the Bayes predictor. Does it involve the "
-            "training rows?",
-            "Only the Bayes risk": "The Bayes risk depends on the distribution and the loss, and "
-            "not on your sample.",
-            "Both the estimation and the approximation error": "One of these two errors depends "
-            "only on which functions the "
-            "family contains.",
+            "Only the approximation error": (
+                "That error compares the best function in the family with the Bayes predictor. "
+                "Does it involve the training rows?"
+            ),
+            "Only the Bayes risk": (
+                "The Bayes risk depends on the distribution and the loss, and not on your sample."
+            ),
+            "Both the estimation and the approximation error": (
+                "One of these two errors depends only on which functions the family contains."
+            ),
         },
         solution="More rows help ERM to find the best function in the family, so the estimation "
         "error falls. The risk of that function and the Bayes risk do not depend on the "
@@ -140,14 +142,16 @@ why_a_surrogate = Question(
         "Why does gradient descent fail to minimise a linear classifier's mean 0-1 loss?",
         right="Its gradient is zero almost everywhere.",
         wrong={
-            "Its gradient is very large for outliers.": "A row far on the wrong side has the "
-            "same 0-1 loss as a row just on the "
-            "wrong side.",
-            "It has no smallest value.": "The number of mistakes has only a few possible values, "
-            "so one of them is the smallest.",
-            "It needs labels 0 and 1, which have no sign.": "The name describes the values of "
-            "the loss. The labels can be written "
-            "in any way.",
+            "Its gradient is very large for outliers.": (
+                "A row far on the wrong side has the same 0-1 loss as a row just on the wrong side."
+            ),
+            "It has no smallest value.": (
+                "The number of mistakes has only a few possible values, so one of them is the "
+                "smallest."
+            ),
+            "It needs labels 0 and 1, which have no sign.": (
+                "The name describes the values of the loss. The labels can be written in any way."
+            ),
         },
         solution="A small change of the weights usually changes no predicted class. So the loss "
         "is flat, and its gradient gives no direction. A surrogate loss has a useful "
@@ -297,17 +301,15 @@ separable_without_penalty = Question(
         "What happens?",
         right="The weights keep growing, and the loss keeps falling.",
         wrong={
-            "The weights stop changing, because the loss is 0.": "The logistic loss is positive "
-            "for every margin, even a large "
-            "one.",
-            "The weights shrink towards 0, and the loss keeps falling.": "Smaller weights give "
-            "smaller margins. "
-            "Nothing in this "
-            "objective prefers them.",
-            "The weights keep growing, and the training loss rises.": "All the margins are "
-            "positive. See what "
-            "happens to the loss when "
-            "you double them.",
+            "The weights stop changing, because the loss is 0.": (
+                "The logistic loss is positive for every margin, even a large one."
+            ),
+            "The weights shrink towards 0, and the loss keeps falling.": (
+                "Smaller weights give smaller margins. Nothing in this objective prefers them."
+            ),
+            "The weights keep growing, and the training loss rises.": (
+                "All the margins are positive. See what happens to the loss when you double them."
+            ),
         },
         solution="Multiplying the weights by a number above 1 makes every positive margin "
         "larger, and lowers every loss. So no finite weights are the best. A penalty "
@@ -474,12 +476,12 @@ wider_band = Question(
             "The band narrows, and fewer rows lie inside it.": "The width of the band is "
             r"$2/\lVert w \rVert$. What does "
             "a larger penalty do to $w$?",
-            "The band widens, and the hinge loss falls.": "The objective now cares less about "
-            "the hinge loss, so that loss cannot "
-            "improve.",
-            "The band narrows, and the hinge loss rises.": "A larger penalty makes $w$ shorter. "
-            "Short weights make the score change "
-            "slowly.",
+            "The band widens, and the hinge loss falls.": (
+                "The objective now cares less about the hinge loss, so that loss cannot improve."
+            ),
+            "The band narrows, and the hinge loss rises.": (
+                "A larger penalty makes $w$ shorter. Short weights make the score change slowly."
+            ),
         },
         solution=r"A larger $\lambda$ makes $w$ shorter, so the width $2/\lVert w \rVert$ grows. "
         "More rows then have a margin below 1, and the hinge loss rises.",
@@ -494,12 +496,15 @@ row_that_does_not_matter = Question(
         "you move a little, in any direction, without changing the fit?",
         right="The row with margin 1.8",
         wrong={
-            "The row with margin 1": "This row is on the edge of the band. A small move can take "
-            "it inside.",
-            "The row with margin 0.4": "This row is classified correctly, but its hinge loss is "
-            "not 0.",
-            "The row with margin $-2.5$": "A misclassified row is a support vector, however far "
-            "it is from the boundary.",
+            "The row with margin 1": (
+                "This row is on the edge of the band. A small move can take it inside."
+            ),
+            "The row with margin 0.4": (
+                "This row is classified correctly, but its hinge loss is not 0."
+            ),
+            "The row with margin $-2.5$": (
+                "A misclassified row is a support vector, however far it is from the boundary."
+            ),
         },
         solution="The hinge loss is 0 and flat for margins above 1. So the row with margin 1.8 "
         "is not a support vector, and a small move keeps its loss at 0.",
@@ -601,19 +606,20 @@ def ridge_with_one_feature(rng: Generator) -> Number:
 
 ridge_and_training_error = Question(
     Choice(
-        r"You raise ridge regression's $\lambda$ step by step, from 0 to a huge value. What "
-        "does the training MSE do?",
+        r"A ridge regression has an intercept, which is not penalised. You raise $\lambda$ step "
+        "by step, from 0 to a huge value. What does the training MSE do?",
         right="It rises, towards the variance of the targets.",
         wrong={
-            "It first falls, and then rises.": "The error on new data often does that. But least "
-            "squares already has the smallest training error.",
-            "It rises, and grows without any limit.": "With all the weights at 0, the "
-            "unpenalised intercept still predicts "
-            "something.",
-            "It falls, towards the variance of the noise in the targets.": "A penalty moves the "
-            "weights away from "
-            "those that fit the "
-            "training rows best.",
+            "It first falls, and then rises.": (
+                "The error on new data often does that. But least squares already has the smallest "
+                "training error."
+            ),
+            "It rises, and grows without any limit.": (
+                "With all the weights at 0, the unpenalised intercept still predicts something."
+            ),
+            "It falls, towards the variance of the noise in the targets.": (
+                "A penalty moves the weights away from those that fit the training rows best."
+            ),
         },
         solution="The penalty moves the weights from the least-squares solution towards 0. In "
         "the end, the model predicts the mean target, whose MSE is the variance of the "
@@ -686,18 +692,15 @@ lasso_and_units = Question(
         r"kilometres, do not standardise, and keep $\lambda$. What is likely?",
         right="The feature is dropped, because it needs a larger weight.",
         wrong={
-            "The feature is dropped, because it needs a smaller weight.": "The values are now "
-            "1,000 times smaller. "
-            "Which weight gives "
-            "the same prediction?",
-            "The feature is kept, and the predictions stay the same.": "That is true for least "
-            "squares. A penalty "
-            "depends on the size of "
-            "the weight.",
-            "The feature is kept, and it is shrunk less than before.": "Compare the penalty that "
-            "the same effect on the "
-            "prediction costs in each "
-            "unit.",
+            "The feature is dropped, because it needs a smaller weight.": (
+                "The values are now 1,000 times smaller. Which weight gives the same prediction?"
+            ),
+            "The feature is kept, and the predictions stay the same.": (
+                "That is true for least squares. A penalty depends on the size of the weight."
+            ),
+            "The feature is kept, and it is shrunk less than before.": (
+                "Compare the penalty that the same effect on the prediction costs in each unit."
+            ),
         },
         solution="The values become 1,000 times smaller, so the same effect needs a weight 1,000 "
         "times larger. Its penalty is 1,000 times larger too, so the lasso is likely to "
@@ -713,14 +716,16 @@ choosing_a_penalty = Question(
         "model that lets you switch off the others. Which method fits this aim?",
         right="The lasso, with a moderate penalty",
         wrong={
-            "Ridge, with a very large penalty": "Ridge makes weights small, but almost never "
-            "exactly 0. The model still reads every sensor.",
-            "Least squares on standardised features": "Standardising changes the size of the "
-            "weights, but it does not set any to 0.",
-            "The lasso, with the penalty that gives the lowest training error": "The training "
-            "error is lowest "
-            "with no penalty "
-            "at all.",
+            "Ridge, with a very large penalty": (
+                "Ridge makes weights small, but almost never exactly 0. The model still reads "
+                "every sensor."
+            ),
+            "Least squares on standardised features": (
+                "Standardising changes the size of the weights, but it does not set any to 0."
+            ),
+            "The lasso, with the penalty that gives the lowest training error": (
+                "The training error is lowest with no penalty at all."
+            ),
         },
         solution="The L1 penalty has a corner at 0, so it sets weak weights exactly to 0. Their "
         "sensors are then not needed.",
@@ -787,12 +792,15 @@ not_always_a_kernel = Question(
         "to be a valid kernel?",
         right=r"$\kappa_1 - \kappa_2$",
         wrong={
-            r"$\kappa_1 + \kappa_2$": "Join the two feature vectors into one longer vector, and "
-            "take the dot product.",
-            r"$\kappa_1 \cdot \kappa_2$": "Use all the products of one feature from each kernel "
-            "as the new features.",
-            r"$3\kappa_1 + 1$": "Scale every feature by the same number, and add one constant "
-            "feature.",
+            r"$\kappa_1 + \kappa_2$": (
+                "Join the two feature vectors into one longer vector, and take the dot product."
+            ),
+            r"$\kappa_1 \cdot \kappa_2$": (
+                "Use all the products of one feature from each kernel as the new features."
+            ),
+            r"$3\kappa_1 + 1$": (
+                "Scale every feature by the same number, and add one constant feature."
+            ),
         },
         solution=r"A kernel has $\kappa(x, x) = \lVert \phi(x) \rVert^2 \ge 0$. With "
         r"$\kappa_2 = 2\kappa_1$, the difference is $-\kappa_1$, which breaks this rule.",

@@ -110,12 +110,16 @@ reusing_the_test_set = Question(
         "was trained on the test set. As an estimate for new data, that accuracy is:",
         right="too high, on average over test sets.",
         wrong={
-            "correct, on average over test sets.": "That holds for a model chosen before you "
-            "saw the scores. Here the test set made the choice.",
-            "too low, on average over test sets.": "Ask whether the winner is more likely "
-            "to have had good luck or bad luck.",
-            "too high, for every possible test set.": "On an unusually hard test set, even the "
-            "winner can score below its true accuracy.",
+            "correct, on average over test sets.": (
+                "That holds for a model chosen before you saw the scores. Here the test set made "
+                "the choice."
+            ),
+            "too low, on average over test sets.": (
+                "Ask whether the winner is more likely to have had good luck or bad luck."
+            ),
+            "too high, for every possible test set.": (
+                "On an unusually hard test set, even the winner can score below its true accuracy."
+            ),
         },
         solution="Each score is a true accuracy plus luck, and the highest score tends to "
         "include good luck. Choose on a validation set, and test the winner once.",
@@ -157,13 +161,17 @@ what_to_deploy = Question(
         "to get the model that you will use?",
         right="Fit the method again, to all the rows together.",
         wrong={
-            "Keep the model with the lowest fold error.": "That model may only have had the "
-            "easiest fold, and it did not learn "
-            "from that fold.",
-            "Keep the last round's model.": "Each round starts again from nothing, so the "
-            "last model is no better than the first.",
-            "Fit the method again, to the rows of the best fold.": "One fold has only a fifth "
-            "of the rows, and fewer rows give a worse model.",
+            "Keep the model with the lowest fold error.": (
+                "That model may only have had the easiest fold, and it did not learn from that "
+                "fold."
+            ),
+            "Keep the last round's model.": (
+                "Each round starts again from nothing, so the last model is no better than the "
+                "first."
+            ),
+            "Fit the method again, to the rows of the best fold.": (
+                "One fold has only a fifth of the rows, and fewer rows give a worse model."
+            ),
         },
         solution="Cross-validation evaluates a method, and not one set of weights. More rows "
         "usually give a better model, so the final fit uses all of them.",
@@ -244,12 +252,16 @@ two_folds_are_pessimistic = Question(
         "tend to overestimate its error?",
         right="Each model is trained on only 30 rows.",
         wrong={
-            "Each model is tested on only 30 rows.": "Few test rows make an estimate uncertain, "
-            "but they do not push it in one direction.",
-            "Only half of the rows are ever tested.": "Every row is held out exactly once, for "
-            "any number of folds.",
-            "The two models share their training rows.": "With two folds, the two training sets "
-            "have no row in common.",
+            "Each model is tested on only 30 rows.": (
+                "Few test rows make an estimate uncertain, but they do not push it in one "
+                "direction."
+            ),
+            "Only half of the rows are ever tested.": (
+                "Every row is held out exactly once, for any number of folds."
+            ),
+            "The two models share their training rows.": (
+                "With two folds, the two training sets have no row in common."
+            ),
         },
         solution="A model trained on 30 rows is usually worse than one trained on 60. With more "
         "folds, each training set is closer in size to the final one.",
@@ -265,15 +277,16 @@ selection_before_folds = Question(
         "them. Which accuracies do you expect?",
         right="High in cross-validation, and 50% on new rows",
         wrong={
-            "About 50% in cross-validation, and 50% on new rows": "The held-out labels had "
-            "already helped to choose the "
-            "columns.",
-            "High in cross-validation, and high on new rows": "Nothing can predict a new coin "
-            "toss from random numbers.",
-            "High in cross-validation, and far below 50% on new rows": "To be wrong most of the "
-            "time, a model would need "
-            "real information about "
-            "the new labels.",
+            "About 50% in cross-validation, and 50% on new rows": (
+                "The held-out labels had already helped to choose the columns."
+            ),
+            "High in cross-validation, and high on new rows": (
+                "Nothing can predict a new coin toss from random numbers."
+            ),
+            "High in cross-validation, and far below 50% on new rows": (
+                "To be wrong most of the time, a model would need real information about the new "
+                "labels."
+            ),
         },
         solution="The chosen columns match all 40 labels by chance, including the held-out "
         "labels. The match does not continue on new rows. Select the columns inside "
@@ -288,14 +301,16 @@ step_that_does_not_learn = Question(
         "Which step can you apply to the whole table before splitting it, with no leak at all?",
         right="Replacing each positive income by its logarithm",
         wrong={
-            "Subtracting the column's mean from each income": "The mean is computed from all the "
-            "rows, including the future test "
-            "rows.",
-            "Filling missing incomes with the median": "The median is learned from the data, so "
-            "the test rows would affect the training "
-            "rows.",
-            "Dropping columns that do not correlate with the target": "This choice uses the "
-            "targets of the test rows.",
+            "Subtracting the column's mean from each income": (
+                "The mean is computed from all the rows, including the future test rows."
+            ),
+            "Filling missing incomes with the median": (
+                "The median is learned from the data, so the test rows would affect the training "
+                "rows."
+            ),
+            "Dropping columns that do not correlate with the target": (
+                "This choice uses the targets of the test rows."
+            ),
         },
         solution="The logarithm of one value does not depend on any other row, so this step "
         "learns nothing. Each of the other steps learns from data, and belongs in the "
@@ -311,15 +326,16 @@ split_for_new_speakers = Question(
         "spoken by new people. How should you cut the folds?",
         right="Keep each speaker's recordings in one fold.",
         wrong={
-            "Spread each speaker's recordings evenly over the folds.": "Then every tested voice "
-            "is already known from "
-            "training, which will not "
-            "be true in real use.",
-            "Shuffle the recordings, and stratify by word.": "This balances the words, but the "
-            "same voices are in training and "
-            "validation.",
-            "Hold out one recording at a time.": "The other 99 recordings of that speaker would "
-            "still be in the training set.",
+            "Spread each speaker's recordings evenly over the folds.": (
+                "Then every tested voice is already known from training, which will not be true in "
+                "real use."
+            ),
+            "Shuffle the recordings, and stratify by word.": (
+                "This balances the words, but the same voices are in training and validation."
+            ),
+            "Hold out one recording at a time.": (
+                "The other 99 recordings of that speaker would still be in the training set."
+            ),
         },
         solution="The folds should imitate real use, where the speaker is new. A group split by "
         "speaker tests each model only on voices that it has not heard.",
@@ -335,15 +351,16 @@ feature_from_the_future = Question(
         "do?",
         right="Remove that feature, and cross-validate again.",
         wrong={
-            "Standardise that feature inside a pipeline.": "A pipeline controls which rows a "
-            "step sees. It cannot change what a "
-            "column reveals.",
-            "Keep the feature, and use a time series split.": "Every row of the table, early or "
-            "late, already contains this "
-            "result.",
-            "Trust the result, because it is cross-validated.": "Ask whether this feature is "
-            "known when the prediction is "
-            "needed.",
+            "Standardise that feature inside a pipeline.": (
+                "A pipeline controls which rows a step sees. It cannot change what a column "
+                "reveals."
+            ),
+            "Keep the feature, and use a time series split.": (
+                "Every row of the table, early or late, already contains this result."
+            ),
+            "Trust the result, because it is cross-validated.": (
+                "Ask whether this feature is known when the prediction is needed."
+            ),
         },
         solution="A refund is paid only after the return, so the feature reveals the target, and "
         "is not known at the time of the order. No split repairs this leak.",
@@ -397,13 +414,16 @@ best_at_the_end_of_the_grid = Question(
         ),
         right="Search again, with values above 100.",
         wrong={
-            "Search again, with values below 0.01.": "Only the training error improves in that "
-            "direction, and it cannot choose a penalty.",
-            "Search again, with more values near 1.": "The cross-validation error has no minimum "
-            "near the middle of this list.",
-            "Stop, because 100 is the best possible value.": "It is the best value that was "
-            "tried. Look at the slope of the "
-            "curve there.",
+            "Search again, with values below 0.01.": (
+                "Only the training error improves in that direction, and it cannot choose a "
+                "penalty."
+            ),
+            "Search again, with more values near 1.": (
+                "The cross-validation error has no minimum near the middle of this list."
+            ),
+            "Stop, because 100 is the best possible value.": (
+                "It is the best value that was tried. Look at the slope of the curve there."
+            ),
         },
         solution="The cross-validation error is still falling at the end of the list, so its "
         "minimum probably lies further to the right. Extend the list.",
@@ -419,7 +439,7 @@ def standard_error_of_folds(rng: Generator) -> Number:
     require(errors.sum() % 4 == 0)
     squared, s = (errors - errors.mean()) ** 2, errors.std(ddof=1)
     return Number(
-        f"Four folds have the errors ${vector(errors)}$. Treat them as independent, and "
+        f"The $K = 4$ folds have the errors ${vector(errors)}$. Treat them as independent, and "
         "divide by $K - 1$ in their variance. What is the standard error of the "
         "cross-validation error?",
         answer=s / 2,

@@ -215,9 +215,9 @@ def neighbourhood_side(rng: Generator) -> Number:
     k = pick(rng, [10, 20, 40, 50])
     side = (k / n) ** (1 / d)
     return Number(
-        f"There are {n} rows, spread uniformly in a cube of side 1 with {d} features. A smaller "
-        f"cube lies inside this cube, and holds {k} of the rows on average. How long is the "
-        f"side of the smaller cube?",
+        f"There are {n} rows with {d} features. They are spread uniformly in a {d}-dimensional "
+        f"cube of side 1. A smaller cube lies inside this cube, and holds {k} of the rows on "
+        f"average. How long is the side of the smaller cube?",
         answer=side,
         mistakes={
             "This is the volume of the smaller cube. Now find its side.": k / n,
@@ -348,8 +348,8 @@ def impurity_after_a_cut(rng: Generator) -> Number:
     require(answer > 0.1)
     return Number(
         r"A cut divides the rows of a node as in the table. The Gini impurity is "
-        r"$1 - \sum_k p_k^2$, where $p_k$ is the fraction of rows in class $k$. CART gives the "
-        r"cut one score: the impurity that remains after the cut. What is this score?"
+        r"$1 - \sum_k p_k^2$, where $p_k$ is the fraction of rows in class $k$. Combine the "
+        r"impurities of the two sides as CART does. How much impurity remains after the cut?"
         + table(["Side", "Class A", "Class B"], ["left", *left], ["right", *right]),
         answer=answer,
         mistakes={
@@ -408,13 +408,13 @@ def pruned_size(rng: Generator) -> Number:
     best = leaves[costs.argmin()]
     return Number(
         rf"The table lists five pruned versions of one tree. Cost-complexity pruning uses the "
-        rf"penalty $\lambda = {lam}$ for each leaf. How many leaves has the version that it "
-        rf"chooses?" + table(["Leaves", *leaves], ["Training loss", *losses]),
+        rf"penalty $\lambda = {lam}$ for each leaf. How many leaves does the chosen "
+        rf"version have?" + table(["Leaves", *leaves], ["Training loss", *losses]),
         answer=best,
         decimals=0,
         mistakes={
             "This tree has the lowest training loss. Add the penalty for the leaves.": leaves[-1],
-            "This is the lowest cost. How many leaves has that tree?": costs.min(),
+            "This is the lowest cost. How many leaves does that tree have?": costs.min(),
         },
         solution=f"The cost is the training loss plus {lam} times the number of leaves. The "
         f"five costs are ${vector(costs)}$. The lowest cost is {costs.min()}, so the chosen "
@@ -453,8 +453,7 @@ def trees_without_a_row(rng: Generator) -> Number:
     return Number(
         f"Bagging fits {trees} trees to bootstrap samples of a training set with only {n} rows. "
         f"Each sample has {n} rows. What is the expected number of trees for which the first "
-        f"row is out of bag? Use the exact probability, not its limit for many rows, and keep "
-        f"four decimals of it.",
+        f"row is out of bag? Use the exact probability, not its limit for many rows.",
         answer=trees * missed,
         decimals=1,
         mistakes={

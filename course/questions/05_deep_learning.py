@@ -238,7 +238,7 @@ dead_neuron = Question(
         wrong={
             "It makes them larger.": (
                 "That might help, but the gradient only describes very small changes. Would "
-                "one change the output?"
+                "a very small change of these weights affect the output?"
             ),
             "It moves them towards 0.": "A penalty would do that, but this loss has none.",
             "It changes their signs.": "Find the local gradient of the ReLU at a negative input.",
@@ -402,7 +402,7 @@ def he_deviation(rng: Generator) -> Number:
         mistakes={
             "This is the variance, and not the standard deviation.": 2 / inputs,
             "You left out the gain. The ReLU halves the mean square.": np.sqrt(1 / inputs),
-            "You used the number of neurons. How many terms has one weighted sum?": np.sqrt(
+            "You used the number of neurons. Count the terms of one weighted sum.": np.sqrt(
                 2 / neurons
             ),
         },
@@ -715,7 +715,7 @@ harmful_augmentation = Question(
 
 networks_by_hand = Question(
     Problem(
-        r"""In this problem, a network has one hidden layer of ReLU neurons, and one output
+        r"""In parts (a) to (c), a network has one hidden layer of ReLU neurons, and one output
         neuron with no activation function. Give all the weights and biases of each network.
 
         (a) Build a network with two hidden neurons that computes $|x|$ for every real $x$.

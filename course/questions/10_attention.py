@@ -123,16 +123,16 @@ longer_context = Question(
         "A character model counts contexts in one novel, with a little additive smoothing. You "
         "lengthen its context from 4 characters to 12. What happens to the training loss and "
         "the validation loss?",
-        right="Training falls, and validation rises.",
+        right="Training loss falls, and validation loss rises.",
         wrong={
-            "Training falls, and validation falls.": (
+            "Training loss falls, and validation loss falls.": (
                 "How many contexts of 12 characters in a new text also occur in the training text?"
             ),
-            "Training rises, and validation falls.": (
+            "Training loss rises, and validation loss falls.": (
                 "A long context often occurs only once in training. How well is its next "
                 "character predicted?"
             ),
-            "Training rises, and validation rises.": (
+            "Training loss rises, and validation loss rises.": (
                 "With very little smoothing, the counts can almost memorise the training text."
             ),
         },
@@ -152,7 +152,7 @@ why_embeddings = Question(
         right="Tokens with close numbers need not be similar.",
         wrong={
             "The numbers are too large for gradient descent.": (
-                "Standardising would mend the size. A deeper problem would remain."
+                "Standardising would correct the size. A deeper problem would remain."
             ),
             "The embedding records where the token stands.": (
                 "A token has the same embedding at every position of the text."
@@ -531,7 +531,7 @@ doubling_the_window = Question(
 def cross_attention_shape(rng: Generator) -> Number:
     source, target, width = (int(n) for n in rng.choice(np.arange(3, 13), 3, replace=False))
     asks_for_scores = pick(rng, [True, False])
-    asked = "matrix of scores" if asks_for_scores else "output, the weighted means of the values"
+    asked = "matrix of scores" if asks_for_scores else "output (the weighted means of the values)"
     answer, other = (source, width) if asks_for_scores else (width, source)
     return Number(
         f"An encoder has read {source} French tokens, and a decoder holds {target} English "
