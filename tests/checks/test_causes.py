@@ -18,6 +18,36 @@ return np.mean((X * w - y) ** 2) # The matrix product is `@`
 p = X * w ; e = p - y # The matrix product is `@`
 return X.T @ (y - w * X) # The matrix product is `@`
 return np.multiply(X, w) - y #! `[:, None]`
+return [y - 1] / [y + 1] # use round brackets
+return X.T(y) # write `*` or `@`
+return X.size(0) # `.shape[0]`
+n = 3, ; return 1 / n # A comma
+return X / map(max, X.T) # `np.array(list(...))`
+return np.inverse(X) # `np.linalg.inv(A)`
+return X.min(axis="columns") # an axis is a number
+return (X @ X.T) @ X.T # `A.T @ A` is d by d
+return np.column_stack([np.ones(3), X]) @ w # column of ones
+return np.column_stack([y, X]) @ w #! column of ones
+return X.T @ X + np.eye(3) # identity matrix
+return y[y > 1] - y # selection of the rows
+return y[[0, 1, 2]] - w #! selection
+y[0] = X[0] * w # dot product is `@`
+y[0] = X[0] + w #! dot product
+X[:, 0] = X[0] # fits a row
+y[y > 1] = 2 * y # The mask selects
+for j in range(len(X)): X[:, j] # counts the rows
+return sum(X[i] for i in range(X.size)) # `.size` counts
+for i in range(4): X[i] #! counts
+s = X.std() ; s[0] = 1 # Without `axis=`
+s = y.std() ; s[0] = 1 #! axis
+return y[y.min()] # `np.argmin`
+return y[0, 2] # with a colon
+out = [] ; for v in y: out = out.append(v) # returns `None`
+for v in y.copy().sort(): pass # returns `None`
+return {}.get(w) # cannot be an array
+return y.groupby(y) # belongs to pandas
+def g(y, w): return X @ w ; return g(w, y) # opposite order
+def g(y, w): return X @ y ; return g(y, w) #! opposite order
 return X * y # use `@` in place of `*`
 return X.T * X # The matrix product is `@`
 return X - X.min(axis=1) # `axis=0` one for each column
@@ -173,6 +203,11 @@ return [y].pop() @ X.T # NONE
 # The body of `f(train, new)`.
 TABLES = """
 return new["price"] # `new` has no target
+return new[carat] # needs quotes
+return [row["carat"] for row in new] # names of its columns
+return new.cut.lower() # `.str`
+return pd.concat(train, new) # one list
+return Model().fit(train.price, train[["carat"]]) # features first
 return new.price # `new` has no target
 return new.drop(columns="price") # `new` has no target
 return new[train.columns] # `new` has no target
@@ -249,6 +284,10 @@ def test_the_values_are_shown_and_stay_out_of_the_advice():
 def test_a_crash_inside_a_given_function_points_to_its_arguments():
     assert "you were given" in crash_in("g, w", "return g(w[0])", lambda w: w[1], W).advice
     assert "number of arguments" in crash_in("g, w", "return g(w, 1)", lambda w: w, W).advice
+
+
+def test_a_given_function_that_was_overwritten_is_named_as_the_cause():
+    assert "was a function" in crash_in("g, w", "g = g(w) ; g(w)", lambda w: w, W).advice
 
 
 def test_a_chain_of_calls_over_several_lines_is_followed():

@@ -5,6 +5,7 @@ import builtins
 import inspect
 import math
 import re
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -32,14 +33,21 @@ def not_a_function(site: Site) -> str | None:
         return "It calls a module. Name one of the module's functions after a dot."
     if isinstance(called, ast.Attribute) and called.attr in ("shape", "columns", "iloc", "loc"):
         return "This is not a function, so it takes no round brackets. Index it with `[...]`."
-    if isinstance(called, ast.Attribute):
+    if isinstance(called, ast.Attribute) and not site.node.args:
         return "This is an attribute, not a function. Leave out the round brackets after it."
+    if isinstance(called, ast.Attribute) and called.attr == "size":
+        return "`.size` is a number, not a function. The length of axis 0 is `.shape[0]`."
+    if _overwrites_a_given_function(site, called):
+        return (
+            "This argument was a function, but one of your lines stored a value under its name. "
+            "Give that value another name."
+        )
     if isinstance(called, ast.Name) and hasattr(builtins, called.id):
         return (
             "One of your variables has the name of the Python function that this line calls, and "
             "hides it. Rename the variable. If it was set in another cell, restart the kernel."
         )
-    if is_number(value) or not isinstance(called, ast.Name):
+    if is_number(value) or not isinstance(called, ast.Name | ast.Attribute):
         return (
             "A value directly before a round bracket is read as a call of a function. To "
             "multiply, write `*` between them."
@@ -48,6 +56,11 @@ def not_a_function(site: Site) -> str | None:
         "Round brackets call a function, and this value is not one. To index it, use square "
         "brackets. To multiply it, write `*` or `@`."
     )
+
+
+def _overwrites_a_given_function(site: Site, called: ast.expr) -> bool:
+    given = dict(zip(site.local_names, site.arguments, strict=False))
+    return callable(given.get(getattr(called, "id", ""))) and bool(site.assigned(called))
 
 
 def built_in_call(site: Site) -> str | None:
@@ -107,11 +120,19 @@ def _arguments(site: Site) -> list[Any]:
     return [owner, *site.values] if isinstance(owner, np.ndarray | np.generic) else site.values
 
 
+def _has_text_axis(site: Site) -> bool:
+    assert isinstance(site.node, ast.Call)
+    axes = [keyword.value for keyword in site.node.keywords if keyword.arg == "axis"]
+    return any(isinstance(site.value(axis), str) for axis in axes)
+
+
 def numpy_arguments(site: Site) -> str | None:
     """A numpy function was given its arguments in the wrong form."""
     if not (name := _numpy_name(site)):
         return None
     first, *rest = _arguments(site)
+    if isinstance(site.error, TypeError) and _has_text_axis(site):
+        return "In numpy an axis is a number. `axis=0` gives one value for each column."
     if name in ("zeros", "ones", "empty") and rest and is_number(first) and is_number(rest[0]):
         return "A shape is one argument, in brackets of its own: `np.zeros((n, d))`."
     if name in (*TAKES_A_SHAPE, "eye", "identity") and is_array(first):
@@ -214,6 +235,23 @@ def wrong_arguments(site: Site) -> str | None:
         return "The call names an argument that the function does not have."
     if ARGUMENT_COUNT.search(site.message):
         return WRONG_COUNT
+    return None
+
+
+def swapped_arguments(site: Site) -> str | None:
+    """Two arrays have the same names in a helper as in its caller, but the other way round."""
+    if not isinstance(site.error, ValueError | IndexError):
+        return None
+    outer = site.caller_variables
+    shared = [name for name in dict.fromkeys(site.local_names) if is_array(outer.get(name))]
+    for a, b in combinations(shared, 2):
+        is_swapped = site.scope.get(a) is outer[b] and site.scope.get(b) is outer[a]
+        if is_swapped and outer[a].shape != outer[b].shape:
+            site.notes.append(f"{a} and {b} are swapped")
+            return (
+                "One of your functions calls another with two arguments in the opposite order to "
+                "its `def` line."
+            )
     return None
 
 

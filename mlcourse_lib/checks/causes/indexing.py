@@ -7,12 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse_lib.checks.causes.operators import INDEXED_FUNCTION
-from mlcourse_lib.checks.causes.site import Site
+from mlcourse_lib.checks.causes.operators import INDEXED_FUNCTION, REDUCTIONS
+from mlcourse_lib.checks.causes.site import Site, Unknown, called_name
 from mlcourse_lib.checks.causes.values import is_array, is_float, is_number, is_table, summary
 
 EMPTY_ARRAY = "It indexes an empty array. It has no entry to read, and it cannot grow."
 PAST_THE_END = "An index is past the end. With n entries, the indices run from 0 to n - 1."
+UNHASHABLE = (
+    "A key of a dict, or a member of a set, cannot be an array or a list. Use a number, a string "
+    "or a tuple."
+)
+
+
+def unhashable_key(site: Site) -> str | None:
+    """A dict or a set was given an array or a list, by one of its methods or by `in`."""
+    if "unhashable" not in site.message:
+        return None
+    if isinstance(site.node, ast.Call):
+        owner = getattr(site.value(site.node.func), "__self__", None)
+    else:
+        owner = site.values[-1]
+    is_mutable = isinstance(site.values[0], np.ndarray | list)
+    return UNHASHABLE if isinstance(owner, dict | set) and is_mutable else None
 
 
 def failed_index(site: Site) -> str | None:
@@ -21,7 +37,11 @@ def failed_index(site: Site) -> str | None:
     owner, index = site.values
     parts = index if isinstance(index, tuple) else (index,)
     if is_number(owner):
-        return "It indexes a single number, which has no entries."
+        fact = "It indexes a single number, which has no entries."
+        origin = site.origin(site.operands[0])
+        if called_name(origin) in REDUCTIONS and _reduces_a_whole_matrix(site, origin):
+            return f"{fact} Without `axis=`, a mean, sum or std of a matrix is one number."
+        return fact
     if inspect.isclass(owner):
         return INDEXED_FUNCTION
     if isinstance(owner, Iterator | set | type({}.keys()) | type({}.values())):
@@ -30,17 +50,27 @@ def failed_index(site: Site) -> str | None:
         site.notes.append(f"its keys are {', '.join(map(repr, list(owner)[:8])) or 'none'}")
         return "It looks up a key that this dict does not have."
     if isinstance(owner, dict) and "unhashable" in site.message:
-        return "A key of a dict cannot be an array or a list. Use a number, a string or a tuple."
+        return UNHASHABLE
     if not isinstance(owner, np.ndarray | list | tuple | range | str):
         return None
     ends = [end for p in parts if isinstance(p, slice) for end in (p.start, p.stop, p.step)]
     if any(is_float(part) for part in (*parts, *ends)) and not _is_empty_list(index):
         return _float_index(site)
+    if isinstance(owner, str) and isinstance(site.error, TypeError):
+        loop = site.looped_over(site.operands[0])
+        if loop and is_table(table := site.value(loop)) and table.ndim == 2:
+            return "A loop over a DataFrame gives the names of its columns, not its rows."
+        return "The value before the square brackets is a piece of text."
     if any(isinstance(part, str) for part in parts):
         return "An array or a list is indexed by position, not by a name in quotes."
     if isinstance(owner, np.ndarray):
         return _array_index(site, owner, parts)
     return _list_index(site, owner, index)
+
+
+def _reduces_a_whole_matrix(site: Site, call: Any) -> bool:
+    array = call.args[0] if call.args else call.func.value
+    return np.ndim(site.value(array)) == 2
 
 
 def _is_empty_list(value: Any) -> bool:
@@ -51,6 +81,11 @@ def _float_index(site: Site) -> str:
     parts = list(site.upstream(site.operands[1]))
     if any(isinstance(part, ast.Div) for part in parts):
         return "An index must be an integer. `/` always gives a float, and `//` does not."
+    if called_name(site.origin(site.operands[1])) in ("min", "max"):
+        return (
+            "An index must be an integer. `min` and `max` give a value, and `np.argmin` and "
+            "`np.argmax` give its position."
+        )
     names = {part.id for part in parts if isinstance(part, ast.Name)}
     loops = [n for n in ast.walk(site.tree) if isinstance(n, ast.For | ast.comprehension)]
     over_values = [loop.target for loop in loops if not isinstance(loop.iter, ast.Call)]
@@ -85,7 +120,10 @@ def _list_index(site: Site, owner: Any, index: Any) -> str | None:
 def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str | None:
     if isinstance(site.error, IndexError):
         if site.message.startswith("too many indices"):
-            return "The index has more parts than the array has axes. A vector takes one: `v[i]`."
+            return (
+                "The index has more parts than the array has axes. A comma separates axes. A "
+                "vector takes one part: `v[i]`, or `v[start:stop]` with a colon."
+            )
         if site.message.startswith("boolean index did not match"):
             return "A mask of True and False must be as long as the axis that it selects from."
         if "indexing arrays could not be broadcast" in site.message:
@@ -94,7 +132,7 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
                 "`np.ix_` selects the whole block."
             )
         if "is out of bounds" in site.message:
-            return PAST_THE_END if owner.size else EMPTY_ARRAY
+            return f"{PAST_THE_END}{_loop_range(site, owner)}" if owner.size else EMPTY_ARRAY
         return None
     statement = site.parent(site.node)
     if not isinstance(statement, ast.Assign | ast.AugAssign) or "STORE" not in site.opname:
@@ -104,6 +142,43 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
     if is_table(stored) or np.shape(stored) in ((), np.shape(place)):
         return None
     if not np.ndim(place):
-        return "It stores a whole array in a place that holds one number."
+        fact = "It stores a whole array in a place that holds one number."
+        if any(_is_vector_product(site, part) for part in site.upstream(statement.value)):
+            return f"{fact} `*` between two vectors gives a vector. Their dot product is `@`."
+        return fact
     site.notes.append(f"the place has shape {place.shape}")
-    return "It stores an array in a place that has another shape."
+    fact = "It stores an array in a place that has another shape."
+    if np.asarray(parts[0]).dtype.kind == "b" and np.shape(stored) == owner.shape:
+        return f"{fact} The mask selects some entries on the left, but the right side has them all."
+    if owner.ndim == 2 and (place.shape, np.shape(stored)) == (owner.shape[:1], owner.shape[1:]):
+        return f"{fact} The place is a column, like `A[:, j]`. The array fits a row, like `A[j]`."
+    return fact
+
+
+def _is_vector_product(site: Site, node: ast.AST) -> bool:
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)):
+        return False
+    if called_name(site.parent(node)) in REDUCTIONS:
+        return False
+    return np.ndim(site.value(node.left)) == np.ndim(site.value(node.right)) == 1
+
+
+def _loop_range(site: Site, matrix: np.ndarray) -> str:
+    """Say what an index counts, if its loop is too long for the axis that it indexes."""
+    index = site.operands[1]
+    for axis, part in enumerate(index.elts if isinstance(index, ast.Tuple) else [index]):
+        loop = site.looped_over(part)
+        if matrix.ndim != 2 or loop is None or called_name(loop) != "range":
+            continue
+        try:
+            counted = site.value(loop)
+        except Unknown:
+            continue
+        if counted.start or len(counted) <= matrix.shape[axis]:
+            continue
+        if len(counted) == matrix.shape[1 - axis]:
+            counts, indexes = ("rows", "columns") if axis else ("columns", "rows")
+            return f" The loop counts the {counts}, but its variable indexes the {indexes}."
+        if any(getattr(node, "attr", "") == "size" for node in site.upstream(loop)):
+            return " `.size` counts all the entries of a matrix. `len` counts its rows."
+    return ""

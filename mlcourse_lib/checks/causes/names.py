@@ -10,9 +10,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from mlcourse_lib.checks.causes.site import Site
-from mlcourse_lib.checks.causes.values import is_number, is_table
+from mlcourse_lib.checks.causes.values import has_text, is_number, is_table
 
 MODULES = {"np", "numpy", "pd", "pandas", "math", "scipy", "sklearn", "plt", "random", "models"}
+PANDAS_ONLY = {"iloc", "loc", "values", "columns", "to_numpy", "head", "drop", "apply", "map"}
+PANDAS_ONLY |= {"groupby", "replace", "fillna", "dropna", "isna", "isnull", "notna", "nunique"}
+PANDAS_ONLY |= {"value_counts", "sort_values", "idxmin", "idxmax", "iterrows", "shift", "rank"}
 
 
 def undefined_name(site: Site) -> str | None:
@@ -32,6 +35,9 @@ def undefined_name(site: Site) -> str | None:
     if is_called and name in np.linalg.__all__:
         site.notes.append(f"numpy has np.linalg.{name}")
         return "This name is not defined on its own. numpy has it: write `np.linalg.` before it."
+    is_column = any(name in getattr(value, "columns", ()) for value in site.arguments)
+    if is_column and isinstance(parent, ast.Subscript | ast.List):
+        return 'The name of a column is text, so it needs quotes: `table["name"]`.'
     known = [other for other in site.scope if not other.startswith("_")]
     if is_called:
         _note_similar(site, name, [*known, *dir(builtins)])
@@ -76,6 +82,8 @@ def missing_attribute(site: Site) -> str | None:
         return None
     if owner is np and name in np.linalg.__all__:
         return "This function is in `np.linalg`, not directly in `np`."
+    if (owner is np or owner is np.linalg) and name == "inverse":
+        return "The inverse of a matrix is `np.linalg.inv(A)`."
     if name.lower() in ("len", "length") and (owner is np or hasattr(owner, "__len__")):
         return "The length of an array or a list is `len(a)`, with nothing before `len`."
     if inspect.ismodule(owner):
@@ -95,6 +103,8 @@ def missing_attribute(site: Site) -> str | None:
         return 'A dict is read with square brackets and quotes, as in `d["key"]`, not with a dot.'
     if hasattr(owner, "fit") and name.endswith("_") and not _is_fitted(owner):
         return "The model has not learned anything yet. Call its `fit` first."
+    if is_table(owner) and has_text(owner) and hasattr(getattr(owner, "str", None), name):
+        return "A column's methods for text come after `.str`, as in `column.str.lower()`."
     _note_similar(site, name, dir(owner))
     if is_table(owner) and hasattr(np.ndarray, name):
         return "This belongs to numpy arrays, and the value is a pandas table: `.to_numpy()`."
@@ -106,7 +116,7 @@ def missing_attribute(site: Site) -> str | None:
 def _array_attribute(site: Site, name: str) -> str:
     if name in ("append", "extend", "push", "add", "insert", "pop", "remove"):
         return "An array cannot grow or shrink. Collect the values in a list, and then convert it."
-    if name in ("iloc", "loc", "values", "columns", "to_numpy", "head", "drop", "apply"):
+    if name in PANDAS_ONLY:
         return "This belongs to pandas tables, and the value is a numpy array."
     if name in ("index", "count"):
         return (

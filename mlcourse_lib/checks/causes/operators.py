@@ -39,15 +39,7 @@ def not_a_value(site: Site) -> str | None:
     for operand in operands:
         value = site.value(operand)
         if value is None:
-            origin = site.origin(operand)
-            if called_name(origin) in IN_PLACE or "inplace=True" in ast.unparse(origin):
-                return (
-                    "It uses the result of a call that returns `None`. `.append()`, `.sort()`, "
-                    "`shuffle`, `print` and `inplace=True` do their work and return nothing."
-                )
-            if isinstance(origin, ast.Call):
-                return "It uses the result of a call that returned `None`. Does it lack a `return`?"
-            return "It computes with a value that is still `None`."
+            return why_none(site, operand)
         if isinstance(site.node, ast.Subscript):
             return INDEXED_FUNCTION if is_function(value) else None
         if isinstance(value, tuple) and called_name(site.origin(operand)) in SEVERAL_RESULTS:
@@ -61,6 +53,20 @@ def not_a_value(site: Site) -> str | None:
                 "after its name, as in `a.mean()` or `f(x)`."
             )
     return None
+
+
+def why_none(site: Site, operand: ast.expr) -> str:
+    """Explain where an operand's None came from. In a loop, that may be a later line."""
+    origin = site.origin(operand)
+    sources = [origin, *site.assigned(operand)]
+    if any(called_name(s) in IN_PLACE or "inplace=True" in ast.unparse(s) for s in sources):
+        return (
+            "It uses the result of a call that returns `None`. `.append()`, `.sort()`, "
+            "`shuffle`, `print` and `inplace=True` do their work and return nothing."
+        )
+    if isinstance(origin, ast.Call):
+        return "It uses the result of a call that returned `None`. Does it lack a `return`?"
+    return "It computes with a value that is still `None`."
 
 
 def failed_operator(site: Site) -> str | None:
@@ -102,6 +108,12 @@ def _wrong_type(site: Site, op: ast.AST, left: Any, right: Any) -> str | None:
     for operand, value in zip(site.operands, (left, right), strict=True):
         if isinstance(value, tuple) and getattr(site.origin(operand), "attr", "") == "shape":
             return "`.shape` is a tuple, not a number. The number of rows is `.shape[0]`."
+        if isinstance(operand, ast.List) and [type(e) for e in operand.elts] == [ast.BinOp]:
+            return "Square brackets make a list. To group a calculation, use round brackets."
+        if isinstance(value, tuple) and len(value) == 1:
+            return "One side is a tuple that holds one value. A comma after a value makes a tuple."
+        if isinstance(value, map | filter | zip):
+            return "`map`, `filter` and `zip` give no array. Use `np.array(list(...))`."
         if isinstance(value, tuple):
             return "One side is a tuple of several values. Take the one that you need."
         if isinstance(value, Iterator | range | dict | set):
@@ -133,6 +145,10 @@ def product_shapes(site: Site, left: Any, right: Any) -> str | None:
     sides = [site.origin(operand) for operand in site.operands]
     if isinstance(sides[0], ast.BinOp) and isinstance(sides[0].op, ast.MatMult) and len(a) == 1:
         return f"{rule} The left side is a vector here, because it is a product with a vector."
+    if a[-1] == b[0] + 1 and _has_added_ones(site, site.operands[0]):
+        return f"{rule} The left side has one column too many, after you added a column of ones."
+    if any(_is_row_by_row_product(part) for s in site.operands for part in site.upstream(s)):
+        return f"{rule} `A @ A.T` is n by n for an n by d matrix, and `A.T @ A` is d by d."
     is_transposed = [getattr(side, "attr", "") == "T" for side in sides]
     if (is_transposed[0] and a[0] == b[0]) or (is_transposed[-1] and a[-1] == b[-1]):
         return f"{rule} They would fit without the `.T`."
@@ -142,6 +158,18 @@ def product_shapes(site: Site, left: Any, right: Any) -> str | None:
     if (len(a) == 2 and a[0] == b[0]) or (len(b) == 2 and a[-1] == b[1]):
         ways.append("with one side transposed by `.T`")
     return f"{rule} They would fit {', or '.join(ways)}." if ways else rule
+
+
+def _has_added_ones(site: Site, operand: ast.expr) -> bool:
+    calls = {called_name(part) for part in site.upstream(operand)}
+    return "ones" in calls and bool(calls & {"column_stack", "hstack", "concatenate"})
+
+
+def _is_row_by_row_product(node: ast.AST) -> bool:
+    """Whether it has the form `A @ A.T`."""
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult)):
+        return False
+    return ast.unparse(node.right) == f"{ast.unparse(node.left)}.T"
 
 
 def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str | None:
@@ -157,7 +185,14 @@ def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str
     if _has_star_product(site):
         return STAR
     if len(a) == len(b) == 1:
-        return "It combines two vectors entry by entry, but their lengths differ."
+        fact = "It combines two vectors entry by entry, but their lengths differ."
+        if _is_selection(site, site.operands[0 if a < b else -1], min(a, b), max(a, b)):
+            return f"{fact} One comes from a selection of the rows, and the other has all the rows."
+        return fact
+    if len(a) == len(b) == 2 and a[0] == a[1] and b[0] == b[1]:
+        calls = {called_name(part) for side in site.operands for part in site.upstream(side)}
+        if calls & {"eye", "identity"}:
+            return "The identity matrix and the matrix that it is combined with differ in size."
     vector, matrix = sorted([a, b], key=len)
     if len(matrix) == 2 and vector == matrix[:1]:
         fact = (
@@ -178,6 +213,19 @@ def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str
     if is_product and len(matrix) == 2 and a[-1] == b[0]:
         return "`*` multiplies entry by entry, and these shapes differ. The matrix product is `@`."
     return "It combines two arrays entry by entry, but their shapes do not fit."
+
+
+def _is_selection(
+    site: Site, operand: ast.expr, few: tuple[int, ...], many: tuple[int, ...]
+) -> bool:
+    """Whether an operand comes from indexing `many` rows with an array that selects `few`."""
+    for part in site.upstream(operand):
+        with suppress(Unknown):
+            if isinstance(part, ast.Subscript) and is_array(site.value(part.slice)):
+                lengths = np.shape(site.value(part))[:1], np.shape(site.value(part.value))[:1]
+                if lengths == (few, many):
+                    return True
+    return False
 
 
 def _has_star_product(site: Site) -> bool:

@@ -6,7 +6,7 @@ import linecache
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from types import TracebackType
+from types import FrameType, TracebackType
 from typing import Any, cast
 
 from mlcourse_lib.checks.causes.values import summary
@@ -36,6 +36,8 @@ class Site:
     arguments: Sequence[Any]
     notes: list[str] = field(default_factory=list)
     """What a rule has found that is particular to this student, such as a similar name."""
+    caller_variables: dict[str, Any] = field(default_factory=dict)
+    """The variables of the student's function that called this one, if there is one."""
     _values: dict[ast.AST, Any] = field(default_factory=dict)
 
     @property
@@ -102,17 +104,30 @@ class Site:
         """For a local variable, the expression last assigned to it above. Otherwise, `node`."""
         if not isinstance(node, ast.Name) or node.id not in self.local_names:
             return node
+        above = [value for value in self.assigned(node) if (value.end_lineno or 0) < node.lineno]
+        return max(above, key=lambda value: value.lineno, default=node)
+
+    def assigned(self, node: ast.expr) -> list[ast.expr]:
+        """For a variable, every expression that its function assigns to it."""
         function: ast.AST | None = node
         while function and not isinstance(function, ast.FunctionDef):
             function = self.parent(function)
-        assigned = [
+        return [
             value
             for statement in ast.walk(function or node)
-            if isinstance(statement, ast.Assign) and (statement.end_lineno or 0) < node.lineno
+            if isinstance(statement, ast.Assign)
             for target, value in _pairs(statement.targets[0], statement.value)
-            if isinstance(target, ast.Name) and target.id == node.id
+            if isinstance(target, ast.Name) and target.id == getattr(node, "id", None)
         ]
-        return max(assigned, key=lambda value: value.lineno, default=node)
+
+    def looped_over(self, node: ast.AST) -> ast.expr | None:
+        """For the variable of a loop around `node`, the expression that the loop runs over."""
+        outer: ast.AST | None = node
+        while isinstance(node, ast.Name) and (outer := self.parent(outer)):
+            for loop in [outer] if isinstance(outer, ast.For) else getattr(outer, "generators", []):
+                if getattr(loop.target, "id", None) == node.id:
+                    return loop.iter
+        return None
 
     def describe_values(self) -> str:
         """One line for each operand that is not a constant, and the rules' notes."""
@@ -148,25 +163,35 @@ def crash_site(
     error: BaseException, namespace: dict[str, Any] | None, arguments: Sequence[Any]
 ) -> Site | None:
     """Find the innermost frame whose globals are `namespace`, and what failed in it."""
-    own: TracebackType | None = None
+    steps: list[TracebackType] = []
     step = error.__traceback__
     while step:
         if step.tb_frame.f_globals is namespace:
-            own = step
+            steps.append(step)
         step = step.tb_next
-    if own is None:
+    if not steps:
         return None
+    own, callers = steps[-1], [step.tb_frame for step in steps[:-1]]
     frame, code = own.tb_frame, own.tb_frame.f_code
     failed = [step for step in dis.get_instructions(code) if step.offset <= own.tb_lasti][-1]
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         tree = ast.Module([], [])
-    scope, local_names = {**frame.f_globals, **frame.f_locals}, [*code.co_varnames, *frame.f_locals]
+    scope = {**frame.f_globals, **_variables(frame, callers)}
+    local_names = [*code.co_varnames, *frame.f_locals]
     site = Site(error, _node_at(tree, failed), failed.opname, tree, scope, local_names, arguments)
     if not code.co_name.startswith("<"):
+        site.caller_variables = dict(callers[-1].f_locals) if callers else {}
         _recover_loop_variables(site)
     return site
+
+
+def _variables(frame: FrameType, callers: list[FrameType]) -> dict[str, Any]:
+    """A frame's variables, and those of the calling functions that its code is written in."""
+    if callers and frame.f_code in callers[-1].f_code.co_consts:
+        return {**_variables(callers[-1], callers[:-1]), **frame.f_locals}
+    return dict(frame.f_locals)
 
 
 def _node_at(tree: ast.AST, instruction: dis.Instruction) -> ast.AST | None:

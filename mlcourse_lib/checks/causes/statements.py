@@ -3,7 +3,7 @@
 import ast
 import re
 
-from mlcourse_lib.checks.causes.operators import PRECEDENCE
+from mlcourse_lib.checks.causes.operators import PRECEDENCE, why_none
 from mlcourse_lib.checks.causes.site import Site, called_name
 from mlcourse_lib.checks.causes.values import is_function, is_number, summary
 
@@ -62,6 +62,8 @@ def failed_loop(site: Site) -> str | None:
         return "`for` needs a sequence, and gets one number. To count up to n, use `range(n)`."
     if re.match(r"'(builtin_function_or_method|method|function)' object", site.message):
         return "`for` gets a function that was not called. Add `()` after its name."
+    if site.message.startswith("'NoneType'"):
+        return why_none(site, getattr(site.node, "iter", site.node))  # type: ignore[arg-type]
     return None
 
 

@@ -32,7 +32,8 @@ def missing_target(site: Site) -> str | None:
     if not isinstance(site.error, KeyError | AttributeError) or repr(target) not in site.message:
         return None
     table = _table_in(site)
-    return NO_TARGET if len(table) == len(new) != len(train) and target not in table else None
+    is_new = new.equals(table) or len(table) == len(new) != len(train)
+    return NO_TARGET if is_new and target not in table else None
 
 
 def _fitted_columns(model: Any) -> list[Any]:
@@ -93,6 +94,12 @@ def _no_such_column(site: Site, columns: list[Any]) -> str:
     return "The table has no column of this name. Names must match exactly, with their capitals."
 
 
+def tables_to_join(site: Site) -> str | None:
+    if called_name(site.node) == "concat" and is_table(site.values[0]):
+        return "The tables to join go into one list: `pd.concat([a, b])`."
+    return None
+
+
 def unusable_table(site: Site) -> str | None:
     """A function that needs numbers got a table with text, or with columns of mixed types."""
     if not isinstance(site.node, ast.Call):
@@ -136,6 +143,8 @@ def model_call(site: Site) -> str | None:
     if not isinstance(site.error, ValueError):
         return None
     X, *rest = site.values
+    if rest and np.ndim(X) == 1 and np.ndim(rest[0]) == 2:
+        return "`fit` takes the table of features first, and the vector of targets second."
     if np.ndim(X) == 1 and re.search(r"2D|2-dim|one column per feature", message):
         return (
             "A model needs its features as a table with two axes, even if there is only one: "
