@@ -44,7 +44,7 @@ def share_with_equal_variances(rng: Generator) -> Number:
     top = variance + abs(covariance)
     return Number(
         f"A table has two features. Each has the variance {variance}, and their covariance "
-        f"is {covariance}. One eigenvector of the covariance matrix is $(1, 1)$. Find the "
+        f"is ${covariance}$. One eigenvector of the covariance matrix is $(1, 1)$. Find the "
         "explained variance ratio of the first principal component, as a fraction of 1.",
         answer=top / (2 * variance),
         mistakes={

@@ -27,7 +27,7 @@ def auc_with_ties(rng: Generator) -> Number:
     return Number(
         f"A medical test gives three ill people the scores ${vector(ill)}$, and four healthy "
         f"people the scores ${vector(healthy)}$. A higher score suggests illness, which is "
-        "the positive class. Find the AUC of the test.",
+        "the positive class. Find the AUC of the test. A tie counts as one half.",
         answer=area,
         mistakes={
             "That gives no credit to a pair with equal scores.": higher / 12,

@@ -232,7 +232,7 @@ def runs_for_a_good_start(rng: Generator) -> Number:
 @drawn(topic=STARTS, section="choose")
 def elbow_from_picture(rng: Generator) -> Number:
     elbow, K = rng.integers(2, 8), np.arange(1, 10)
-    drops = np.where(K[1:] <= elbow, rng.integers(70, 120, 8), rng.integers(4, 10, 8))
+    drops = np.where(K[1:] <= elbow, rng.integers(90, 120, 8), rng.integers(4, 10, 8))
     inertia = 30 + drops.sum() - np.append(0, np.sort(drops)[::-1].cumsum())
 
     def draw(ax: Axes) -> None:

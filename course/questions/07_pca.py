@@ -185,10 +185,10 @@ opposite_signs = Question(
     Choice(
         "On the same data, one program gives the first principal component $(0.6, 0.8)$, and "
         "another gives $(-0.6, -0.8)$. What differs between their results?",
-        right="The signs of the first scores",
+        right="The signs of this component's scores",
         wrong={
-            "The variance of the first scores": "A variance is a mean of squares. What does a "
-            "change of sign do to a square?",
+            "The variance of this component's scores": "A variance is a mean of squares. What "
+            "does a change of sign do to a square?",
             "The reconstructed rows": "A reconstruction multiplies the score by the component. "
             "Look at the sign of each.",
             "The order of the components": "The order depends on the variances, and both vectors "
@@ -393,9 +393,10 @@ def analogy(rng: Generator) -> Number:
     require(query @ query >= 9 and backwards.any() and query @ d > 10)
     s, t = np.linalg.norm(query), np.linalg.norm(d)
     return Number(
-        f"“{words[0]}” is to “{words[1]}” as “{words[2]}” is to which word? To answer, add "
-        "the arrow from the first word to the second word to the embedding of the third "
-        f"word. What is the cosine similarity between the result and “{words[3]}”?"
+        f"The table gives four word embeddings. “{words[0]}” is to “{words[1]}” as "
+        f"“{words[2]}” is to which word? To answer, take the arrow from “{words[0]}” to "
+        f"“{words[1]}”, and add it to “{words[2]}”. "
+        f"What is the cosine similarity between the result and “{words[3]}”?"
         + table(words, map(vector, (a, b, c, d))),
         answer=query @ d / (s * t),
         mistakes={

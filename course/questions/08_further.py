@@ -201,16 +201,16 @@ def step_of_dynamic_programming(rng: Generator) -> Number:
     return Number(
         "We cut a series of 4 values into segments. The cost is the sum of the segments' "
         rf"errors, plus $\lambda = {lam}$ for each segment. $J(s)$ is the least cost for the "
-        "first $s$ values, with their penalties. The last line is the error of one segment "
-        "that holds the values $s + 1$ to 4. What is $J(4)$?"
-        + table(["$s$", 0, 1, 2, 3], ["$J(s)$", *J[:4]], ["Error", *errors]),
+        "first $s$ values, and already includes their penalties. $E(s)$ is the error of one "
+        "segment from position $s + 1$ to position 4, without its penalty. What is $J(4)$?"
+        + table(["$s$", 0, 1, 2, 3], ["$J(s)$", *J[:4]], ["$E(s)$", *errors]),
         answer=J[4],
         mistakes={
             "This leaves out the penalty for the last segment.": J[4] - lam,
             "This chooses the last segment with the smallest error. The cost before it "
             "matters too.": totals[3],
         },
-        solution=r"Try each start of the last segment, and add $J(s)$, the error and $\lambda$. "
+        solution=r"Try each start of the last segment, and add $J(s)$, $E(s)$ and $\lambda$. "
         f"This gives ${vector(totals)}$. The least of these is {show(J[4])}, at "
         f"$s = {totals.argmin()}$.",
     )
@@ -409,7 +409,7 @@ best_segments = Question(
     Problem(
         r"""We cut a series of $n$ values into segments, and predict each value by the mean of its
         segment. The cost is the mean squared error, plus $\lambda$ for each segment. Let
-        $E(s, t)$ be the sum of squared errors of a segment with the values $s + 1$ to $t$,
+        $E(s, t)$ be the sum of squared errors of a segment from position $s + 1$ to $t$,
         divided by $n$. Let $J(t)$ be the least total of $E + \lambda$ over segments that cover
         the first $t$ values, with $J(0) = 0$.
 

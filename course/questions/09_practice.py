@@ -295,7 +295,7 @@ def log_loss_of_rows(rng: Generator) -> Number:
             "This is the sum over the rows. Take the mean.": 3 * loss,
             "This uses the logarithm to base 10.": loss / np.log(10),
         },
-        solution=f"The probabilities of the true classes are ${vector(given)}$. Minus their "
+        solution=f"The probabilities of the true classes are ${vector(given)}$. Their negative "
         f"logarithms are ${vector(-np.log(given), 3)}$. The mean of these is "
         f"{show(loss, 2)}.",
     )
@@ -637,9 +637,9 @@ design_a_study = Question(
         average precision, and the precision and recall at the chosen threshold. Check the
         calibration if the probabilities will be used.
 
-        (e) Use a paired bootstrap on held-out rows. Resample whole patients or whole days,
-        because their appointments are related. Score both methods on each resample, and see
-        whether the middle 95% of the differences excludes 0.""",
+        (e) Use a paired bootstrap on held-out rows. Resample whole days (or whole patients, if
+        the records identify them), because their appointments are related. Score both methods on
+        each resample, and see whether the middle 95% of the differences excludes 0.""",
         rubric={
             "(a) Names the waiting time, and explains why no split helps.": 2,
             "(b) Splits by time, and gives a simple baseline.": 2,

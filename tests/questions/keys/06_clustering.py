@@ -1,10 +1,14 @@
 """Independent answers to the drawn questions of lesson 06."""
 
+from functools import cache
+from itertools import count
+
 import numpy as np
 from scipy import optimize, special, stats
 from scipy.cluster import hierarchy, vq
 from scipy.spatial import KDTree, distance
 from sklearn.mixture import GaussianMixture
+from sklearn.naive_bayes import GaussianNB
 from statsmodels.stats.weightstats import DescrStatsW
 from statsmodels.tools.eval_measures import bic
 
@@ -39,11 +43,24 @@ def runs_for_a_good_start(chance, runs):
 
 
 def elbow_from_picture(inertia):
-    return np.argmax(np.diff(inertia, 2)) + 2
+    """The corner of the line with one corner that fits the curve best."""
+    K = np.arange(1, len(inertia) + 1)
+
+    def error(corner):
+        features = np.column_stack([np.ones(len(K)), K, np.maximum(K - corner, 0)])
+        return np.linalg.lstsq(features, inertia, rcond=None)[1][0]
+
+    return min(K[1:-1], key=error)
 
 
 def bits_of_a_picture(pixels, K):
-    return len(f"{K - 1:b}" * pixels + "0" * 24 * K)
+    """Store a picture, with the fewest bits for each label that still read back unchanged."""
+    labels = (np.arange(pixels) % K).astype(np.uint8)[:, None]
+    palette = np.unpackbits(np.zeros((K, 3), np.uint8))
+    for width in count(1):
+        stored = np.unpackbits(labels, axis=1, count=width, bitorder="little")
+        if np.array_equal(np.packbits(stored, axis=1, bitorder="little"), labels):
+            return stored.size + palette.size
 
 
 def responsibility(x, means, share, k):
@@ -83,9 +100,11 @@ def saving_of_update(rows, centre):
 
 
 def centre_after_transfer(size, centre, leaves, joins):
-    staying = [centre] * (size - 2) + [2 * centre - leaves]
-    assert np.mean([*staying, leaves]) == centre
-    return np.mean([*staying, *joins])
+    """Run a round of k-means on such a cluster, with a second centre on the row that leaves."""
+    cluster = [leaves, 2 * centre - leaves] + [centre] * (size - 2)
+    assert np.mean(cluster) == centre
+    rows, start = column([*cluster, *joins]), column([centre, leaves])
+    return vq.kmeans2(rows, start, iter=1, minit="matrix")[0][0, 0]
 
 
 def inertia_at_the_end(values, start):
@@ -97,11 +116,15 @@ def new_variance(values, r):
 
 
 def share_among_three(weights, densities, k):
-    rows = np.repeat([0, 1, 2], np.rint(100 * weights * densities).astype(int))
-    return np.mean(rows == k)
+    """Fit three Gaussians that have these densities at 0, and classify the row 0."""
+    spreads = stats.norm.pdf(0) / densities
+    model = GaussianNB(priors=weights).fit(column([*spreads, *-spreads]), [0, 1, 2] * 2)
+    return model.predict_proba([[0]])[0, k]
 
 
+@cache
 def free_parameters(K, d):
-    mixture = GaussianMixture(K)
-    mixture.means_ = np.zeros((K, d))
-    return mixture._n_parameters()
+    """The AIC is twice the number of parameters, minus twice the log-likelihood."""
+    X = np.random.default_rng(0).normal(size=(100, d))
+    mixture = GaussianMixture(K, init_params="random", tol=1, random_state=0).fit(X)
+    return mixture.aic(X) / 2 + mixture.score_samples(X).sum()

@@ -4,8 +4,9 @@ from functools import cache
 from itertools import count, product
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 from scipy.spatial import KDTree
+from sklearn.linear_model import SGDRegressor
 from sklearn.metrics import mean_squared_error
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.neighbors import KernelDensity, NearestNeighbors
@@ -56,9 +57,21 @@ def naive_bayes(prior, p):
 
 
 def hedge_weight(losses, k):
-    return special.softmax(-np.log(2) * losses.sum(axis=1))[k]
+    """Hedge's weights minimise the expected total loss minus the entropy divided by eta."""
+    best = optimize.minimize(
+        lambda w: (w @ losses).sum() - special.entr(w).sum() / np.log(2),
+        np.full(3, 1 / 3),
+        bounds=[(1e-6, 1)] * 3,
+        constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
+        tol=1e-10,
+    )
+    return best.x[k]
 
 
 def q_learning_update(old, reward, following, eta, gamma):
-    targets = [np.polyval([value, reward], gamma) for value in following]
-    return np.interp(eta, [0, 1], [old, max(targets)])
+    """The update is one step of gradient descent towards the best discounted return."""
+    returns = [np.polyval([value, reward], gamma) for value in following]
+    model = SGDRegressor(
+        penalty=None, fit_intercept=False, learning_rate="constant", eta0=eta, max_iter=1, tol=None
+    )
+    return model.fit([[1]], [max(returns)], coef_init=[float(old)]).coef_[0]

@@ -67,12 +67,17 @@ def corrected_odds(p, factor):
 
 
 def threshold_from_costs(miss, alarm):
-    return optimize.brentq(lambda p: p * miss - (1 - p) * alarm, 0, 1)
+    """Try every threshold on a calibrated population, in which the classes are equally large."""
+    p = np.linspace(0, 1, 2001)
+    y, weights = np.repeat([1, 0], len(p)), np.append(p, 1 - p)
+    fpr, tpr, thresholds = metrics.roc_curve(y, np.tile(p, 2), sample_weight=weights)
+    return thresholds[np.argmin(miss * (1 - tpr) + alarm * fpr)]
 
 
 def one_resample(a, b, days):
-    times = np.bincount(days, minlength=5)
-    return np.average(a, weights=times) - np.average(b, weights=times)
+    """The slope of the drawn errors against a feature that is 1 for A and 0 for B."""
+    errors = [error for day in days for error in (a[day], b[day])]
+    return stats.linregress([1, 0] * len(days), errors).slope
 
 
 def conformal_interval(residuals, c, prediction):
