@@ -159,6 +159,15 @@ class Dependencies:
                 found[place] = statement.binds & functions
         return {place: found[place] for place in found.keys() & self.behind(test).keys()}
 
+    def after(self, places: Iterable[Place]) -> list[Place]:
+        """Returns the student's statements that follow any of these in the same cell."""
+        return [
+            (cell, later)
+            for cell, number in places
+            if cell.role is Role.STUDENT
+            for later in range(number + 1, len(statements_of(cell.source)))
+        ]
+
     def excerpt(self, place: Place) -> str:
         """Returns the start of a statement as the student wrote it, on one line."""
         statement = self.statements.get(place)

@@ -4,7 +4,7 @@ The quick run leaves out the student's statements that no test depends on. A tes
 is tried again on the whole notebook, and then with the cells in the other orders that are fair.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from mlcourse_lib.checks import State
@@ -19,6 +19,7 @@ from mlcourse_lib.grading.run.review import causes_for_review, is_in_doubt, not_
 
 BELOW = "`{}` was graded with code that stands below its check."
 REUSED = "The name {} had been reused for a value. That statement was left out to grade `{}`."
+UNREACHED = "`{}` was graded as in Jupyter, where an error skips the rest of its cell."
 MOST_CAUSES = 4
 
 
@@ -75,7 +76,7 @@ def _best_of_retries(
     test: Cell, result: CellResult, cells: list[Cell], dependencies: Dependencies, replay: Replay
 ) -> CellResult:
     """Tries a failed test in each of the other fair ways, and returns its best result."""
-    for before, without, note in _retries(test, result, cells, dependencies):
+    for before, without, note in _retries(test, result, cells, dependencies, replay.errors):
         other = replay.retry(before, test, without)
         # On a tie, the test as it stands in the notebook gives the verdict that the student saw.
         if _rank(other) > _rank(result) or (_rank(other) == _rank(result) and not note):
@@ -88,14 +89,23 @@ def _best_of_retries(
 
 
 def _retries(
-    test: Cell, result: CellResult, cells: list[Cell], dependencies: Dependencies
+    test: Cell,
+    result: CellResult,
+    cells: list[Cell],
+    dependencies: Dependencies,
+    errors: Collection[Place],
 ) -> Iterator[tuple[list[Cell], list[Place], str]]:
     """Yields the cells to run before a failed test, the statements to leave out, and a note."""
     name, position = test.exercise or test.id, cells.index(test)
     above = [cell for cell in cells[:position] if not cell.exercise]
     relevant = {cell for cell, _ in dependencies.behind(test)}
-    if result.raised and not dependencies.is_self_contained(test):
-        relevant |= {cell for cell in cells if cell.role is Role.STUDENT}
+    is_self_contained = dependencies.is_self_contained(test)
+    if not is_self_contained:
+        relevant |= {
+            cell
+            for (cell, _), statement in dependencies.statements.items()
+            if cell.role is Role.STUDENT and (result.raised or not statement.is_definition)
+        }
     below = [cell for cell in cells[position + 1 :] if cell in relevant]
     if not test.exercise:
         below = [cell for cell in below if cell.is_late]
@@ -105,6 +115,10 @@ def _retries(
         yield above, [], ""
     if below and not test.exercise:
         yield above + below, [], BELOW.format(name)
+    # The grader goes on after an error in a student's cell, where Jupyter ends the cell.
+    unreached = [place for place in dependencies.after(errors) if place[0] in above]
+    if unreached and (not is_self_contained or dependencies.behind(test).keys() & unreached):
+        yield above, unreached, UNREACHED.format(name)
     if overwriting := dependencies.overwriting(test):
         note = REUSED.format(listed(set().union(*overwriting.values())), name)
         yield above, list(overwriting), note

@@ -87,9 +87,6 @@ class Process:
                 count += member.num_threads()
         return count
 
-    def end_leftovers(self) -> None:
-        """Ends the processes that a cell left running, where they can be told apart."""
-
     def kill(self) -> None:
         """Kills the process and its descendants, without waiting for them."""
         if sys.platform != "win32":

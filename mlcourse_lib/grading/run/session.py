@@ -53,7 +53,6 @@ class KernelSession:
                     report.has_succeeded = message["has_succeeded"] is True
                     report.replaced = [text(name, 100) for name in message["replaced"][:100]]
                     report.value = None if message["value"] is None else float(message["value"])
-                    self.kernel.end_leftovers()
                     report.stop = watchdog.check_disk([self.kernel.pid])
                     if report.stop or watchdog.stop:
                         report.statement = None

@@ -120,6 +120,40 @@ def test_a_setting_that_is_changed_below_the_check_does_not_count(small):
     assert small.points(below, double=code) == [1]
 
 
+def test_nor_does_a_change_below_the_check_that_only_makes_the_value_wrong(small):
+    code = "best = {}\ndef tune(d, n): d['n'] = n\ntune(best, 2)\ndouble = lambda x: best['n'] * x"
+    assert small.points([("check_double", "tune(best, 3)")], double=code) == [1]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"{TIMES_TWO}\ntwo = 2\nprint(tow)\ntwo = 3",
+        f"{TIMES_TWO}\ntwo = 2\nraise SystemExit('old work below')\n{WRONG}",
+    ],
+)
+def test_statements_that_an_error_kept_jupyter_from_reaching_cost_nothing(either, code):
+    assert either.points(double=code) == [1]
+
+
+def test_the_values_of_earlier_cells_can_be_read(small):
+    later = [("double", f"two = __\n{TIMES_TWO}"), ("double", "3")]
+    assert small.points(later, double="2") == [1]
+
+
+def test_a_pool_can_be_used_in_a_later_cell(small):
+    start = "from concurrent import futures\npool = futures.ProcessPoolExecutor(1)\n"
+    start += "one = pool.submit(abs, -1).result()"
+    later = [("double", f"two = one + pool.submit(abs, -1).result()\n{TIMES_TWO}")]
+    assert small.points(later, double=start) == [1]
+
+
+@pytest.mark.parametrize("call", ["copy('a/n', 'n')", "copytree('a', '.', dirs_exist_ok=True)"])
+def test_files_can_be_copied(small, call):
+    code = f"import shutil\ndef double(x):\n    shutil.{call}\n    return int(open('n').read()) * x"
+    assert small.points(double=code, files={"a/n": b"2"}) == [1]
+
+
 def test_what_the_answer_needs_may_take_longer_than_a_cells_limit(tmp_path):
     slow = "import time\nsearch = lambda: time.sleep(0.8) or 2\ntwo = search()"
     for kind in TESTS:

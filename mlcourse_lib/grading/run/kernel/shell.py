@@ -71,8 +71,9 @@ class Shell(InteractiveShell):
         return self.loop_runner(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def show_value(self, value: Any) -> None:
-        """Shows a cell's last value, and keeps it as `_` and in `Out`."""
+        """Shows a cell's last value, and keeps it in `Out` and as `_`, `__` and `___`."""
         assert self.display_formatter
+        self.user_ns.update(__=self.user_ns.get("_"), ___=self.user_ns.get("__"))
         self.user_ns["_"] = self.user_ns.get("Out", {})[self.execution_count] = value
         self.show("execute_result", self.display_formatter.format(value)[0])
 

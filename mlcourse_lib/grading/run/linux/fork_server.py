@@ -24,7 +24,7 @@ import psutil
 from mlcourse_lib.grading.limits import MB, Limits
 from mlcourse_lib.grading.run.judge import Judge
 from mlcourse_lib.grading.run.kernel.serve import Kernel, preload
-from mlcourse_lib.grading.run.linux.parallel import allow_pools
+from mlcourse_lib.grading.run.linux.stand_ins import allow_copies, allow_pools
 from mlcourse_lib.grading.run.wire.connection import Connection
 
 SET_CHILD_SUBREAPER = 36
@@ -126,6 +126,7 @@ class ForkServer:
         grader = Connection(connection.makefile("rb"), connection.makefile("wb"))
         if role == "judge":
             Judge(grader).serve(connection)
+        allow_copies()  # Not before the fork: the server copies files into the jail.
         self.kernel.serve(grader, limits)
 
 

@@ -12,8 +12,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.limits import Limits
 from mlcourse_lib.grading.run.linux.supervisor import SyscallSupervisor
@@ -107,7 +105,6 @@ class ForkedProcess(Process):
         _, listeners, *_ = socket.recv_fds(self._socket, 1, 1)
         super().__init__(pid, Connection(self._socket.makefile("rb"), self._socket.makefile("wb")))
         self._most, self._tasks_at_most = limits.processes, 1
-        self._started_any = False
         self._supervisors = [
             SyscallSupervisor(listener, pid, self._server.abilities["signalling"], self._may_start)
             for listener in listeners
@@ -116,16 +113,6 @@ class ForkedProcess(Process):
     def hand_over(self, other: Process) -> None:
         """Lets this process talk directly to `other`, by sending it the grader's socket."""
         socket.send_fds(self._socket, [b"."], [other.connection.reader.fileno()])
-
-    def end_leftovers(self) -> None:
-        """Ends the processes that a cell left running."""
-        if self._supervisors and not self._started_any:
-            return
-        self._started_any = False
-        for member in self.members():
-            if member.pid != self.pid:
-                with suppress(psutil.Error):
-                    member.kill()
 
     def _reap(self) -> None:
         """Has the server wait until the killed process has gone."""
@@ -142,6 +129,5 @@ class ForkedProcess(Process):
         if self._tasks_at_most >= self._most:
             self._tasks_at_most = self.count_threads()
         self._tasks_at_most += 1
-        self._started_any = True
         self.has_hit_process_limit |= self._tasks_at_most > self._most
         return self._tasks_at_most <= self._most

@@ -1,10 +1,11 @@
-"""Makes `multiprocessing` work in a confined kernel."""
+"""Makes `multiprocessing` and `shutil` work in a confined kernel."""
 
 import _multiprocessing
 import ctypes
 import mmap
 import multiprocessing
 import os
+import shutil
 
 SEMAPHORE_BYTES = 64
 MOST_WORKERS = 4
@@ -33,3 +34,8 @@ def allow_pools() -> None:
     multiprocessing.set_start_method("fork", force=True)
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     os.cpu_count = os.process_cpu_count = lambda: workers  # type: ignore[attr-defined]
+
+
+def allow_copies() -> None:
+    """Lets `shutil` copy files without their modes and times, which confined code cannot set."""
+    shutil.copymode = shutil.copystat = lambda *_, **__: None
