@@ -6,7 +6,7 @@ dependencies:
   - python>=3.11
   - anywidget
   - ipykernel<7
-  - ipywidgets
+  - ipywidgets<9
   - jupyterlab>=4.2,<5
   - matplotlib-base
   - nbgrader>=0.9.5,<0.10

@@ -30,6 +30,7 @@ def arrange_deck(
 
 
 def _starts_slide(cell: NotebookNode) -> bool:
+    """Whether the cell's slide type begins a new slide."""
     return cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
 
 
@@ -81,6 +82,7 @@ def _show_of_hands(
 
 
 def _markdown(paragraphs: Sequence[str], slideshow: dict[str, str]) -> NotebookNode:
+    """Make a markdown cell for a question's slide, with this `slideshow` metadata."""
     lines = "\n\n".join(paragraphs).splitlines()
     source = "\n".join(line.strip() for line in lines)
     return v4.new_markdown_cell(source, metadata={"slideshow": slideshow, "section": "A question"})

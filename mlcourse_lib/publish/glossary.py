@@ -18,6 +18,8 @@ LINE = re.compile(r"^- \*\*(.+?)\*\*( \(.+?\))?: (.+)$", re.M)
 
 @dataclass(frozen=True)
 class Term:
+    """One entry of the glossary, with the place where a lesson defines it."""
+
     name: str
     other_names: str
     meaning: str
@@ -28,12 +30,13 @@ class Term:
 
 
 def term_pattern(name: str) -> str:
-    """A regular expression for a term or its plural. Only an abbreviation must keep its case."""
+    """Make a regular expression for a term or its plural. Only an abbreviation keeps case."""
     words = re.escape(name) if name.isupper() else f"(?i:{re.escape(name)})"
     return rf"(?<![\w-]){words}(?:e?s)?(?![\w-])"
 
 
 def _listed(cells: Sequence[Cell]) -> list[tuple[str, str, str]]:
+    """Return the name, other names and meaning of each term in a lesson's list."""
     return LINE.findall("\n".join(source_of(cell) for cell in cells if has_tag(cell, "glossary")))
 
 
@@ -60,7 +63,7 @@ def lesson_terms(lesson: str, cells: Sequence[Cell]) -> list[Term]:
 
 
 def course_terms(lessons: Mapping[str, Sequence[Cell]]) -> list[Term]:
-    """All terms in alphabetical order, each from the first lesson that defines it."""
+    """List all terms alphabetically, each from the first lesson that defines it."""
     first: dict[str, Term] = {}
     for lesson in sorted(lessons):
         for term in lesson_terms(lesson, lessons[lesson]):
@@ -69,7 +72,7 @@ def course_terms(lessons: Mapping[str, Sequence[Cell]]) -> list[Term]:
 
 
 def notebook_link(term: Term) -> str:
-    """The address, from `course/`, at which JupyterLab opens the section that defines a term."""
+    """Return the link, from `course/`, to the section that defines a term."""
     return f"<{term.lesson}.ipynb#{term.section.heading.replace(' ', '-')}>"
 
 

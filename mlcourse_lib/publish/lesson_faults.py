@@ -55,7 +55,7 @@ def code_faults(cells: Sequence[Cell]) -> Iterator[str]:
 
 
 def _bound_names(scope: symtable.SymbolTable) -> set[str]:
-    """The notebook's variables that a cell sets, at its top level or through `global`."""
+    """Return the global variables that a cell sets, at its top level or through `global`."""
     names = {
         symbol.get_name()
         for symbol in scope.get_symbols()
@@ -65,6 +65,6 @@ def _bound_names(scope: symtable.SymbolTable) -> set[str]:
 
 
 def _global_names(scope: symtable.SymbolTable) -> set[str]:
-    """The notebook's variables that a function, or a function inside it, refers to."""
+    """Return the global variables that a function, or a function inside it, refers to."""
     names = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global()}
     return names.union(*map(_global_names, scope.get_children()))

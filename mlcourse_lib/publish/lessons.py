@@ -12,6 +12,7 @@ TEMPLATES = Path(__file__).parent / "jupyter"
 
 
 def read_lesson(path: Path) -> NotebookNode:
+    """Read a notebook, or raise a CourseError that says why it cannot be read."""
     try:
         return nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:

@@ -93,6 +93,7 @@ def _reference_pages(root: Path, lessons: dict[str, NotebookNode]) -> dict[str, 
 
 
 def _title(lesson: NotebookNode) -> str | None:
+    """Return the lesson's first top-level heading, if it has one."""
     prose = "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
     heading = re.search(r"^# (.+)", prose, re.MULTILINE)
     return heading[1] if heading else None

@@ -75,7 +75,7 @@ def environment_digest(root: Path, frames: int) -> str:
 
 
 def cache_file(root: Path, name: str, lesson: NotebookNode, environment: str) -> Path:
-    """Where the outputs of this code are cached. Headings count, because the quiz quotes them."""
+    """Return the path of a lesson's cached outputs. Headings count: the quiz quotes them."""
     code = [cell.source for cell in lesson.cells if cell.cell_type == "code"]
     headings = [(section.id, section.heading) for section in sections(lesson.cells)]
     questions = public_file(root, name)
@@ -95,6 +95,7 @@ def run_and_cache(path: Path, frames: int, file: Path) -> None:
 
 
 def add_cached_outputs(lesson: NotebookNode, file: Path) -> None:
+    """Give the lesson's code cells the outputs that are stored in `file`."""
     code = [cell for cell in lesson.cells if cell.cell_type == "code"]
     for cell, outputs in zip(code, json.loads(file.read_bytes()), strict=True):
         cell.outputs = from_dict(outputs)

@@ -48,6 +48,7 @@ def write_page(
 
 
 def write_search_index(sections: list[dict[str, Any]], folder: Path) -> None:
+    """Write the sections to search.js, a script, since a page on the disk cannot fetch."""
     (folder / "search.js").write_text(f"window.SECTIONS = {json.dumps(sections)};", "utf-8")
 
 
@@ -66,6 +67,7 @@ def write_assets(folder: Path) -> None:
     """Write the style sheet, the scripts and MathJax, which all pages share."""
 
     def own(name: str) -> str:
+        """Read one file of the site's template."""
         return (TEMPLATES / "site" / name).read_text(encoding="utf-8")
 
     unused = shutil.ignore_patterns("localization", "SVG")

@@ -25,6 +25,6 @@ def index_page(page: BeautifulSoup, name: str, title: str) -> list[dict[str, Any
 
 
 def text_of(block: Tag) -> str:
-    """The words of a block, without displayed formulas and LaTeX's punctuation."""
+    """Return the words of a block, without displayed formulas and LaTeX's punctuation."""
     text = block.get_text(" " if block.name == "table" else "").removesuffix("¶")
     return " ".join(re.sub(r"\$\$.*?\$\$|[$\\{}]", "", text, flags=re.S).split())

@@ -57,10 +57,12 @@ def _public_part(source: str) -> str:
     """Remove hidden tests and mark schemes, and keep the lines between solution markers."""
 
     def kept(region: re.Match[str]) -> str:
+        """Return what stays of a marked region: a solution's lines, or nothing."""
         return _public_part(region[2]) if region[1] == "SOLUTION" else ""
 
     return REGION.sub(kept, source)
 
 
 def _coloured(code: str) -> str:
+    """Return Python code as highlighted HTML."""
     return highlight(code, get_lexer_by_name("python"), HtmlFormatter())

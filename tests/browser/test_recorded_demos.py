@@ -9,8 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mlcourse_lib.demos.live.catalogue import find_demos
-from mlcourse_lib.demos.live.dials import dial
-from mlcourse_lib.publish.recording.film import record
+from mlcourse_lib.demos.live.page_controls import page_control
+from mlcourse_lib.publish.recording.demo_recorder import record
 from mlcourse_lib.publish.site_pages import write_assets
 from tests.browser.bare_canvas import disagreement
 from tests.demos.driving import button
@@ -42,30 +42,32 @@ def use(page, action):
 
 def work_a_control(page, live):
     """Take the first control to its last position, on the page and in the live demo alike."""
-    turned, box = dial(live.controls[0]), page.locator(".live-controls > *").first
-    last = turned.count - 1 if turned.index != turned.count - 1 else 0
-    if turned.kind == "slider":
+    on_page, box = page_control(live.controls[0]), page.locator(".live-controls > *").first
+    last = on_page.count - 1 if on_page.index != on_page.count - 1 else 0
+    if on_page.kind == "slider":
         use(page, lambda: box.get_by_role("slider").press("End" if last else "Home"))
-    elif turned.kind == "menu":
+    elif on_page.kind == "menu":
         use(page, lambda: box.locator("select").select_option(index=last))
     else:
         use(page, box.locator("button, [type=checkbox]").nth(-1 if last else 0).click)
-    live.receive([{"kind": "set", "control": 0, "to": turned.index + 1 if last < 0 else last}])
+    live.receive([{"kind": "set", "control": 0, "to": on_page.index + 1 if last < 0 else last}])
 
 
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in DEMOS]
 )
 def test_a_recording_gives_the_numbers_and_the_picture_of_the_live_demo(stage, name, monkeypatch):
-    monkeypatch.setattr("mlcourse_lib.publish.recording.film.MOST_STEPS", 4)
-    monkeypatch.setattr("mlcourse_lib.publish.recording.film.GESTURE_FRAMES", 3)
-    filmed, live = DEMOS[name](), DEMOS[name]()
+    monkeypatch.setattr("mlcourse_lib.publish.recording.demo_recorder.MOST_STEPS", 4)
+    monkeypatch.setattr("mlcourse_lib.publish.recording.demo_recorder.GESTURE_FRAMES", 3)
+    recorded, live = DEMOS[name](), DEMOS[name]()
     stage.reload()
-    stage.evaluate("reel => playRecording('demo', reel)", record(filmed, frames=10)["wide"])
+    stage.evaluate(
+        "recording => playRecording('demo', recording)", record(recorded, frames=10)["wide"]
+    )
     canvas = stage.locator("canvas[data-frames]")
     expect(canvas).to_be_visible()
     live.widget()
-    if live.controls and dial(live.controls[0]):
+    if live.controls and page_control(live.controls[0]):
         work_a_control(stage, live)
     if live.player:
         for label in ("Reset", "Step"):
@@ -81,5 +83,5 @@ def test_a_recording_gives_the_numbers_and_the_picture_of_the_live_demo(stage, n
     if live.pointer_handlers:
         expect(stage.locator("figcaption")).to_contain_text("need Python")
         use(stage, stage.get_by_role("button", name="Watch a recording").click)
-    filmed.close()
+    recorded.close()
     live.close()

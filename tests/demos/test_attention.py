@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlcourse_lib.demos import attention
-from mlcourse_lib.publish.recording.film import Camera
+from mlcourse_lib.publish.recording.demo_recorder import DemoRecorder
 from tests.demos.driving import button
 
 
@@ -60,8 +60,8 @@ def test_the_site_records_every_prompt_with_every_temperature():
     live = attention.writing()
     live.widget()
     with live.canvas.hold_sync():
-        reels = Camera(live).shoot(frames=1500)
-    assert [reel.plan.together for reel in reels] == [True, True]
+        recordings = DemoRecorder(live).record_layouts(frames=1500)
+    assert [recording.plan.together for recording in recordings] == [True, True]
 
 
 def test_temperature_changes_the_contrast_and_not_the_order():

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from mlcourse_lib.demos import LiveFigure, Pointer
-from mlcourse_lib.demos.live.dials import dial
+from mlcourse_lib.demos.live.page_controls import page_control
 from mlcourse_lib.demos.live.reflow import Reflow
 from mlcourse_lib.plots.night import night_shape
 
@@ -45,9 +45,9 @@ def test_a_typed_value_goes_to_the_nearest_position(live, kind, arguments, typed
 def test_a_slider_reaches_both_ends_and_each_position_is_its_own(live):
     for slider in [live.slider("a", 0.05, 0.95, 0.9, 0.01), live.log_slider("b", 0.005, 1, 0.05)]:
         values = []
-        for index in range(dial(slider).count):
-            dial(slider).move(index)
-            assert dial(slider).index == index
+        for index in range(page_control(slider).count):
+            page_control(slider).move(index)
+            assert page_control(slider).index == index
             values.append(slider.value)
         assert [values[0], values[-1]] in (pytest.approx([0.05, 0.95]), pytest.approx([0.005, 1]))
 

@@ -83,6 +83,32 @@ def _colab(folder, _versions):
     run("uv", "pip", "install", "--python", folder, "-r", COLAB_VERSIONS, cwd=folder)
 
 
+def lowest_versions():
+    """An environment with the lowest version of each dependency that pyproject.toml allows."""
+    need("uv")
+    return cached(_lowest, sorted(requirements())) / "env"
+
+
+def _lowest(folder, wanted):
+    run("uv", "venv", "--python", sys.executable, folder / "env", cwd=folder)
+    install = ("uv", "pip", "install", "--python", folder / "env", "--resolution=lowest-direct")
+    run(*install, *wanted, cwd=folder)
+
+
+def newest_python():
+    """An environment with the newest Python and dependencies. It is built again each month."""
+    need("uv", "micromamba")
+    return cached(_newest, sorted(requirements()), time.strftime("%Y-%m")) / "env"
+
+
+def _newest(folder, wanted, _month):
+    run(
+        *("micromamba", "create", "-yq", "-r", CACHE / "mamba", "-p", folder / "env"),
+        *("--override-channels", "-c", "conda-forge", "python"),
+    )
+    run("uv", "pip", "install", "--python", folder / "env", *wanted, cwd=folder)
+
+
 def windows():
     """A folder with Windows' Python in `py`, and every dependency. Newer Pythons need Wine 9."""
     need("uv", "micromamba", "wine", "ld")

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcourse_lib.demos import LiveFigure
-from mlcourse_lib.publish.recording.film import record
+from mlcourse_lib.publish.recording.demo_recorder import record
 from mlcourse_lib.publish.recording.plan import Plan
 
 CONTROL = st.integers(2, 60).flatmap(lambda n: st.tuples(st.just(n), st.integers(0, n - 1)))
 
 
-def unpacked(reel):
-    return json.loads(gzip.decompress(base64.b64decode(reel)))
+def unpacked(recording):
+    return json.loads(gzip.decompress(base64.b64decode(recording)))
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -36,17 +36,17 @@ def test_a_heavy_demo_is_thinned_until_it_fits():
     live.axes.set(xlim=(0, 1), ylim=(0, 1))
     dots, seed = live.axes.scatter([], []), live.slider("Seed", 0, 99, value=37)
     live.on_update(lambda: dots.set_offsets(np.random.default_rng(seed.value).random((1000, 2))))
-    reel = record(live, frames=100, most_bytes=100_000)["wide"]
-    (control,) = unpacked(reel)["controls"]
-    assert 50_000 < len(reel) <= 100_000
+    recording = record(live, frames=100, most_bytes=100_000)["wide"]
+    (control,) = unpacked(recording)["controls"]
+    assert 50_000 < len(recording) <= 100_000
     assert {"0", "37", "99"} < set(control["names"])
 
 
 def test_an_endless_run_is_cut_short(monkeypatch):
-    monkeypatch.setattr("mlcourse_lib.publish.recording.film.MOST_STEPS", 40)
+    monkeypatch.setattr("mlcourse_lib.publish.recording.demo_recorder.MOST_STEPS", 40)
     live = LiveFigure("Endless.", size=(1, 1))
     live.playback()(lambda: iter(int, 1))
-    assert unpacked(record(live, frames=20)["wide"])["scenes"][0][""][-1][0] == 39
+    assert unpacked(record(live, frames=20)["wide"])["variants"][0][""][-1][0] == 39
 
 
 def test_a_demo_that_fails_at_one_setting_is_named():

@@ -14,16 +14,19 @@ _closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
 
 def page_files(*names: str) -> str:
+    """Read these files of the folder page/, joined into one text."""
     folder = Path(__file__).with_name("page")
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 # One text, since anywidget takes one module and a page on the disk can import none.
-SCRIPT = page_files("draw.js", "controls.js", "pointer.js", "postbox.js", "view.js")
+SCRIPT = page_files("draw.js", "controls.js", "pointer.js", "event_queue.js", "view.js")
 STYLE = page_files("demo.css") + NIGHT_STYLE
 
 
 class Canvas(anywidget.AnyWidget):
+    """The widget whose traits carry frames and controls from the kernel to the browser."""
+
     # Given paths, anywidget would watch the files and so keep every canvas alive.
     _esm = SCRIPT + "\nexport default { render: showDemo };"
     _css = STYLE
@@ -33,7 +36,7 @@ class Canvas(anywidget.AnyWidget):
     geometry = traitlets.Dict(help="Widths, and the boxes that take the pointer.").tag(sync=True)
     stills = traitlets.Dict(help="PNG layers by name.").tag(sync=True)
     frame = traitlets.Dict(help="What to draw, in order: see `Scene.frame`.").tag(sync=True)
-    controls: traitlets.List = traitlets.List(help="See `Dial.describe`.").tag(sync=True)
+    controls: traitlets.List = traitlets.List(help="See `PageControl.describe`.").tag(sync=True)
     handles: traitlets.List = traitlets.List(help="Each box's movable points.").tag(sync=True)
     playing = traitlets.Bool().tag(sync=True)
     interval = traitlets.Float(help="Seconds between steps.").tag(sync=True)
@@ -50,7 +53,7 @@ def close_widget(widget: Widget) -> None:
 
 
 def close_on_rerun(close: Callable[[], None]) -> None:
-    """Close what only the running cell showed last time, and leave `close` for its next run."""
+    """Call `close` when the running cell is run again, and close its earlier demos now."""
     kernel = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if kernel else {}
     about = request.get("metadata", {})

@@ -10,7 +10,7 @@ Options = Sequence[Any] | Mapping[str, Any]
 
 
 class Sample(widgets.IntText):
-    """A seed, which the page shows as a button that moves on to the next."""
+    """A random seed. The page shows it as a button that adds one to the seed."""
 
 
 class Controls:
@@ -62,6 +62,7 @@ class Controls:
         return self._select(kind, label, options, value)
 
     def checkbox(self, label: str, value: bool = False) -> widgets.Checkbox:
+        """A box to tick, whose `value` is True or False."""
         return self.control(widgets.Checkbox(value, description=label, indent=False))
 
     def text(self, label: str, value: str, examples: Sequence[str]) -> widgets.Combobox:
@@ -75,6 +76,7 @@ class Controls:
         return self.control(Sample(seed, description=label))
 
     def _select(self, kind: type, label: str, options: Options, value: Any) -> Any:
+        """Add a selection widget of the class `kind`."""
         pairs = list(options.items() if isinstance(options, Mapping) else options)
         chosen = {} if value is None else {"value": value}
         return self.control(kind(description=label, options=pairs, **chosen))

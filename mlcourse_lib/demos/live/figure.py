@@ -17,11 +17,11 @@ from numpy.typing import ArrayLike
 
 from mlcourse_lib.demos.live.canvas import Canvas, close_on_rerun, close_widget
 from mlcourse_lib.demos.live.controls import Controls
-from mlcourse_lib.demos.live.dials import dial
 from mlcourse_lib.demos.live.outputs import outputs
+from mlcourse_lib.demos.live.page_controls import page_control
 from mlcourse_lib.demos.live.playback import Playback
 from mlcourse_lib.demos.live.pointer import Pointer, Points, Sketch
-from mlcourse_lib.demos.live.quiet import hush_moves
+from mlcourse_lib.demos.live.quiet import hide_busy_status
 from mlcourse_lib.demos.live.reflow import LEAST_SCALE, NARROW_INCHES
 from mlcourse_lib.demos.live.scene import Scene
 from mlcourse_lib.plots.night import night_shape
@@ -31,7 +31,7 @@ CSS_DPI = 96
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-on_show: "WeakValueDictionary[str, LiveFigure]" = WeakValueDictionary()  # By the canvas's id.
+shown_figures: "WeakValueDictionary[str, LiveFigure]" = WeakValueDictionary()  # By the canvas's id.
 
 
 class LiveFigure(Controls):
@@ -49,7 +49,9 @@ class LiveFigure(Controls):
         size: tuple[float, float] = (9, 3.8),
         **subplots: Any,
     ) -> None:
-        super().__init__(on_change=lambda control: self._respond(partial(self._restart, control)))
+        super().__init__(
+            on_change=lambda control: self._respond(partial(self._request_restart, control))
+        )
         apply_settings()
         self.alt = alt
         # Made without pyplot, which would keep the figure alive and show it a second time.
@@ -68,7 +70,7 @@ class LiveFigure(Controls):
         self._scene = Scene(self.figure)
         self._update: Callable[[], None] = lambda: None
         self._responding = False
-        self._restarting = False
+        self._restart_requested = False
         self._actions: dict[widgets.Button, Sequence[Callable[[], None]]] = {}
         self._box: widgets.DOMWidget | None = None
 
@@ -83,7 +85,7 @@ class LiveFigure(Controls):
         """Decorator: run this, and then the update, when the button is pressed."""
 
         def register(action: Function) -> Function:
-            self._add_button(widgets.Button(description=label), action, self._restart)
+            self._add_button(widgets.Button(description=label), action, self._request_restart)
             return action
 
         return register
@@ -132,94 +134,100 @@ class LiveFigure(Controls):
 
     def point(self, ax: Axes, *pointers: Pointer) -> None:
         """Do what the browser does when the reader makes this gesture in `ax`."""
-        self._respond(*(partial(self._point, ax, pointer) for pointer in pointers))
+        self._respond(*(partial(self._handle_pointer, ax, pointer) for pointer in pointers))
 
     def receive(self, events: list[dict[str, Any]], batch: str = "") -> None:
         """Handle all that happened in the browser since the last batch, and draw once."""
         with self.canvas.hold_sync():
             self.canvas.answered = batch
             if events:
-                self._respond(*(partial(self._handle, event) for event in events))
+                self._respond(*(partial(self._handle_event, event) for event in events))
 
     def picture(self) -> bytes:
-        """The present state as a PNG, drawn wholly by matplotlib."""
+        """Return the present state as a PNG, drawn wholly by matplotlib."""
         file = io.BytesIO()
-        with self._scene.undisturbed():
+        with self._scene.ignoring_changes():
             self._agg.print_png(file)
         return file.getvalue()
 
     def widget(self) -> widgets.DOMWidget:
-        """The controls and the canvas. From now on each change is sent to the browser."""
+        """Return the widget to display. From now on each change is sent to the browser."""
         if self._box is None:
-            hush_moves()
-            self._scene.settle()
-            others = [control for control in self.controls if not dial(control)]
+            hide_busy_status()
+            self._scene.fix_layout()
+            others = [control for control in self.controls if not page_control(control)]
             self._box = widgets.VBox([*others, self.canvas]) if others else self.canvas
             with self.canvas.hold_sync():
-                self._measure()
-                self._send()
+                self._send_geometry()
+                self._send_frame()
         return self._box
 
     def close(self) -> None:
-        """Let go of the widgets and the figure. IPython's `Out` keeps this object itself."""
-        on_show.pop(self.canvas.model_id, None)
+        """Free the widgets and the figure, since IPython's `Out` keeps this object alive."""
+        shown_figures.pop(self.canvas.model_id, None)
         for widget in {self._box or self.canvas, self.canvas, *self.controls, *self.buttons}:
             close_widget(widget)
         vars(self).clear()
 
     def _ipython_display_(self) -> None:
+        """Show the demo under the running cell. IPython calls this."""
         if not vars(self):
             print("This demo has been closed. Call its function again.")
             return
         close_on_rerun(self.close)
-        on_show[self.canvas.model_id] = self
+        shown_figures[self.canvas.model_id] = self
         for output in outputs(self.widget(), self.canvas, self.picture()):
             publish_display_data(**output)
 
     def _add_button(self, button: widgets.Button, *actions: Callable[[], None]) -> None:
+        """Add a button that runs these actions and then the update."""
         self.buttons.append(button)
         self._actions[button] = actions
         button.on_click(lambda _: self._respond(*actions))
 
-    def _restart(self, control: widgets.Widget | None = None) -> None:
-        """Ask for the run to start afresh: once will do for a whole batch of moves."""
-        self._restarting |= self.player is not None and control not in self.player.keep
+    def _request_restart(self, control: widgets.Widget | None = None) -> None:
+        """Note that playback must restart, unless the changed `control` is one that it keeps."""
+        if self.player is not None and control not in self.player.keep:
+            self._restart_requested = True
 
-    def _catch_up(self) -> None:
-        if self._restarting and self.player:
-            self._restarting = False
+    def _restart_if_requested(self) -> None:
+        """Restart playback, once for all the requests since the last restart."""
+        if self._restart_requested and self.player:
+            self._restart_requested = False
             self.player.reset()
 
-    def _point(self, ax: Axes, pointer: Pointer) -> None:
+    def _handle_pointer(self, ax: Axes, pointer: Pointer) -> None:
+        """Pass a pointer event to the handler of `ax`, and ask playback to restart."""
         self.pointer_handlers[ax](pointer)
-        self._restart()
+        self._request_restart()
 
-    def _handle(self, event: dict[str, Any]) -> None:
+    def _handle_event(self, event: dict[str, Any]) -> None:
+        """Apply one event from the browser: a tick, a resize, a control or the pointer."""
         kind = event["kind"]
         if kind == "tick":
-            self._catch_up()
+            self._restart_if_requested()
             if self.player and self.player.playing:
                 self.player.advance()
         elif kind == "rewind":
-            self._restart()
+            self._request_restart()
         elif kind == "resize":
             self._scene.resize(event["pixels"], event["narrow"])
-            self._measure()
+            self._send_geometry()
         elif kind == "press":
-            self._catch_up()
+            self._restart_if_requested()
             for action in self._actions[self.buttons[event["control"] - len(self.controls)]]:
                 action()
         elif kind in ("set", "type"):
             control = self.controls[event["control"]]
-            before, turned = control.value, dial(control)
-            assert turned, "The page draws only controls that have a dial."
-            (turned.move if kind == "set" else turned.type)(event["to"])
+            before, on_page = control.value, page_control(control)
+            assert on_page, "The page draws only controls that it knows."
+            (on_page.move if kind == "set" else on_page.type)(event["to"])
             if control.value is not before:
-                self._restart(control)
+                self._request_restart(control)
         else:
             ax = list(self.pointer_handlers)[event["target"]]
             x, y = (self.figure.transFigure - ax.transData).transform(event["position"])
-            self._point(ax, Pointer(kind, float(x), float(y), event["shift"]))
+            self._handle_pointer(ax, Pointer(kind, float(x), float(y), event["shift"]))
 
     def _respond(self, *actions: Callable[[], None]) -> None:
         """Run the actions, then the update, and send the picture or else the error."""
@@ -230,10 +238,10 @@ class LiveFigure(Controls):
             try:
                 for action in actions:
                     action()
-                self._catch_up()
+                self._restart_if_requested()
                 self._update()
                 if self._box:
-                    self._send()
+                    self._send_frame()
                 self.canvas.error = ""
             except Exception:
                 if self.player:
@@ -246,22 +254,25 @@ class LiveFigure(Controls):
                 self.canvas.playing = bool(self.player and self.player.playing)
                 self._responding = False
 
-    def _measure(self) -> None:
+    def _send_geometry(self) -> None:
+        """Send the figure's widths, and the boxes that take the pointer, to the browser."""
         reflow = self._scene.reflow
-        assert reflow, "The scene has not been settled."
+        assert reflow, "The layout has not been fixed yet."
         wide = reflow.wide_inches * CSS_DPI
+        narrow_below = max(LEAST_SCALE * wide, NARROW_INCHES * CSS_DPI) if reflow.possible else 0
         self.canvas.geometry = {
             "width": float(self.figure.get_figwidth()) * CSS_DPI,
             "widths": [wide, NARROW_INCHES * CSS_DPI],
             "narrow": reflow.narrow,
-            "narrowBelow": max(LEAST_SCALE * wide, NARROW_INCHES * CSS_DPI) * reflow.possible,
+            "narrowBelow": narrow_below,
             "targets": [
                 list(map(float, ax.get_position().extents)) for ax in self.pointer_handlers
             ],
             "night": night_shape(self.figure),
         }
 
-    def _send(self) -> None:
+    def _send_frame(self) -> None:
+        """Send the present picture, the movable points and the controls to the browser."""
         self.canvas.frame = self._scene.frame()
         self.canvas.stills = self._scene.stills
         self.canvas.handles = [
@@ -271,9 +282,12 @@ class LiveFigure(Controls):
         self._send_controls()
 
     def _send_controls(self) -> None:
-        dials = [turned and turned.describe() for turned in map(dial, self.controls)]
+        """Send the state of every control and button to the browser."""
+        page_controls = [
+            on_page and on_page.describe() for on_page in map(page_control, self.controls)
+        ]
         buttons = [
             {"kind": "button", "label": button.description, "primary": bool(button.button_style)}
             for button in self.buttons
         ]
-        self.canvas.controls = [*dials, *buttons]
+        self.canvas.controls = [*page_controls, *buttons]

@@ -19,7 +19,7 @@ _STYLE = " ".join(page_files("still.css").split()) + NIGHT_STYLE
 
 
 def outputs(widget: Widget, canvas: Canvas, png: bytes) -> list[dict[str, Any]]:
-    """For each, the arguments of `publish_display_data`."""
+    """Return the arguments of `publish_display_data` for each of a demo's outputs."""
     # ipywidgets 7 makes no bundle, and anywidget's also tells Colab how to show it.
     bundle, hints = canvas._repr_mimebundle_()  # type: ignore[misc]
     view = {WIDGET: bundle[WIDGET] | {"model_id": widget.model_id}}

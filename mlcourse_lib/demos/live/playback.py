@@ -22,23 +22,28 @@ class Playback:
         self.advance()
 
     def advance(self) -> None:
+        """Run the generator to its next `yield`, and stop playing if it has ended."""
         self.finished = next(self._steps, _FINISHED) is _FINISHED
         if self.finished:
             self.set_playing(False)
 
     def set_playing(self, playing: bool) -> None:
+        """Start or stop playing, and label the button to match."""
         self.playing = playing
         self.button.description = "Pause" if playing else "Play"
 
     def toggle(self) -> None:
+        """Switch between playing and paused. A finished run starts again."""
         if self.finished:
             self.reset()
         self.set_playing(not self.playing)
 
     def step(self) -> None:
+        """Pause, and advance by one picture."""
         self.set_playing(False)
         self.advance()
 
     def rewind(self) -> None:
+        """Pause, and go back to the first picture."""
         self.set_playing(False)
         self.reset()

@@ -28,10 +28,12 @@ class Points:
         self.reset()
 
     def reset(self) -> None:
+        """Put the points back where they started, and drop any that were added."""
         self.xy = self._start.copy()
         self._held: int | None = None
 
     def handle(self, pointer: Pointer) -> None:
+        """Pick up or add a point on a press, and drag the held point on a move."""
         position = self._inside((pointer.x, pointer.y))
         if pointer.kind == "down":
             self._held = self._nearest((pointer.x, pointer.y))
@@ -42,12 +44,12 @@ class Points:
             self.xy[self._held] = position
 
     def on_figure(self) -> list[list[float]]:
-        """Each point as fractions of the figure, for the keyboard to visit."""
+        """Return each point's position in fractions of the figure, for the keyboard."""
         to_figure = self._ax.transData - self._ax.figure.transFigure
         return np.nan_to_num(to_figure.transform(self.xy)).round(4).tolist()
 
     def _inside(self, position: tuple[float, float]) -> tuple[float, float]:
-        """The nearest place at which a marker is not cut by the edge of the axes."""
+        """Return the nearest position at which a marker is not cut by the axes' edge."""
         pixels = self._ax.transData.transform(position)
         room = self._ax.bbox.padded(-EDGE_INCHES * self._ax.figure.dpi)
         if room.contains(*pixels):
@@ -56,7 +58,7 @@ class Points:
         return float(x), float(y)
 
     def _nearest(self, position: tuple[float, float]) -> int | None:
-        """The point under the pointer. Where none can be added, the nearest, however far."""
+        """Return the index of the nearest point, or None if a press here adds a point."""
         if len(self.xy) == 0:
             return None
         to_inches = (self._ax.transData - self._ax.figure.dpi_scale_trans).transform
@@ -72,9 +74,11 @@ class Sketch:
         self._last = np.zeros(2)
 
     def clear(self) -> None:
+        """Erase the whole picture."""
         self.pixels = np.zeros_like(self.pixels)
 
     def handle(self, pointer: Pointer) -> None:
+        """Draw a stroke from the last position to this one, or erase it if Shift is held."""
         end = np.array([pointer.x, pointer.y])
         start = end if pointer.kind == "down" else self._last
         self._last = end

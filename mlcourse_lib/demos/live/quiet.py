@@ -12,17 +12,20 @@ from typing import Any
 from IPython import get_ipython
 
 
-def hush_moves() -> None:
+def hide_busy_status() -> None:
+    """Stop the running kernel from reporting "busy" for a demo's events."""
     kernel = getattr(get_ipython(), "kernel", None)
     if hasattr(kernel, "_publish_status"):
-        _hush(kernel)
+        _wrap_publish_status(kernel)
 
 
 @cache
-def _hush(kernel: Any) -> None:
+def _wrap_publish_status(kernel: Any) -> None:
+    """Wrap the kernel's method that reports its status, once for each kernel."""
     publish = kernel._publish_status
 
     def publish_unless_quiet(status: str, channel: str, *more: Any, **named: Any) -> None:
+        """Report the status, unless it is "busy" for a batch that is marked as quiet."""
         match status, kernel.get_parent(channel):
             case "busy", {"content": {"data": {"content": {"mlcourse": "quiet"}}}}:
                 return

@@ -21,23 +21,25 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from mlcourse_lib.demos.live.lettering import EM, typeset
+from mlcourse_lib.demos.live.glyphs import EM, typeset
 
 
 class Recording(NamedTuple):
+    """What one artist draws: its marks as JSON, their arrays, and their glyphs' outlines."""
+
     marks: str
     data: bytes
     glyphs: dict[str, str]
 
 
 class NeedsAgg(Exception):
-    """The artist uses something that the browser's canvas is not told how to draw."""
+    """The artist uses a feature that draw.js lacks, so matplotlib must draw it as an image."""
 
 
 def rasterise(
     figure: Figure, artists: Sequence[Artist]
 ) -> tuple[Image.Image, tuple[int, int]] | None:
-    """What the artists draw, cropped, with its top left corner. None if they draw nothing."""
+    """Draw the artists as a cropped image. Returns it and its top left corner, or None."""
     width, height = (int(side) for side in figure.bbox.size)
     renderer = RendererAgg(width, height, figure.dpi)
     for artist in artists:
@@ -48,6 +50,7 @@ def rasterise(
 
 
 def path_codes(path: Path) -> np.ndarray:
+    """Return a path's drawing commands, which matplotlib omits for a plain polyline."""
     if path.codes is not None:
         return np.asarray(path.codes)
     codes = np.full(len(path), Path.LINETO)
@@ -56,6 +59,8 @@ def path_codes(path: Path) -> np.ndarray:
 
 
 class Recorder(RendererBase):
+    """A renderer that records marks: paths, text and images. matplotlib calls `draw_*`."""
+
     def __init__(self, figure: Figure) -> None:
         super().__init__()
         self._figure = figure
@@ -64,6 +69,7 @@ class Recorder(RendererBase):
         self._measurer = RendererAgg(1, 1, self.dpi)
 
     def record(self, artist: Artist) -> Recording:
+        """Record what one artist draws. What draw.js cannot draw becomes an image."""
         self._marks: list[dict[str, Any]] = []
         self._data = bytearray()
         self._glyphs: dict[str, str] = {}
@@ -183,7 +189,7 @@ class Recorder(RendererBase):
         self._add_image(gc, im, [1, 0, 0, 1, round(x), round(y)])
 
     def _record_unscaled(self, image: AxesImage) -> bool:
-        """Leave the enlarging of an image to the browser, where that gives the same picture."""
+        """Record an image at its own size, if the browser can scale it. Returns whether so."""
         values, transform = image.get_array(), image.get_transform()
         interpolation, alpha = image.get_interpolation(), image.get_alpha()
         if values is None or not image.get_visible():
@@ -210,7 +216,7 @@ class Recorder(RendererBase):
         return True
 
     def _clean(self, gc: GraphicsContextBase, path: Path, transform: Transform, clip: Any) -> Path:
-        """The path in pixels, cut, thinned and snapped to the pixel grid as Agg would."""
+        """Return the path in pixels, clipped, simplified and snapped as Agg would."""
         return path.cleaned(
             transform,
             remove_nans=True,
@@ -222,6 +228,7 @@ class Recorder(RendererBase):
         )
 
     def _add_path(self, gc: GraphicsContextBase, path: Path, face: Any, offsets: Any) -> None:
+        """Record one path, which is drawn at each of the offsets."""
         if len(offsets) == 0:
             return
         if face is not None and (gc.get_forced_alpha() or len(face) == 3):
@@ -241,7 +248,7 @@ class Recorder(RendererBase):
         widths: Any,
         dashes: Any,
     ) -> None:
-        """Shapes that take their path, matrix, offset and look from each list in rotation."""
+        """Record shapes that take their path, matrix, offset and style from each list in turn."""
         if gc.get_hatch() or gc.get_sketch_params():
             raise NeedsAgg
         scale = self.points_to_pixels(1)
@@ -268,6 +275,7 @@ class Recorder(RendererBase):
     def _add_image(
         self, gc: GraphicsContextBase, pixels: np.ndarray, matrix: list[float], smooth: bool = False
     ) -> None:
+        """Record RGBA pixels, which `matrix` places on the canvas."""
         self._marks.append(
             {
                 "clip": self._clip(gc),
@@ -279,12 +287,14 @@ class Recorder(RendererBase):
         )
 
     def _clip(self, gc: GraphicsContextBase) -> list[int] | None:
+        """Return the clipping rectangle in pixels, if any. Another shape raises NeedsAgg."""
         if gc.get_clip_path()[0] is not None:
             raise NeedsAgg
         box = gc.get_clip_rectangle()
         return None if box is None else [round(edge) for edge in box.extents]
 
     def _pack(self, values: ArrayLike, dtype: str = "<f8") -> list[int]:
+        """Append an array to the block of bytes, and return its [offset, length]."""
         array = np.asarray(values).astype(dtype, copy=False)
         start = len(self._data)
         self._data += array.tobytes() + bytes(-array.nbytes % 8)

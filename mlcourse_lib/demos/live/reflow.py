@@ -26,7 +26,7 @@ class Reflow:
         self.possible = len(grids) == 1 and stackable and self.wide_inches > 1.1 * NARROW_INCHES
 
     def use(self, narrow: bool) -> None:
-        """Takes effect at the next drawing, which lays the figure out."""
+        """Choose the narrow or the wide layout. It takes effect at the next drawing."""
         self.narrow = narrow and self.possible
         specs, (width, height) = self._specs, self._size
         if self.narrow and self._columns > 1:

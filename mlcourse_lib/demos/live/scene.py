@@ -23,7 +23,7 @@ MAX_PIXELS = 4096
 
 
 class Snapshot:
-    """Enough of an artist to tell later whether it has changed."""
+    """An artist's attributes at one moment, to tell later whether it has changed."""
 
     def __init__(self, artist: Artist) -> None:
         self._artist, self._parts = artist, artist.findobj()
@@ -32,18 +32,21 @@ class Snapshot:
         self._attributes = list(vars(artist).values())
 
     def changed(self) -> bool:
+        """Whether the artist or one of its parts has changed since the snapshot."""
         # Some changes, such as a scatter's `set_array`, rebind an attribute and mark nothing stale.
         return any(part.stale for part in self._parts) or not all(
             map(operator.is_, self._attributes, vars(self._artist).values())
         )
 
 
-def view(ax: Axes) -> tuple[Any, ...]:
-    """What places everything in the axes. The patch is new whenever they are cleared."""
+def view_state(ax: Axes) -> tuple[Any, ...]:
+    """Return the axes' limits, scales and patch. The patch is new whenever they are cleared."""
     return ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale(), ax.patch
 
 
 class Scene:
+    """Tracks which of a figure's artists move, and makes the frames for the browser."""
+
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.reflow: Reflow | None = None
@@ -65,23 +68,23 @@ class Scene:
         self._note_changes()
 
     @contextmanager
-    def undisturbed(self) -> Iterator[None]:
+    def ignoring_changes(self) -> Iterator[None]:
         """Ignore what the block does to the artists, as drawing them all marks many as stale."""
         if self._views:
             self._note_changes()
         yield
         self._take_snapshots()
 
-    def settle(self) -> None:
-        """Lay the figure out for good, so that nothing shifts when a title changes."""
-        with self.undisturbed():
+    def fix_layout(self) -> None:
+        """Lay the figure out once, so that nothing shifts when a title changes."""
+        with self.ignoring_changes():
             self.reflow = self.reflow or Reflow(self.figure)
             self._lay_out()
 
     def resize(self, pixels: int, narrow: bool) -> None:
         """Draw this many pixels wide from now on, and in that layout if the figure has it."""
-        assert self.reflow, "The scene has not been settled."
-        with self.undisturbed():
+        assert self.reflow, "The layout has not been fixed yet."
+        with self.ignoring_changes():
             if self.reflow.narrow != (narrow and self.reflow.possible):
                 self.reflow.use(narrow)
                 self._lay_out()
@@ -90,13 +93,14 @@ class Scene:
         self._recordings, self._layers = {}, {}
 
     def _lay_out(self) -> None:
+        """Run the layout engine, switch it off, and remember each axes' view."""
         self.figure.draw_without_rendering()
         self.figure.set_layout_engine("none")
-        self._views = {ax: view(ax) for ax in self.figure.findobj(Axes)}
+        self._views = {ax: view_state(ax) for ax in self.figure.findobj(Axes)}
 
     def frame(self) -> dict[str, Any]:
-        """The size; `marks`, a JSON list of [offset, marks]; their `data` and their `glyphs`."""
-        self._moving.update(ax for ax, seen in self._views.items() if view(ax) != seen)
+        """Return the frame to draw: its size, JSON [offset, marks] pairs, arrays and glyphs."""
+        self._moving.update(ax for ax, seen in self._views.items() if view_state(ax) != seen)
         order = self._note_changes()
         layers: dict[tuple[Artist, ...], str] = {}
         recordings: dict[Artist, Recording] = {}
@@ -120,9 +124,11 @@ class Scene:
         }
 
     def _take_snapshots(self) -> None:
+        """Remember every artist's present state."""
         self._snapshots = {artist: Snapshot(artist) for artist in self._order(self.figure)}
 
     def _note_changes(self) -> list[Artist]:
+        """Count new and changed artists as moving. Returns all artists in drawing order."""
         order = list(self._order(self.figure))
         for artist in order:
             if artist not in self._snapshots or self._snapshots[artist].changed():
@@ -131,7 +137,7 @@ class Scene:
         return order
 
     def _order(self, parent: Figure | Axes) -> Iterator[Artist]:
-        """The artists as matplotlib draws them. Axes whose view moves count as one artist."""
+        """Yield the artists in drawing order. Axes whose view moves count as one artist."""
         hidden: list[Artist] = [parent.patch]
         if isinstance(parent, Axes) and not (parent.axison and parent.get_frame_on()):
             hidden += parent.spines.values()
@@ -147,7 +153,7 @@ class Scene:
                 yield child
 
     def _runs(self, order: Sequence[Artist]) -> list[tuple[Artist, ...]]:
-        """Each moving artist alone, and the still ones in groups.
+        """Split the artists into runs: each moving artist alone, and still ones in groups.
 
         A cut stays where it was made, so an artist that comes and goes costs no redrawing.
         """
@@ -161,6 +167,7 @@ class Scene:
         return [tuple(run) for run in runs]
 
     def _record(self, artist: Artist) -> Recording:
+        """Return a moving artist's marks, which are recorded again only after a change."""
         if artist in self._recordings:
             return self._recordings[artist]
         recording = self._recorder.record(artist)
@@ -168,6 +175,7 @@ class Scene:
         return recording
 
     def _draw_layer(self, run: Sequence[Artist]) -> str:
+        """Draw still artists as one PNG in `stills`, and return the layer's name."""
         name = next(self._names)
         if drawn := rasterise(self.figure, run):
             image, corner = drawn

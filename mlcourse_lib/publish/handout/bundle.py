@@ -36,16 +36,19 @@ OWN_ASSIGNMENTS = """
 
 @dataclass(frozen=True)
 class Handout:
+    """The files to hand out, and a line on each broken link or reference in them."""
+
     edition: Edition
     broken_links: list[str]
 
 
 def added_assignments(root: Path) -> list[str]:
-    """Those that did not come with the course, and so are handed out only by name."""
+    """List the instructor's own assignments, which are handed out only when named."""
     return sorted(set(layout.assignment_names(root)) - set(OWN_ASSIGNMENTS.split()))
 
 
 def make_handout(root: Path, names: list[str]) -> Handout:
+    """Gather the named weeks' files for students, and check their links."""
     assignments = sorted(set(names) & set(layout.assignment_names(root)))
     notes = [f"{name}, {note}" for name in assignments for note in refresh_source(root, name)]
     files = {**_lessons(root, names), **_assignments(root, assignments)}
@@ -76,6 +79,7 @@ def make_handout(root: Path, names: list[str]) -> Handout:
 
 
 def write_handout(edition: Edition, output: Path) -> None:
+    """Write the zip: the files, the library, and the clean copies that `restore` uses."""
     library = {f"{LIBRARY}/{path}": content for path, content in edition.library.items()}
     files, file = edition.files | library | {ORIGINALS: edition.as_originals()}, io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
@@ -85,7 +89,7 @@ def write_handout(edition: Edition, output: Path) -> None:
 
 
 def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
-    """The lessons, with their public questions, the revision notebook and the glossary."""
+    """Read the lessons, with their public questions, the revision notebook and the glossary."""
     paths = [f"course/{name}.ipynb" for name in layout.lesson_names(root) if name in names]
     questions = [f"course/questions/{Path(path).stem}.py" for path in paths]
     practice = [path for path in [*questions, REVISION] if paths and (root / path).is_file()]
@@ -102,11 +106,10 @@ def _lessons(root: Path, names: list[str]) -> dict[str, bytes]:
 
 
 def _assignments(root: Path, names: list[str]) -> dict[str, bytes]:
-    """Released afresh, because the instructor may have tried the exercises in place."""
+    """Release the assignments afresh, since the instructor may have worked in exercises/."""
     course = open_course(root)
-    files = {
+    return {
         f"exercises/{name}/{path}": content
         for name in names
         for path, content in released_files(course, name).items()
     }
-    return files

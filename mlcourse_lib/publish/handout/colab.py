@@ -12,7 +12,7 @@ FOLDERS = {"course": "lessons", "exercises": "assignments"}
 
 
 def write_colab_notebooks(edition: Edition, handout: str, folder: Path) -> None:
-    """`handout` is where a notebook finds the zip: an address, a path, or a name to ask for."""
+    """Write each notebook for Colab. `handout` is the zip's address, path or file name."""
     for path, content in edition.files.items():
         if (file := PurePosixPath(path)).suffix == ".ipynb":
             top, *rest = file.parts
@@ -21,6 +21,7 @@ def write_colab_notebooks(edition: Edition, handout: str, folder: Path) -> None:
 
 
 def _for_colab(path: str, content: bytes, handout: str) -> bytes:
+    """Add the setup cell to a notebook, and the metadata that Colab reads."""
     notebook = json.loads(content)
     source = (
         SETUP.read_text(encoding="utf-8").strip().replace("ARGUMENTS", f"{handout!r}, {path!r}")

@@ -12,7 +12,7 @@ from mlcourse_lib.publish.materials.stamps import source_of
 
 
 def linked_files(path: str, content: bytes) -> Iterator[str]:
-    """Each as a path from the top of the course, as `path` is."""
+    """Yield the local files that a notebook links to, as paths from the top of the course."""
     cells = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "markdown"]
     html = "".join(map(MarkdownIt().render, map(source_of, cells)))
     for tag in BeautifulSoup(html, "html.parser").select("a[href], img[src]"):

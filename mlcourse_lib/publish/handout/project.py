@@ -38,6 +38,7 @@ dependencies:
 
 
 def project_files(title: str) -> dict[str, bytes]:
+    """Make a handout's README, project file, conda environment and manual, by path."""
     materials, project = layout.materials_root(), layout.project()
     fields = {
         "title": title,
@@ -55,5 +56,6 @@ def project_files(title: str) -> dict[str, bytes]:
 
 
 def _link_or_text(link: re.Match[str]) -> str:
+    """Keep a markdown link if its target is in the handout, and else only its text."""
     goes_along = link[2] in MANUAL or link[2].startswith(("../course", "../mlcourse_lib"))
     return link[0] if goes_along else link[1]

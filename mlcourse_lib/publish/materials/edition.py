@@ -29,6 +29,8 @@ MOST_MB = 2000
 
 @dataclass
 class Edition:
+    """One version of the files that students get."""
+
     files: dict[str, bytes] = field(default_factory=dict)
     """By their paths in a student's folder."""
     packed: dict[str, int] = field(default_factory=dict)
@@ -135,6 +137,7 @@ def read_handout(path: Path) -> Edition:
 
 
 def _unpack(file: Path | IO[bytes]) -> Edition:
+    """Read an edition from a zip of clean copies, refusing files that no course has."""
     edition = Edition()
     with _opened(file) as archive:
         for entry in archive.infolist():
@@ -148,6 +151,7 @@ def _unpack(file: Path | IO[bytes]) -> Edition:
 
 @contextmanager
 def _opened(file: Path | IO[bytes]) -> Iterator[ZipFile]:
+    """Open a zip, and raise a CourseError if it is damaged or too large."""
     name = file if isinstance(file, Path) else "The handout"
     try:
         with ZipFile(file) as archive:

@@ -87,6 +87,7 @@ class _Merging:
 
     @property
     def notes(self) -> list[str]:
+        """The lines that tell the student what the merge did."""
         kinds = ("corrected", "new", "removed", "of yours kept")
         tally = ", ".join(f"{self._done[kind]} {kind}" for kind in kinds if self._done[kind])
         return [f"cells: {tally}" if tally else "only the cells' settings", *self._remarks]
@@ -144,6 +145,7 @@ class _Merging:
 
 
 def _is_for_an_answer(cell: Cell) -> bool:
+    """Whether students are meant to write in this cell."""
     metadata = cell["metadata"]
     return metadata.get("nbgrader", {}).get("solution") or "your-turn" in metadata.get("tags", [])
 
@@ -157,19 +159,20 @@ def _was_corrected(mine: Cell, new: Cell) -> bool:
 
 
 def _own_metadata(cell: Cell) -> dict[str, Any]:
+    """Return a cell's metadata without the keys that the course sets."""
     return {key: value for key, value in cell["metadata"].items() if key not in COURSES_METADATA}
 
 
 def _places(slots: list[Slot], cells: list[HandedCell]) -> dict[int, int]:
     """Map the position of each of the student's cells to that of the new cell that it matches."""
-    rivals = defaultdict(list)
+    copies = defaultdict(list)
     for cell, slot in zip(cells, identify(slots, cells), strict=True):
-        rivals[slot].append(cell)
-    chosen = {slot: best_copy(slot, rivals[slot]) for slot in slots if rivals[slot]}
+        copies[slot].append(cell)
+    chosen = {slot: best_copy(slot, copies[slot]) for slot in slots if copies[slot]}
     # An answer whose cell has lost its id is known by its function. A stub must not overrule it.
     for slot in slots:
         if slot not in chosen and slot.functions and flags_of(slot.cell):
-            free = [c for c in rivals[None] if c.is_code and c not in chosen.values()]
+            free = [c for c in copies[None] if c.is_code and c not in chosen.values()]
             if defining := [c for c in free if slot.functions <= functions_in(c.source)]:
                 chosen[slot] = defining[-1]
     return {cells.index(cell): slots.index(slot) for slot, cell in chosen.items()}

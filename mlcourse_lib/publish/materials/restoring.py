@@ -27,6 +27,7 @@ def _committed(folder: Path) -> dict[str, bytes]:
     """Read the files from git, if this is a clone of the course and not the student's own."""
 
     def git(*arguments: str) -> bytes:
+        """Run git in the folder, and return its output."""
         return subprocess.run(
             ["git", *arguments], cwd=folder, capture_output=True, check=True
         ).stdout

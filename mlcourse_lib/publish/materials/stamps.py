@@ -12,6 +12,7 @@ STAMP = "mlcourse_given"
 
 
 def source_of(cell: Cell) -> str:
+    """Return a cell's text as one string, which is empty if the cell has none."""
     return "".join(cell.get("source") or "")
 
 
@@ -46,4 +47,5 @@ def stamp(path: str, notebook: dict[str, Any]) -> None:
 
 
 def _digest(value: Any) -> str:
+    """Return a short hash of any value that can be written as JSON."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]

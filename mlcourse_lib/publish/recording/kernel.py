@@ -8,17 +8,18 @@ from IPython import get_ipython
 from IPython.display import publish_display_data
 from matplotlib.figure import Figure
 
-from mlcourse_lib.demos.live.figure import CSS_DPI, on_show
+from mlcourse_lib.demos.live.figure import CSS_DPI, shown_figures
 from mlcourse_lib.demos.live.reflow import Reflow
 from mlcourse_lib.plots.night import MARGIN, cropped_night_shape
 from mlcourse_lib.publish.recording import DEMO, FIGURE
-from mlcourse_lib.publish.recording.film import record
+from mlcourse_lib.publish.recording.demo_recorder import record
 
 
 def watch_figures() -> None:
     """Add to each figure's output its dark region, and its picture for a phone."""
 
     def describe(figure: Figure, **_: Any) -> dict[str, Any]:
+        """Return the figure's extra output. IPython calls this for each figure it shows."""
         about, reflow = {}, Reflow(figure)
         if reflow.possible:
             reflow.use(narrow=True)
@@ -35,5 +36,5 @@ def watch_figures() -> None:
 
 def record_demos(frames: int) -> None:
     """Record every demo. This comes last, so that working a demo cannot disturb the lesson."""
-    for name, live in list(on_show.items()):
-        publish_display_data({DEMO: {"demo": name, "reels": record(live, frames)}})
+    for name, live in list(shown_figures.items()):
+        publish_display_data({DEMO: {"demo": name, "recordings": record(live, frames)}})

@@ -16,11 +16,13 @@ Frame = tuple[int, ...]  # The numbers of its marks.
 
 _BYTES = ("codes", "fills", "strokes", "pixels")
 _FLOATS = ("vertices", "starts", "matrices", "offsets", "widths")
-GRAIN, MARKER_GRAIN = 0.5, 1 / 16  # In pixels, of which there are two to the point.
+PRECISION, MARKER_PRECISION = 0.5, 1 / 16  # In pixels, of which there are two to the point.
 FAR = 1e7
 
 
 class MarkStore:
+    """Holds the marks of many frames. Marks and their parts that recur are stored once."""
+
     def __init__(self) -> None:
         self._parts: dict[tuple[str, Hashable], int] = {}
         self._marks: dict[tuple[int, ...], int] = {}
@@ -29,7 +31,7 @@ class MarkStore:
         self._encode = cache(_encode)
 
     def add(self, canvas: Canvas) -> Frame:
-        """Store what the canvas shows now."""
+        """Store what the canvas shows now, and return the numbers of its marks."""
         frame = canvas.frame
         self._glyphs |= frame["glyphs"]
         self._stills |= canvas.stills
@@ -42,7 +44,7 @@ class MarkStore:
         return tuple(numbers)
 
     def export(self, frames: Iterable[Frame]) -> dict[str, Any]:
-        """What `replay.js` needs to draw these frames, and no more."""
+        """Return the marks, glyphs and layers that replay.js needs for these frames alone."""
         all_marks, all_parts = list(self._marks), list(self._parts)
         marks = {number: all_marks[number] for number in sorted(set().union(*frames))}
         used = {number: all_parts[number] for number in sorted(set().union(*marks.values()))}
@@ -64,14 +66,17 @@ class MarkStore:
 
 
 def _split(mark: dict[str, Any], data: bytes, offset: int) -> list[tuple[str, Hashable]]:
+    """Split a mark into hashable (field, value) parts, so that equal parts can be shared."""
+
     def raw(kind: str) -> bytes:
+        """Return the bytes of one of the mark's arrays."""
         start, length = offset + mark[kind][0], mark[kind][1]
         return data[start : start + length * (1 if kind in _BYTES else 8)]
 
     parts: list[tuple[str, Hashable]] = []
     for kind, value in mark.items():
         if kind == "vertices":
-            parts.append((kind, (raw(kind), _grain(np.frombuffer(raw("matrices")), value[1]))))
+            parts.append((kind, (raw(kind), _precision(np.frombuffer(raw("matrices")), value[1]))))
         elif kind == "pixels":
             parts.append((kind, (raw(kind), mark["columns"])))
         else:
@@ -79,15 +84,16 @@ def _split(mark: dict[str, Any], data: bytes, offset: int) -> list[tuple[str, Ha
     return parts
 
 
-def _grain(matrices: np.ndarray, numbers: int) -> tuple[float, float]:
-    """How finely x and y must be known, before the matrices turn them into pixels."""
+def _precision(matrices: np.ndarray, numbers: int) -> tuple[float, float]:
+    """Return the step to which x and y can be rounded before the matrices scale them."""
     stretch = np.abs(np.nan_to_num(matrices)).reshape(-1, 3, 2).max(axis=(0, 2))[:2]
-    grain = (MARKER_GRAIN if numbers < 80 else GRAIN) / np.maximum(stretch, 1e-30)
-    x, y = 2 ** np.floor(np.log2(grain))
+    precision = (MARKER_PRECISION if numbers < 80 else PRECISION) / np.maximum(stretch, 1e-30)
+    x, y = 2 ** np.floor(np.log2(precision))
     return float(x), float(y)
 
 
 def _encode(kind: str, value: Any) -> Any:
+    """Convert one part of a mark to compact JSON, according to its field `kind`."""
     if kind == "png":
         return _webp(Image.open(io.BytesIO(value)))
     if kind == "pixels":
@@ -97,7 +103,7 @@ def _encode(kind: str, value: Any) -> Any:
     if kind == "vertices":
         return _differences(*value)
     if kind == "offsets":
-        return _differences(value, (GRAIN, GRAIN))
+        return _differences(value, (PRECISION, PRECISION))
     if kind in _BYTES:
         return list(value)
     if kind in _FLOATS:
@@ -105,20 +111,21 @@ def _encode(kind: str, value: Any) -> Any:
     return json.loads(value)
 
 
-def _differences(raw: bytes, grain: tuple[float, float]) -> list[Any]:
-    """For x and for y: the grain, and each point's distance in grains from the one before."""
+def _differences(raw: bytes, precision: tuple[float, float]) -> list[Any]:
+    """Encode points as differences: for x and y, the precision and the steps in that unit."""
     with np.errstate(over="ignore"):
-        points = np.clip(np.frombuffer(raw).reshape(-1, 2) / grain, -FAR, FAR).round()
+        points = np.clip(np.frombuffer(raw).reshape(-1, 2) / precision, -FAR, FAR).round()
     known = ~np.isnan(points).any(axis=1)
     steps = np.full(points.shape, None)
     steps[known] = np.diff(points[known], axis=0, prepend=0).astype(int)
-    return [list(pair) for pair in zip(grain, steps.T.tolist(), strict=True)]
+    return [list(pair) for pair in zip(precision, steps.T.tolist(), strict=True)]
 
 
 def _webp(image: Image.Image, may_blur: bool = False) -> str:
-    """Exact, unless the picture is a smooth one that this would make several times larger."""
+    """Encode an image as WebP in base 64: lossless, unless `may_blur` and that is far larger."""
 
     def save(**options: Any) -> bytes:
+        """Encode the image with these options of Pillow."""
         file = io.BytesIO()
         image.save(file, "webp", method=2, **options)
         return file.getvalue()

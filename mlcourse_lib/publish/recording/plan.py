@@ -28,6 +28,7 @@ class Plan:
     together: bool = True
 
     def settings(self) -> Iterator[Setting]:
+        """Yield each combination of the controls' positions that is to be recorded."""
         if self.together:
             yield from itertools.product(*self.positions)
             return
@@ -37,13 +38,15 @@ class Plan:
             yield from ((*self.start[:k], other, *self.start[k + 1 :]) for other in others)
 
     def keeps(self, step: int) -> bool:
+        """Whether this step of playback is recorded. Later steps are kept more sparsely."""
         return step % 2 ** max(0, (step // self.density).bit_length() - 1) == 0
 
     def frames(self) -> int:
+        """Return the number of frames in the whole plan."""
         return self._count() * self._run_frames()
 
     def within(self, frames: int) -> "Plan":
-        """A part of this plan with at most that many frames, or else its least useful part."""
+        """Thin the plan to at most that many frames, or as far as it stays useful."""
         plan = self
         for together, fewest in [
             (self.together, FEW_POSITIONS),
@@ -70,15 +73,17 @@ class Plan:
         return plan
 
     def _count(self) -> int:
+        """Return the number of settings."""
         counts = [len(positions) for positions in self.positions]
         return math.prod(counts) if self.together else 1 + sum(counts) - len(counts)
 
     def _run_frames(self) -> int:
+        """Return the number of frames that are recorded for one setting."""
         return 1 + sum(map(self.keeps, range(self.steps - 1)))
 
 
 def _spread(positions: Sequence[int], count: int, start: int) -> Sequence[int]:
-    """That many of the positions, evenly spaced, with both ends and the start among them."""
+    """Choose `count` evenly spaced positions, with both ends and the start among them."""
     if count >= len(positions):
         return positions
     chosen = [positions[round(i * (len(positions) - 1) / (count - 1))] for i in range(count)]

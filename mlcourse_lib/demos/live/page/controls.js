@@ -1,4 +1,4 @@
-// The controls of dials.py, as the browser's own.
+// Builds HTML inputs for the controls that page_controls.py describes.
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -14,8 +14,8 @@ function markChosen(buttons, index) {
   buttons.forEach((button, i) => button.setAttribute("aria-pressed", i === index));
 }
 
-// Each kind gives its elements, and a function that shows a state. That is told whether the kernel
-// has caught up with the hand: until then, a control stays where the hand has put it.
+// Each kind returns its elements, and a function that shows a state from the kernel. `settled` says
+// whether the kernel has answered every event: until then, a control stays where the reader put it.
 const CONTROLS = {
   slider({ label, count }, send) {
     const range = make("input", { type: "range", min: 0, max: count - 1, ariaLabel: label });
@@ -53,7 +53,7 @@ const CONTROLS = {
   },
 
   checkbox({ label }, send) {
-    const box = make("input", { type: "checkbox", onchange: () => send("set", +box.checked) });
+    const box = make("input", { type: "checkbox", onchange: () => send("set", box.checked ? 1 : 0) });
     const show = ({ index }, settled) => settled && (box.checked = index > 0);
     return [[make("label", { className: "live-control" }, box, label)], show];
   },

@@ -1,7 +1,7 @@
-// Draws the marks of recorder.py.
+// Draws on a canvas the marks (paths, text and images) that recorder.py recorded.
 
 const [MOVETO, LINETO, CURVE3, CURVE4, CLOSEPOLY] = [1, 2, 3, 4, 79];
-const FAR = 1e7; // Pixels. A canvas drops the whole of a path that strays much further.
+const MAX_COORDINATE = 1e7; // Pixels. A canvas drops the whole of a path that strays much further.
 const ARRAYS = {
   vertices: Float64Array, starts: Float64Array, matrices: Float64Array, offsets: Float64Array,
   widths: Float64Array, codes: Uint8Array, fills: Uint8Array, strokes: Uint8Array,
@@ -9,7 +9,7 @@ const ARRAYS = {
 };
 const outlines = new Map();
 
-// The marks of a frame from the kernel, each with its own arrays.
+// Parses a frame from the kernel into marks, each with its own typed arrays.
 function unpack({ marks, data }) {
   // A copy, since typed arrays must start at a multiple of their item size.
   const buffer = data.buffer.slice(data.byteOffset, data.byteOffset + data.byteLength);
@@ -27,10 +27,10 @@ function colourAt(colours, index) {
   return `rgba(${colours[k]},${colours[k + 1]},${colours[k + 2]},${colours[k + 3] / 255})`;
 }
 
-function trace(context, vertices, codes, from, to, [a, b, c, d, e, f]) {
-  const near = (value) => Math.max(-FAR, Math.min(FAR, value));
-  const x = (i) => near(a * vertices[2 * i] + c * vertices[2 * i + 1] + e);
-  const y = (i) => near(b * vertices[2 * i] + d * vertices[2 * i + 1] + f);
+function tracePath(context, vertices, codes, from, to, [a, b, c, d, e, f]) {
+  const clamp = (value) => Math.max(-MAX_COORDINATE, Math.min(MAX_COORDINATE, value));
+  const x = (i) => clamp(a * vertices[2 * i] + c * vertices[2 * i + 1] + e);
+  const y = (i) => clamp(b * vertices[2 * i] + d * vertices[2 * i + 1] + f);
   let broken = false;
   context.beginPath();
   for (let i = from; i < to; i++) {
@@ -57,7 +57,7 @@ function drawPaths(context, mark) {
     const matrix = matrices.slice(m, m + 6);
     matrix[4] += offsets[o];
     matrix[5] += offsets[o + 1];
-    trace(context, vertices, codes, starts[i % paths], starts[(i % paths) + 1], matrix);
+    tracePath(context, vertices, codes, starts[i % paths], starts[(i % paths) + 1], matrix);
     // A look that all the shapes share is set once.
     if ((!i || fills.length > 4) && (fill = colourAt(fills, i))) context.fillStyle = fill;
     if ((!i || strokes.length > 4) && (stroke = colourAt(strokes, i))) context.strokeStyle = stroke;
@@ -123,7 +123,7 @@ function drawFrame(canvas, frame, stills) {
   canvas.setAttribute("aria-description", marks.flatMap((mark) => mark.text ?? []).join("; "));
 }
 
-async function decode(stills) {
+async function decodeLayers(stills) {
   const layers = Object.entries(stills).map(async ([name, { image, corner }]) => [
     name,
     { corner, bitmap: await createImageBitmap(new Blob([image])) },

@@ -1,4 +1,5 @@
-// Gestures, from a mouse, a finger or the keyboard. Places are fractions of the figure, y upwards.
+// Turns mouse, touch and keyboard input into pointer events.
+// Positions are fractions of the figure, with y upwards.
 
 const KEY_HELP = "Arrow keys move the ring. Space presses or lets go.";
 const POINTS_HELP = "N goes to the next point. Space picks it up or puts it down. Arrow keys move.";
@@ -11,6 +12,7 @@ function placeCursor(cursor, place, held) {
   if (place) cursor.style.inset = `auto auto ${100 * place[1]}% ${100 * place[0]}%`;
 }
 
+// Adds the element that takes input over one axes. Returns a function that repositions it.
 function addTarget(frame, target, model, post) {
   const area = frame.appendChild(make("div", { className: "live-target", tabIndex: 0 }));
   const [cursor, help] = [".live-cursor", ".live-keys"].map((name) => frame.querySelector(name));

@@ -1,4 +1,4 @@
-// A demo on the page. `model` is the Canvas of canvas.py or, on the static site, a recording of it.
+// Shows a demo in `el`. `model` is the Canvas of canvas.py or, on the static site, its recording.
 
 function showDemo({ model, el }) {
   el.classList.add("live-figure");
@@ -13,7 +13,7 @@ function showDemo({ model, el }) {
   canvas.ariaLabel = model.get("alt");
   [canvas.width, canvas.height] = model.get("frame").size;
 
-  const { post, settled, close } = postbox(model, status);
+  const { post, settled, close } = eventQueue(model, status);
   const showControls = addControls(bar, post);
   const targets = model.get("geometry").targets.map((_, i) => addTarget(frame, i, model, post));
   // JupyterLab would take a control's keys as commands: d d deletes the cell.
@@ -33,7 +33,7 @@ function showDemo({ model, el }) {
     targets.forEach((move) => move());
   };
   const draw = async () => {
-    if (encoded !== model.get("stills")) decoded = decode((encoded = model.get("stills")));
+    if (encoded !== model.get("stills")) decoded = decodeLayers((encoded = model.get("stills")));
     const pending = decoded;
     const stills = await pending;
     if (pending !== decoded || drawn === model.get("frame")) return;
@@ -43,21 +43,22 @@ function showDemo({ model, el }) {
     canvas.dataset.frames = ++count;
   };
 
-  // Of a lecture's windows, one leads: it keeps the time and sets the size of the picture.
-  const leads = () => visible && !el.closest(".live-follower");
+  // In a lecture, only the leading window sends ticks and sets the size of the picture.
+  const isLeader = () => visible && !el.closest(".live-follower");
   let [timer, resizing, visible] = [null, null, false];
-  const keepTime = () => {
+  const restartTimer = () => {
     clearInterval(timer);
     if (!visible || !model.get("playing")) return;
-    timer = setInterval(() => leads() && post({ kind: "tick" }), 1000 * model.get("interval"));
+    timer = setInterval(() => isLeader() && post({ kind: "tick" }), 1000 * model.get("interval"));
   };
-  // One pixel of the canvas to one of the screen is both the sharpest and the quickest.
+  // Asks for one canvas pixel for each screen pixel, which is both sharpest and quickest.
   const fit = () => {
     const geometry = model.get("geometry");
-    if (!leads() || !frame.clientWidth) return;
+    if (!isLeader() || !frame.clientWidth) return;
     const narrow = el.clientWidth < geometry.narrowBelow;
     const same = narrow === geometry.narrow;
-    const width = same ? frame.clientWidth : Math.min(el.clientWidth, geometry.widths[+narrow]);
+    const widest = geometry.widths[narrow ? 1 : 0];
+    const width = same ? frame.clientWidth : Math.min(el.clientWidth, widest);
     const pixels = Math.round(width * devicePixelRatio);
     if (!same || Math.abs(pixels - model.get("frame").size[0]) > 2)
       post({ kind: "resize", pixels, narrow });
@@ -69,27 +70,27 @@ function showDemo({ model, el }) {
   const refresh = () => showControls(model.get("controls"), settled());
   const showError = () => (error.textContent = model.get("error"));
 
-  const sight = new IntersectionObserver((entries) => {
+  const visibilityObserver = new IntersectionObserver((entries) => {
     visible = entries.at(-1).isIntersecting;
-    keepTime();
+    restartTimer();
     fitSoon();
   });
-  const room = new ResizeObserver(fitSoon);
-  sight.observe(frame);
-  [el, frame].forEach((part) => room.observe(part));
+  const sizeObserver = new ResizeObserver(fitSoon);
+  visibilityObserver.observe(frame);
+  [el, frame].forEach((part) => sizeObserver.observe(part));
   addEventListener("live-leader", fitSoon);
   model.on("change:frame", draw);
   model.on("change:controls", refresh);
   model.on("change:answered", refresh);
-  model.on("change:playing", keepTime);
+  model.on("change:playing", restartTimer);
   model.on("change:error", showError);
   [place, refresh, showError, draw].forEach((start) => start());
   return () => {
     clearInterval(timer);
     clearTimeout(resizing);
     removeEventListener("live-leader", fitSoon);
-    sight.disconnect();
-    room.disconnect();
+    visibilityObserver.disconnect();
+    sizeObserver.disconnect();
     close();
   };
 }

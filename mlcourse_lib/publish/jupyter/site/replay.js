@@ -1,4 +1,4 @@
-// Stands in for the kernel: answers a demo's controls with the frames that film.py recorded.
+// Stands in for the kernel: answers a demo's controls with the frames from demo_recorder.py.
 
 const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
@@ -7,23 +7,26 @@ async function unzip(base64) {
   return new Response(stream).json();
 }
 
+// Decodes the points that `_differences` in marks.py encoded.
 function sumDifferences(columns) {
   const points = new Float64Array(2 * columns[0][1].length);
-  columns.forEach(([grain, steps], side) => {
+  columns.forEach(([precision, steps], side) => {
     let sum = 0;
-    steps.forEach((step, i) => (points[2 * i + side] = step === null ? NaN : (sum += step) * grain));
+    steps.forEach((step, i) => {
+      points[2 * i + side] = step === null ? NaN : (sum += step) * precision;
+    });
   });
   return points;
 }
 
-async function readMark(reel, number) {
-  const mark = Object.fromEntries(reel.marks[number].map((part) => reel.parts[part]));
+async function readMark(recording, number) {
+  const mark = Object.fromEntries(recording.marks[number].map((part) => recording.parts[part]));
   if (mark.vertices) for (const key of ["vertices", "offsets"]) mark[key] = sumDifferences(mark[key]);
   if (mark.pixels) mark.bitmap = await createImageBitmap(new Blob([bytes(mark.pixels)]));
   return mark;
 }
 
-// As `read_number` in dials.py.
+// As `read_number` in page_controls.py.
 function readNumber(text) {
   const plain = text.replace(/[\s%]/g, "").replace("−", "-");
   const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
@@ -36,58 +39,61 @@ function nearestName(names, text) {
   return gaps.indexOf(Math.min(...gaps.filter((gap) => gap >= 0)));
 }
 
-function replay(reel) {
-  const start = reel.controls.map(({ positions, index }) => positions.indexOf(index));
-  const interval = reel.interval ?? 0.07;
-  // `shot` counts the recorded frames of a run, and `watched` those of the gesture.
-  let [chosen, scene, shot, waited, playing, watched] = [[...start], 0, 0, 0, false, null];
-  const run = (at = chosen) => reel.scenes[scene][reel.controls.map((c, k) => c.positions[at[k]])];
-  const rewind = () => ([shot, waited] = [0, 0]);
+// Returns a stand-in for the widget's model, which `showDemo` reads and sends events to.
+function replay(recording) {
+  const start = recording.controls.map(({ positions, index }) => positions.indexOf(index));
+  const interval = recording.interval ?? 0.07;
+  // `frameAt` counts the recorded frames of a run, and `gestureAt` those of the gesture.
+  let [chosen, variant, frameAt, waited, playing, gestureAt] = [[...start], 0, 0, 0, false, null];
+  const run = (at = chosen) =>
+    recording.variants[variant][recording.controls.map((c, k) => c.positions[at[k]])];
+  const rewind = () => ([frameAt, waited] = [0, 0]);
   const advance = () => {
-    [shot, waited] = [Math.min(shot + 1, run().length - 1), 0];
-    playing &&= shot < run().length - 1;
+    [frameAt, waited] = [Math.min(frameAt + 1, run().length - 1), 0];
+    playing &&= frameAt < run().length - 1;
   };
 
-  const buttons = reel.buttons.map(([label, next]) => ({
+  const buttons = recording.buttons.map(([label, next]) => ({
     label: () => label,
-    press: () => ((scene = next), rewind()),
+    press: () => ((variant = next), rewind()),
   }));
-  if (reel.interval)
+  if (recording.interval)
     buttons.push(
       {
         label: () => (playing ? "Pause" : "Play"),
         primary: true,
-        press: () => (shot === run().length - 1 && rewind(), (playing = !playing)),
+        press: () => (frameAt === run().length - 1 && rewind(), (playing = !playing)),
       },
       { label: () => "Step", press: () => ((playing = false), advance()) },
       { label: () => "Reset", press: () => ((playing = false), rewind()) },
     );
-  if (reel.gesture.length)
+  if (recording.gesture.length)
     buttons.push({
       label: () => "Watch a recording",
-      press: () => ([chosen, scene, playing, watched] = [[...start], 0, false, 0], rewind()),
+      press: () => ([chosen, variant, playing, gestureAt] = [[...start], 0, false, 0], rewind()),
     });
 
   const set = (k, index) => {
     if (index < 0) return;
-    if (!reel.together) chosen = [...start];
-    chosen[k] = index % reel.controls[k].positions.length;
-    if (reel.controls[k].keeps) shot = Math.min(shot, run().length - 1);
+    if (!recording.together) chosen = [...start];
+    chosen[k] = index % recording.controls[k].positions.length;
+    if (recording.controls[k].keeps) frameAt = Math.min(frameAt, run().length - 1);
     else rewind();
   };
   const tick = () => {
-    if (watched !== null) return (watched = Math.min(watched + 1, reel.gesture.length - 1));
+    if (gestureAt !== null)
+      return (gestureAt = Math.min(gestureAt + 1, recording.gesture.length - 1));
     if (!playing) return;
     // Where steps were left out, wait a little, though not for as long as they took.
-    const gap = (run()[shot + 1] ?? run()[shot])[0] - run()[shot][0];
+    const gap = (run()[frameAt + 1] ?? run()[frameAt])[0] - run()[frameAt][0];
     if (++waited >= Math.min(gap, 0.3 / interval)) advance();
   };
   const handle = ({ kind, control, to }) => {
     if (kind === "tick") return tick();
     if (kind === "resize") return;
-    watched = null;
+    gestureAt = null;
     if (kind === "press") buttons[control - chosen.length].press();
-    else set(control, kind === "set" ? to : nearestName(reel.controls[control].names, to));
+    else set(control, kind === "set" ? to : nearestName(recording.controls[control].names, to));
   };
 
   const describe = (control, k) => {
@@ -97,21 +103,22 @@ function replay(reel) {
     const disabled = control.kind === "sample" && `${run(next)}` === `${run()}`;
     return { ...control, disabled, index, count: names.length, options: names, text: names[index], fixed: true };
   };
-  const state = { alt: reel.alt, geometry: reel.geometry, interval, error: "", stills: {} };
-  for (const [name, { image, corner }] of Object.entries(reel.stills))
+  const state = { alt: recording.alt, geometry: recording.geometry, interval, error: "", stills: {} };
+  for (const [name, { image, corner }] of Object.entries(recording.stills))
     state.stills[name] = { image: bytes(image), corner };
   const listeners = new EventTarget();
   const answer = async ({ events, batch }) => {
     events.forEach(handle);
-    const [cursor, numbers] = watched === null ? [null, run()[shot][1]] : reel.gesture[watched];
-    const marks = await Promise.all(numbers.map((number) => readMark(reel, number)));
+    const [cursor, numbers] =
+      gestureAt === null ? [null, run()[frameAt][1]] : recording.gesture[gestureAt];
+    const marks = await Promise.all(numbers.map((number) => readMark(recording, number)));
     const changes = {
-      frame: { size: reel.size, marks, glyphs: reel.glyphs, cursor },
+      frame: { size: recording.size, marks, glyphs: recording.glyphs, cursor },
       controls: [
-        ...reel.controls.map(describe),
+        ...recording.controls.map(describe),
         ...buttons.map(({ label, primary }) => ({ kind: "button", label: label(), primary })),
       ],
-      playing: playing || (watched !== null && watched < reel.gesture.length - 1),
+      playing: playing || (gestureAt !== null && gestureAt < recording.gesture.length - 1),
       answered: batch,
     };
     const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
@@ -132,10 +139,10 @@ function caption({ gesture, needsPython, together }) {
 // A page on the disk may not fetch a file, but it may run one, and each recording calls this.
 window.playRecording = async (name, base64) => {
   const figure = document.getElementById(name);
-  const reel = await unzip(base64);
-  const [model, el] = [await replay(reel), make("div")];
+  const recording = await unzip(base64);
+  const [model, el] = [await replay(recording), make("div")];
   figure.querySelector(".paper").replaceWith(el);
-  figure.querySelector("figcaption").textContent = caption(reel);
+  figure.querySelector("figcaption").textContent = caption(recording);
   showDemo({ model, el });
 };
 

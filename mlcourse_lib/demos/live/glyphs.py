@@ -1,4 +1,4 @@
-"""Plain text as a row of glyphs whose outlines are remembered, here and in the browser.
+"""Lays plain text out as glyphs, whose outlines are cached here and in the browser.
 
 Laying out a title afresh would take most of a frame's time, and usually only its digits change.
 """
@@ -22,6 +22,8 @@ _numbers = itertools.count()
 
 @dataclass(frozen=True)
 class Glyph:
+    """One character's outline as an SVG path, with its lowest and highest point."""
+
     name: str
     svg: str
     bottom: float
@@ -30,7 +32,7 @@ class Glyph:
 
 @dataclass(frozen=True)
 class Line:
-    """`pens` says where each glyph starts, along the baseline."""
+    """A line of text that is laid out. `pens` has each glyph's start along the baseline."""
 
     glyphs: list[Glyph]
     pens: list[float]
@@ -40,12 +42,15 @@ class Line:
 
 
 class Typeface:
+    """Lays text out in one font, and caches its lines, glyphs and widths."""
+
     def __init__(self, font: FontProperties) -> None:
         self._font = font
         self.line = lru_cache(maxsize=256)(self._line)
         self._glyph, self._width = cache(self._make_glyph), cache(self._measure)
 
     def _line(self, text: str) -> Line:
+        """Place each glyph of a text along the baseline, with kerning."""
         pieces = _PIECE.findall(text)
         pens = [0.0]
         for piece, following in itertools.pairwise([*pieces, ""]):  # Pairs, for their kerning.
@@ -56,11 +61,12 @@ class Typeface:
         return Line(glyphs, [round(pen, 1) for pen in pens[:-1]], pens[-1], bottom, top)
 
     def _measure(self, text: str) -> float:
-        """How far the text pushes a bar that follows it, so that spaces count too."""
+        """Return a text's width. It is measured between two bars, so that spaces count too."""
         measure = text_to_path.get_text_width_height_descent
         return measure(f"|{text}|", self._font, False)[0] - measure("||", self._font, False)[0]
 
     def _make_glyph(self, piece: str) -> Glyph:
+        """Convert a character's outline to an SVG path, under a new name."""
         vertices, codes = text_to_path.get_text_path(self._font, piece)
         commands, heights = [], [0.0]
         if len(codes):
@@ -74,6 +80,7 @@ class Typeface:
 
 
 def typeset(text: str, font: FontProperties) -> Line:
+    """Lay one line of text out in a font, at the size EM."""
     look = font.get_style(), font.get_variant(), font.get_weight(), font.get_stretch()
     return _typeface(tuple(font.get_family()), *look, font.get_file()).line(text)
 
@@ -82,5 +89,6 @@ def typeset(text: str, font: FontProperties) -> Line:
 def _typeface(
     family: tuple[str, ...], style: str, variant: str, weight: str, stretch: str, file: str | None
 ) -> Typeface:
+    """Return the one Typeface for these font properties."""
     look = {"style": style, "variant": variant, "weight": weight, "stretch": stretch}
     return Typeface(FontProperties(family=list(family), size=EM, fname=file, **look))  # type: ignore[arg-type]

@@ -1,11 +1,11 @@
-"""A control as the page sees it: a label and a row of numbered positions.
+"""Describes ipywidgets controls to the page, each as a label and a row of numbered positions.
 
 The page draws the usual kinds of control itself. That takes one message each way for a move, looks
 the same under every version of ipywidgets, and works on the static site too.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from math import log
 from typing import Any
@@ -16,8 +16,11 @@ from mlcourse_lib.demos.live.controls import Sample
 
 
 @dataclass(frozen=True)
-class Dial:
-    """`setting(i)` is what the widget's `trait` holds at position i, and `text(i)` is its name."""
+class PageControl:
+    """A widget that the page draws itself, at position `index` of `count`.
+
+    `setting(i)` is what the widget's `trait` holds at position i, and `text(i)` is its label.
+    """
 
     widget: widgets.Widget
     kind: str
@@ -28,6 +31,7 @@ class Dial:
     text: Callable[[int], str]
 
     def describe(self) -> dict[str, Any]:
+        """Return the JSON from which controls.js draws this control."""
         described = {"kind": self.kind, "label": self.widget.description, "index": self.index}
         described["disabled"] = self.widget.disabled
         if self.kind == "slider":
@@ -37,10 +41,11 @@ class Dial:
         return described | {"options": [self.text(i) for i in range(self.count)]}
 
     def move(self, index: int) -> None:
+        """Set the widget to the value at this position."""
         self._set(self.setting(index))
 
     def type(self, text: str) -> None:
-        """A text box takes the text. A slider goes to the position that is most like it."""
+        """Apply typed text: a text box takes it, and a slider goes to the nearest position."""
         if self.kind == "text":
             self._set(text)
         elif isinstance(self.widget, widgets.SelectionSlider):
@@ -54,36 +59,42 @@ class Dial:
             self.move(_position(self.widget, wanted))
 
     def _set(self, setting: Any) -> None:
-        # The lock tells ipywidgets that the browser knows already, which saves a message.
-        with self.widget._lock_property(**{self.trait: setting}):
+        """Set the widget's trait without sending a message, since the page knows already."""
+        synced = self.widget.keys
+        self.widget.keys = [key for key in synced if key != self.trait]
+        try:
             setattr(self.widget, self.trait, setting)
+        finally:
+            self.widget.keys = synced
 
 
 def read_number(text: str) -> float | None:
-    """A comma groups thousands in 1,000, as in our readouts, and is a decimal point in 0,001."""
+    """Parse a typed number, or return None. The comma may be as in 1,000 or as in 0,001."""
     text = re.sub(r"[\s%]", "", text).replace("−", "-")
     grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
     text = text.replace(",", "" if grouped else ".")
     return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", text) else None
 
 
-def dial(widget: widgets.Widget) -> Dial | None:
-    """None for a control that only ipywidgets can draw."""
+def page_control(widget: widgets.Widget) -> PageControl | None:
+    """Wrap a widget for the page, or return None if only ipywidgets can draw it."""
     kind = type(widget)
     if kind in (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider):
         return _number_slider(widget)
     if kind in _SELECTORS:
-        names = widget._options_labels
+        names = _option_labels(widget.options)
         index = -1 if widget.index is None else widget.index
-        return Dial(widget, _SELECTORS[kind], "index", len(names), index, int, names.__getitem__)
+        return PageControl(
+            widget, _SELECTORS[kind], "index", len(names), index, int, names.__getitem__
+        )
     if kind is widgets.Checkbox:
-        return Dial(widget, "checkbox", "value", 2, int(widget.value), bool, str)
+        return PageControl(widget, "checkbox", "value", 2, int(widget.value), bool, str)
     if kind is Sample:
-        return Dial(widget, "sample", "value", 0, widget.value, int, str)
+        return PageControl(widget, "sample", "value", 0, widget.value, int, str)
     if kind is widgets.Combobox:
         example = widget.options.__getitem__
         index = widget.options.index(widget.value) if widget.value in widget.options else -1
-        return Dial(widget, "text", "value", len(widget.options), index, example, example)
+        return PageControl(widget, "text", "value", len(widget.options), index, example, example)
     return None
 
 
@@ -94,24 +105,37 @@ _SELECTORS = {
 }
 
 
-def _last(slider: widgets.Widget) -> int:
+def _option_labels(options: Iterable[Any]) -> list[str]:
+    """List the labels of a widget's `options`: a mapping, (label, value) pairs, or values."""
+    items = list(options.items() if isinstance(options, Mapping) else options)
+    if all(isinstance(item, list | tuple) and len(item) == 2 for item in items):
+        return [str(label) for label, _ in items]
+    return [str(item) for item in items]
+
+
+def _last_position(slider: widgets.Widget) -> int:
+    """Return the number of the slider's last position. The first is 0."""
     return max(1, round((slider.max - slider.min) / slider.step))
 
 
 def _position(slider: widgets.Widget, value: float) -> int:
+    """Return the slider's position that is nearest to a value."""
     if isinstance(slider, widgets.FloatLogSlider):
         value = log(value, slider.base) if value > 0 else slider.min
-    return max(0, min(_last(slider), round((value - slider.min) / slider.step)))
+    return max(0, min(_last_position(slider), round((value - slider.min) / slider.step)))
 
 
-def _number_slider(slider: widgets.Widget) -> Dial:
-    last, index = _last(slider), _position(slider, slider.value)
+def _number_slider(slider: widgets.Widget) -> PageControl:
+    """Wrap a slider of integers or floats, on a linear or a logarithmic scale."""
+    last, index = _last_position(slider), _position(slider, slider.value)
 
     def setting(i: int) -> float:
+        """Return the slider's value at position i."""
         place = slider.max if i >= last else round(slider.min + i * slider.step, 12) + 0
         return slider.base**place if isinstance(slider, widgets.FloatLogSlider) else place
 
     def text(i: int) -> str:
+        """Format the value at position i for the slider's readout."""
         value = slider.value if i == index else setting(i)
         if isinstance(value, int):
             return str(value)
@@ -119,4 +143,4 @@ def _number_slider(slider: widgets.Widget) -> Dial:
             return format(value, "z" + slider.readout_format)
         return f"{float(f'{value:.3g}'):,g}"
 
-    return Dial(slider, "slider", "value", last + 1, index, setting, text)
+    return PageControl(slider, "slider", "value", last + 1, index, setting, text)
