@@ -29,7 +29,7 @@ import psutil
 from nbformat.v4 import new_code_cell
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.standard.answers import load_answers
 from mlcourse_lib.grading.verification.challenges import read_challenges
 from mlcourse_lib.grading.verification.stock import BARE_CONFIG
 

@@ -26,7 +26,7 @@ from mlcourse_lib.grading.record.gradebook import save_scores
 from mlcourse_lib.grading.record.outcomes import fingerprint, read_submission, store_outcome
 from mlcourse_lib.grading.releasing import release
 from mlcourse_lib.grading.run.grading import Graded
-from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.standard.answers import load_answers
 
 CHECKOUT = Path(__file__).parents[1]
 NAME = "01_regression"

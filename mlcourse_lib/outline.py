@@ -37,7 +37,7 @@ def read_cells(notebook: Path) -> list[dict[str, Any]]:
 
 def source_of(cell: Cell) -> str:
     """The text of a cell, which a notebook file may store as a list of lines."""
-    return "".join(cell["source"])
+    return "".join(cell.get("source") or "")
 
 
 def has_tag(cell: Cell, tag: str) -> bool:

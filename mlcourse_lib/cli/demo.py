@@ -24,7 +24,7 @@ def demo(
     from mlcourse_lib.grading.present.exporting.grades import export_grades
     from mlcourse_lib.grading.present.report.page import report_path
     from mlcourse_lib.grading.releasing import release
-    from mlcourse_lib.grading.verification.answers import load_answers
+    from mlcourse_lib.grading.standard.answers import load_answers
 
     def step(title: str) -> None:
         typer.secho(f"\n{title}", fg="blue", bold=True)

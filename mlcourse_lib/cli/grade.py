@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from mlcourse_lib.grading.batch import Summary
+    from mlcourse_lib.grading.batch import GradingSummary
     from mlcourse_lib.grading.course import Course
 
 MOST_REPAIRED_SHOWN = 20
@@ -78,7 +78,7 @@ def grade(
     raise typer.Exit(1 if failed else 0)
 
 
-def run_with_progress(course: "Course", name: str, **options: Any) -> "Summary":
+def run_with_progress(course: "Course", name: str, **options: Any) -> "GradingSummary":
     """Calls `grade_class` with these options, and shows its progress."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress

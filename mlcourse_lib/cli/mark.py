@@ -127,7 +127,7 @@ def _refresh(course: "Course", name: str) -> None:
     with course.lock():
         mirror_deadlines(course, name)
         grades = read_class_grades(course, name)
-        write_feedback(course, name, grades=grades)
+        write_feedback(course, grades)
         report = write_report(course, grades)
     left = len(grades.having(Status.AWAITING_MARKS))
     typer.echo(f"Students who still await a mark: {left}.")

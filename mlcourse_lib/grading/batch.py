@@ -13,6 +13,7 @@ from mlcourse_lib.grading.intake.filing import file_best_attempts
 from mlcourse_lib.grading.intake.term import read_term
 from mlcourse_lib.grading.limits import Postponed, Ungradable
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
+from mlcourse_lib.grading.record.class_grades import read_class_grades
 from mlcourse_lib.grading.record.grader import Grader
 from mlcourse_lib.grading.record.late import mirror_deadlines
 from mlcourse_lib.grading.record.outcomes import Outcome, grader_digest
@@ -20,7 +21,9 @@ from mlcourse_lib.grading.run.pools import Pool, cluster_pool, local_pool
 
 
 @dataclass(frozen=True)
-class Summary:
+class GradingSummary:
+    """What one run of `grade` reports."""
+
     outcomes: dict[str, Outcome]
     skipped: list[str]
     """Those who were graded before, and whose files and tests have not changed."""
@@ -36,7 +39,7 @@ def grade_class(
     jobs: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], object] | None = None,
-) -> Summary:
+) -> GradingSummary:
     """Grades the work that is new or changed, applies late penalties, and writes the feedback.
 
     `on_progress` is called with the number of submissions that are done, and their total.
@@ -75,8 +78,8 @@ def grade_class(
                 done = count(1)
                 outcomes |= grader.grade(due, pool(), lambda: report(next(done), len(due)))
         warnings = grader.notes + mirror_deadlines(course, name)
-        write_feedback(course, name, chosen)
-    return Summary({student: outcomes[student] for student in chosen}, skipped, warnings)
+        write_feedback(course, read_class_grades(course, name, chosen))
+    return GradingSummary({student: outcomes[student] for student in chosen}, skipped, warnings)
 
 
 def _choose(course: Course, name: str, students: Sequence[str] | None) -> list[str]:

@@ -50,7 +50,7 @@ def _plain_files(folder: Path, ignore: Sequence[str], follow_links: bool) -> Ite
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A reader, or a run that was killed here, finds the old file or the new one, never a part."""
+    """Writes a file atomically: a reader finds the old content or the new, never a part."""
     if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
         return
     draft = path.with_name(f".{os.getpid()}-{threading.get_native_id()}.part")

@@ -18,6 +18,8 @@ class Postponed(Ungradable):
 
 @dataclass(frozen=True)
 class Limits:
+    """The time, memory and sizes that one submission may use."""
+
     cell_seconds: float = 10
     notebook_seconds: float = 300
     memory_mb: int = 1024

@@ -18,8 +18,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import text
 
 from mlcourse_lib.errors import CourseError
-from mlcourse_lib.grading.assignment import model
-from mlcourse_lib.grading.assignment.model import Assignment
+from mlcourse_lib.grading.assignment.model import Assignment, digest_of_files
 from mlcourse_lib.grading.assignment.source import load_assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
@@ -39,6 +38,7 @@ from mlcourse_lib.grading.intake.ledger import (
 from mlcourse_lib.grading.intake.people import BY_HAND, Person
 from mlcourse_lib.grading.intake.submissions import Submissions
 from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
+from mlcourse_lib.grading.record.hand_marks import Change
 from mlcourse_lib.grading.record.marks import Mark, class_marks
 from mlcourse_lib.grading.record.outcomes import (
     Outcome,
@@ -214,7 +214,7 @@ def _converted_outcome(
         has_scores = points.items() <= {key: mark.auto for key, mark in marks.items()}.items()
         if assignment:
             limits, source = assignment.limits, course.source(assignment.name).parent.resolve()
-            tests = model.digest_of(read_folder(source, course.directory.ignore, 2**20))
+            tests = digest_of_files(read_folder(source, course.directory.ignore, 2**20))
             files = read_submission(course, assignment, old["student"])
             if old["fingerprint"] == fingerprint(f"{tests} {limits} {FORMAT_1_GRADER}", files):
                 old["fingerprint"] = fingerprint(assignment.digest, files)
@@ -246,6 +246,16 @@ def _convert_checksums(
         for column in ("answer", "marked_answer"):
             if attached and key in written and (checksum := getattr(provenance, column)):
                 setattr(provenance, column, checksum[:TEXT_CHECKSUM_LENGTH] + attached)
+
+
+def converted_change(change: Change) -> Change:
+    """Converts a change from an assistant's file of format 2, which had no ids.
+
+    Such a file may come at any time. Its checksums cover an answer's text, but no attachments.
+    """
+    if change.id:
+        return change
+    return msgspec.structs.replace(change, answer=change.answer[:TEXT_CHECKSUM_LENGTH])
 
 
 # By format: the steps that convert it to the next format, in order.

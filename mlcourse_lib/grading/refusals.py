@@ -14,8 +14,6 @@ LAST_LINE = re.compile(r"^[\w.]+\.(?:Refusal|NbGraderException|ExchangeError): (
 class Refusal(NbGraderException):
     """A CourseError, raised in a form that nbgrader's commands catch."""
 
-    pass
-
 
 class WithoutTraceback(logging.Filter):
     """A log filter that replaces the next Refusal's traceback by its message."""

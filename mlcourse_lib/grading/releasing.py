@@ -55,13 +55,13 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
                 notes = broken[name] + sync_assignment(course, gradebook, assignment)
                 results.append(Released(name, assignment.points, len(marks), notes))
         for name in names:
-            _publish(course, Path(scratch, name))
+            _replace_exercises_folder(course, Path(scratch, name))
     if not (course.root / TERM_FILE).exists():
         write_whole(course.root / TERM_FILE, TEMPLATE.encode())
     return results, backup
 
 
-def _publish(course: Course, staged: Path) -> None:
+def _replace_exercises_folder(course: Course, staged: Path) -> None:
     """Replaces exercises/NAME by the `staged` folder, so that no earlier file stays behind."""
     target = layout.released_notebook(course.root, staged.name).parent
     target.parent.mkdir(exist_ok=True)

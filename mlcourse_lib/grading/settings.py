@@ -16,6 +16,8 @@ LIMITS = [field.name for field in fields(Limits)]
 
 
 class Grading(Configurable):
+    """The course's limits and options for grading, as traits that a config file can set."""
+
     cell_seconds = Float(Limits.cell_seconds, min=0.1, config=True)
     notebook_seconds = Float(Limits.notebook_seconds, min=1, config=True)
     memory_mb = Int(Limits.memory_mb, min=100, config=True)

@@ -10,7 +10,7 @@ from mlcourse_lib.grading.intake.collecting.collect import Collected
 from mlcourse_lib.grading.intake.people import BY_HAND
 from mlcourse_lib.grading.intake.submissions import Submission
 from mlcourse_lib.grading.present.exporting.grades import Exported
-from mlcourse_lib.grading.present.exporting.into import Filled
+from mlcourse_lib.grading.present.exporting.into import FilledSheet
 from mlcourse_lib.grading.present.exporting.plain import format_points
 from mlcourse_lib.grading.record.class_grades import ClassGrades, Status
 from mlcourse_lib.layout import with_pasteable_commands
@@ -61,7 +61,7 @@ def show_attempts(work: Submission) -> None:
         typer.echo(f"  {_printable(with_pasteable_commands(line))}")
 
 
-def _show_filled(filled: Filled, points: float) -> None:
+def _show_filled(filled: FilledSheet, points: float) -> None:
     """Prints how many grades went into the LMS's file, and which rows need a look."""
     scale = f", scaled from {points:g} points" if filled.maximum != points else ""
     typer.echo(

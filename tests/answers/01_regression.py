@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, expect, right, slip, wrong
 
 
 @right("cost")

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from mlcourse_lib.grading.verification.answers import equivalent, expect, right, slip, wrong
+from mlcourse_lib.grading.standard.answers import equivalent, expect, right, slip, wrong
 
 
 @right("perplexity")

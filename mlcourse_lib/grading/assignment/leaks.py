@@ -39,7 +39,9 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
         if notebook not in graded and any(line in texts[file] for line in secrets):
             yield f"{file} may give away answers. Move it out of {assignment.name}/."
 
-    beside = {p: _text(p, data) for p, data in (found | assignment.files).items() if p not in texts}
+    beside = {
+        p: _file_text(p, data) for p, data in (found | assignment.files).items() if p not in texts
+    }
     modules = [text for path, text in beside.items() if path.endswith(".py")]
     wanted = "\n".join([*texts.values(), *modules])
     for path, text in beside.items():
@@ -47,7 +49,7 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
             yield fault
 
     for name, content in assignment.sealed.items():
-        rows = {row.strip() for row in _text(name, content).splitlines()[1:]}
+        rows = {row.strip() for row in _file_text(name, content).splitlines()[1:]}
         rows = {row for row in rows if len(row) >= SHORTEST_ROW}
         for path, text in (texts | beside).items():
             if path in texts:
@@ -61,7 +63,8 @@ def leaks_in(assignment: Assignment, found: dict[str, bytes]) -> Iterator[str]:
                 )
 
 
-def _text(path: str, content: bytes) -> str:
+def _file_text(path: str, content: bytes) -> str:
+    """Decode a file as text, unpacking it first if it is a .gz file."""
     try:
         unpacked = gzip.decompress(content) if path.endswith(".gz") else content
     except (OSError, EOFError, zlib.error):
@@ -88,6 +91,7 @@ def secret_lines(notebook: Node) -> dict[str, set[str]]:
 
 
 def _secret_lines(notebook: Notebook) -> set[str]:
+    """Return all of a notebook's secret lines, of whichever kind."""
     cells = [slot.cell | {"source": slot.solution} for slot in notebook.slots]
     return set().union(*secret_lines({"cells": cells}).values())
 
@@ -150,5 +154,6 @@ def _has_answer(source: str) -> bool:
 
 
 def _without_markers(text: str) -> str:
+    """Return a cell's text without marker lines and white space, for comparing."""
     lines = (line for line in text.splitlines() if not any(m in line for m in MARKERS))
     return "".join("".join(lines).split())

@@ -21,6 +21,7 @@ def where(number: int, cell: Node) -> str:
 
 
 def _resembles_marker(line: str) -> bool:
+    """Whether a line looks like an attempt at a marker, such as `## begin solutions`."""
     letters = re.sub(r"[^a-z]", "", line.casefold())
     decorated = line.strip().startswith(("#", "=", "<!--")) or line.isupper()
     if not decorated:

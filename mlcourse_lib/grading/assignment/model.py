@@ -19,17 +19,25 @@ Node = dict[str, Any]
 
 
 class Kind(Enum):
-    TEXT = auto()
-    GIVEN = auto()
-    PAYOFF = auto()
-    TEST = auto()
-    ANSWER = auto()
-    WRITTEN = auto()
+    """What a cell of an assignment is for."""
+
+    TEXT = auto()  # the instructor's prose
+    GIVEN = auto()  # the instructor's code, such as the setup
+    PAYOFF = auto()  # code that shows the student's answers at work, and is not graded
+    TEST = auto()  # an autograded test
+    ANSWER = auto()  # code that the student writes
+    WRITTEN = auto()  # prose that the student writes
 
 
 def flags_of(cell: Node) -> dict[str, Any]:
     """Returns a cell's nbgrader metadata, such as `grade`, `solution` and `points`."""
     return cell.get("metadata", {}).get("nbgrader", {})
+
+
+def points_of(cell: Node) -> float | None:
+    """Returns a cell's points, or None if it is not graded."""
+    flags = flags_of(cell)
+    return float(flags.get("points", 0)) if flags.get("grade") or flags.get("task") else None
 
 
 def kind_of(cell: Node) -> Kind:
@@ -53,7 +61,7 @@ def cell_key(assignment: str, notebook: str, cell_id: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """One cell of the assignment."""
+    """One cell of the assignment, to which a student's cell can be matched."""
 
     id: str
     key: str
@@ -73,8 +81,7 @@ class Slot:
     @property
     def points(self) -> float | None:
         """The cell's points, or None if it is not graded."""
-        flags = flags_of(self.cell)
-        return float(flags.get("points", 0)) if flags.get("grade") or flags.get("task") else None
+        return points_of(self.cell)
 
     @property
     def is_manual(self) -> bool:
@@ -106,6 +113,8 @@ def exercise_in(source: str) -> str | None:
 
 @dataclass(frozen=True, eq=False)
 class Notebook:
+    """One of an assignment's notebooks, as it is graded and as it is released."""
+
     name: str
     """The file's name, less `.ipynb`."""
     node: Node
@@ -141,6 +150,8 @@ def released_notebook(name: str, saved: Node) -> Notebook:
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
+    """An assignment's notebooks, the files beside them, and its limits."""
+
     name: str
     notebooks: list[Notebook]
     limits: Limits = Limits()
@@ -172,11 +183,11 @@ class Assignment:
             for slot in self.slots
             if slot.points is not None or slot.kind in (Kind.GIVEN, Kind.ANSWER)
         ]
-        files = [digest_of(self.files), digest_of(self.sealed), sorted(self.editable)]
+        files = [digest_of_files(self.files), digest_of_files(self.sealed), sorted(self.editable)]
         return hashlib.sha256(json.dumps([cells, files, repr(self.limits)]).encode()).hexdigest()
 
 
-def digest_of(files: dict[str, bytes]) -> str:
+def digest_of_files(files: dict[str, bytes]) -> str:
     """Returns a checksum of these files' names and contents."""
     digests = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()

@@ -14,7 +14,7 @@ import nbformat
 from mlcourse_lib import layout, outline
 from mlcourse_lib.checks.generated import CHECKS_FILE, ChecksFile, parse_checks_file
 from mlcourse_lib.checks.notebook import EXERCISE_NAME
-from mlcourse_lib.grading.assignment.model import Kind, Node, flags_of, kind_of
+from mlcourse_lib.grading.assignment.model import Kind, Node, flags_of, kind_of, points_of
 from mlcourse_lib.grading.assignment.source import read_notebook
 from mlcourse_lib.grading.files import write_whole
 
@@ -27,6 +27,8 @@ SECTION = re.compile(r"""@exercise\([^@]*?\bsection=(["'])(.+?)\1""")
 
 @dataclass
 class Refresh:
+    """What must change in an assignment's source to bring it up to date."""
+
     changed: dict[Path, bytes] = field(default_factory=dict)
     """The new content of each file of solutions/ that is out of date."""
     broken: list[str] = field(default_factory=list)
@@ -54,7 +56,7 @@ def plan_refresh(root: Path, name: str) -> Refresh:
         if kind_of(cell) is Kind.TEST and (found := EXERCISE_NAME.search(cell.source))
     }
     for cell in checks.values():
-        cell.source = _check_with_points(cell.source, _points(cell))
+        cell.source = _check_with_points(cell.source, points_of(cell) or 0)
     refresh.broken += _write_points_in_headings(notebook.cells)
     refresh.broken += _broken_payoffs(notebook.cells, set(checks))
     if texts != [cell.source for cell in notebook.cells]:
@@ -72,11 +74,6 @@ def plan_refresh(root: Path, name: str) -> Refresh:
     return refresh
 
 
-def _points(cell: Node) -> float:
-    flags = flags_of(cell)
-    return flags.get("points", 0) if flags.get("grade") or flags.get("task") else 0
-
-
 def _check_with_points(source: str, points: float) -> str:
     """Set `points=`, which a check needs to report partial credit to plain nbgrader."""
     if POINTS_IN_CHECK.search(source):
@@ -92,7 +89,7 @@ def _write_points_in_headings(cells: list[Node]) -> list[str]:
     for section in outline.sections(cells):
         if not POINTS_IN_HEADING.search(section.heading):
             continue
-        total = sum(_points(cells[position]) for position in section.positions)
+        total = sum(points_of(cells[position]) or 0 for position in section.positions)
         if not total:
             empty.append(f"'{section.heading}' promises points, but has no graded cell.")
             continue
@@ -110,14 +107,14 @@ def _broken_payoffs(cells: list[Node], exercises: set[str]) -> Iterator[str]:
             if gone := [name for name in _waited_for(cell["source"]) if name not in exercises]:
                 broken.append(label)
                 yield f"{label}: it can never run, because `{gone[0]}` is no longer an exercise."
-        elif _points(cell):
+        elif points_of(cell):
             if broken and kind_of(cell) is Kind.WRITTEN:
                 yield f"{label}: this question follows {broken[0]}, which shows nothing now."
             broken = []
 
 
 def _waited_for(source: str) -> list[str]:
-    """The names in a cell's calls of `passed`, including those of a list passed as `*names`."""
+    """List the exercises that a cell names in calls of `passed`, also through `*names`."""
     arguments = " ".join(re.findall(r"\bpassed\((.*?)\)", source, re.S))
     for variable in re.findall(r"\*(\w+)", arguments):
         arguments += " ".join(re.findall(rf"\b{variable} = \[(.*?)\]", source, re.S))

@@ -14,7 +14,7 @@ from traitlets.config import Config
 
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.markers import marker_faults
-from mlcourse_lib.grading.assignment.model import SCRAP, Assignment, Notebook, digest_of
+from mlcourse_lib.grading.assignment.model import SCRAP, Assignment, Notebook, digest_of_files
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder, write_whole
 from mlcourse_lib.grading.limits import Ungradable
@@ -79,7 +79,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
 
 
 def source_files(course: Course, name: str) -> dict[str, bytes]:
-    """All that the assignment's folder holds, less caches and editors' hidden files."""
+    """Read every file in the assignment's folder, less caches and editors' hidden files."""
     folder = course.source(name).parent
     try:
         limit = course.settings.limits_for(name, []).submission_mb
@@ -99,6 +99,7 @@ def read_notebook(path: Path, content: bytes) -> NotebookNode:
 
 
 def _notebook(course: Course, name: str, stem: str, files: dict[str, bytes]) -> Notebook:
+    """Read one source notebook, and derive its graded and its released form."""
     path = course.source(name).with_name(f"{stem}.ipynb")
     written = read_notebook(path, files[path.name])
     if faults := list(marker_faults(written)):
@@ -132,7 +133,7 @@ def _with_tests(
     inputs[""] = (
         json.dumps([cell.source for cell in source.cells]).encode() + templates.read_bytes()
     )
-    kept = course.root / "grading" / "autotests" / f"{digest_of(inputs)}.json"
+    kept = course.root / "grading" / "autotests" / f"{digest_of_files(inputs)}.json"
     try:
         texts = json.loads(kept.read_bytes())
     except (OSError, ValueError):
@@ -154,6 +155,7 @@ def _after(steps: list[str], notebook: NotebookNode, config: Config, path: Path)
 
 
 def _without_solutions(course: Course, path: str, module: bytes) -> bytes:
+    """Replace the solution regions of a Python file by nbgrader's stub."""
     if b"BEGIN SOLUTION" not in module:
         return module
     cell = nbformat.v4.new_code_cell(module.decode(), metadata={"nbgrader": {"solution": True}})

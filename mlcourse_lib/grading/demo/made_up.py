@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mlcourse_lib.grading.assignment.model import Kind, kind_of
 from mlcourse_lib.grading.assignment.source import read_assignment
-from mlcourse_lib.grading.verification.answers import Answer
+from mlcourse_lib.grading.standard.answers import MadeUpAnswer
 
 CLASS_SIZE = 24
 DUE = datetime(2027, 2, 1, 23, 59)
@@ -37,7 +37,7 @@ WORKSHEET_HEADER = (
 class MadeUpClass:
     """Student 1 gets all right, student 2 hands in the blank, and the others fall between."""
 
-    def __init__(self, root: Path, name: str, answers: list[Answer]) -> None:
+    def __init__(self, root: Path, name: str, answers: list[MadeUpAnswer]) -> None:
         self.root, self.name, self.answers = root, name, answers
         self.sources = read_assignment(root / "solutions" / name).notebooks
 

@@ -56,8 +56,6 @@ class _Member(NamedTuple):
 class _Refused(Exception):
     """An archive is past a limit, or has a path that leaves its folder."""
 
-    pass
-
 
 def unpack(source: Path, scratch: Path) -> list[Upload]:
     """Copies each file of a zip, a folder or a single file into `scratch`, and lists them."""

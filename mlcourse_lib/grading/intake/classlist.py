@@ -150,7 +150,7 @@ class ClassList:
         return f" Did you mean {' or '.join(str(self[s]) for s in best[:4])}?" if best else ""
 
     def match(self, people: Iterable[Person]) -> dict[Person, tuple[list[Student], bool]]:
-        """Returns the students who fit each person of one file, and whether by name alone."""
+        """Returns, for each person of one file, the students who fit and whether by name only."""
         people = list(dict.fromkeys(people))
         uses = Counter(text for person in people for text in person.ids)
         found = {p: self._by_ids(p, {i for i in p.ids if uses[i] == 1}) for p in people}

@@ -93,6 +93,7 @@ def digest_of(value: Any) -> str:
 
 
 def ledger_path(root: Path, name: str) -> Path:
+    """Returns the path of an assignment's ledger."""
     return root / "grading" / "received" / f"{name}.json"
 
 

@@ -28,8 +28,6 @@ EXAMPLE = 'Write it in the form "2027-02-01 23:59"'
 class UnclearTime(ValueError):
     """A text is no date and time, or could mean two different ones."""
 
-    pass
-
 
 def is_day_first(texts: Iterable[str]) -> bool | None:
     """Whether these dates put the day before the month. None if they do not show it."""

@@ -15,6 +15,8 @@ POINTS_IN_HEADING = re.compile(r" \([\d.]+ points?\b[^)]*\)")
 
 @dataclass(eq=False)
 class Part:
+    """One exercise or question: a graded cell, with the cells that lead up to it."""
+
     notebook: str
     slots: list[Slot]
     """From its heading to the graded cell, which is the last."""

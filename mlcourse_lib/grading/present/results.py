@@ -11,6 +11,8 @@ from mlcourse_lib.grading.record.rubrics import RubricItem
 
 
 class Level(StrEnum):
+    """How well a student did on one cell, in the words that the pages show."""
+
     PASSED = "passed"
     PARTLY = "partly right"
     WRONG = "not right"
@@ -20,6 +22,8 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class CellGrade:
+    """One student's mark on one cell, with the check's verdict or the rubric items."""
+
     mark: Mark
     exercise: ExerciseOutcome | None
     items: list[tuple[RubricItem, bool]]

@@ -19,6 +19,7 @@ from mlcourse_lib.grading.present.pictures import Address, picture_address, pict
 from mlcourse_lib.grading.present.text.safety import clean
 from mlcourse_lib.grading.present.text.typed import typed_html
 from mlcourse_lib.grading.run.outputs import SAVED, for_student
+from mlcourse_lib.outline import source_of
 
 Cell = dict[str, Any]
 NEEDS_SCRIPT = "[This output needs a script, so it is not shown.]"
@@ -39,17 +40,12 @@ class RenderedCell:
     """The tracebacks of the grading run."""
 
 
-def source(cell: Cell) -> str:
-    """Returns a cell's source as one string."""
-    return "".join(cell.get("source", ""))
-
-
 def is_code(cell: Cell) -> bool:
     """Whether this is a code cell."""
     return cell.get("cell_type") == "code"
 
 
-class Work:
+class StudentWork:
     """One student's cells, grouped by the parts of the assignment, and their other files."""
 
     def __init__(
@@ -76,10 +72,10 @@ class Work:
                 slot = slots.get(flags_of(cell).get("grade_id", cell["id"]))
                 if slot:
                     self._cells[slot.key], part = cell, owners.get(slot.key)
-                elif source(cell).strip():
+                elif source_of(cell).strip():
                     self._added_in[part].append(cell)
                     self.added.append(cell)
-                if slot.is_students if slot else source(cell).strip():
+                if slot.is_students if slot else source_of(cell).strip():
                     self.own.append(cell)
 
     def cell(self, slot: Slot) -> Cell:
@@ -110,7 +106,7 @@ class Work:
         """Renders a cell with the outputs that the student saved, or else the grading run's."""
         if not is_code(cell):
             find_picture = picture_finder(cell, self.files, address)
-            return RenderedCell(prose=typed_html(source(cell), find_picture))
+            return RenderedCell(prose=typed_html(source_of(cell), find_picture))
         saved, ran = cell["metadata"].get(SAVED), for_student(cell)
         errors = ["\n".join(output["traceback"]) for output in ran if "traceback" in output]
         bundles = saved or [o.get("data") or {"text/plain": o.get("text", "")} for o in ran]
@@ -124,4 +120,6 @@ class Work:
                 outputs.append(("text", NEEDS_SCRIPT) if is_empty else ("html", html))
             elif text := "".join(bundle.get("text/plain", "")):
                 outputs.append(("text", TERMINAL_COLOUR.sub("", text)))
-        return RenderedCell(code=source(cell), outputs=outputs, is_saved=bool(saved), errors=errors)
+        return RenderedCell(
+            code=source_of(cell), outputs=outputs, is_saved=bool(saved), errors=errors
+        )

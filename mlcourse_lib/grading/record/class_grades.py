@@ -18,6 +18,8 @@ from mlcourse_lib.grading.record.rubrics import Rubric, RubricItem
 
 
 class Status(StrEnum):
+    """How far a student's work is from a final grade. Only GRADED is final."""
+
     GRADED = "graded"
     AWAITING_MARKS = "awaiting marks"
     NOT_GRADED = "not graded"
@@ -27,6 +29,8 @@ class Status(StrEnum):
 
 @dataclass
 class StudentGrade:
+    """One student's status, marks and late penalty on one assignment."""
+
     student: str  # under submitted/ and in the gradebook
     person: Student
     group: str = ""
@@ -59,6 +63,8 @@ class StudentGrade:
 
 @dataclass(frozen=True)
 class ClassGrades:
+    """The grades of a class on one assignment, with the problems that need attention."""
+
     name: str
     max_score: float
     students: list[StudentGrade]
@@ -86,55 +92,54 @@ def read_class_grades(
     if not maxima:
         raise CourseError(f"The gradebook has nothing of {name}. Run `mlcourse grade {name}`.")
     wanted = None if students is None else set(students)
-    entries, assignment = Submissions(course, name), load_assignment(course, name)
-    handed_in = set(course.students(name))
+    submissions, assignment = Submissions(course, name), load_assignment(course, name)
     grades = []
-    for entry in (entries[s] for s in entries.ids if wanted is None or s in wanted):
-        student = entry.student
-        grade = StudentGrade(student, entry.person, entry.group)
+    for submission in (submissions[s] for s in submissions.ids if wanted is None or s in wanted):
+        student = submission.student
+        grade = StudentGrade(student, submission.person, submission.group)
         grade.marks, grade.comments = marks.get(student, {}), comments.get(student, {})
-        outcome = outcomes.get(student) if entry.is_settled and student in handed_in else None
+        is_filed = student in submissions.folders
+        outcome = outcomes.get(student) if submission.is_settled and is_filed else None
         if outcome and is_current(course, assignment, outcome, grade.marks):
             grade.outcome = outcome
-        grade.notes = [f"{note[0].upper()}{note[1:]}." for note in entry.notes]
-        grade.status, grade.reason = _status(name, grade, entry, student in handed_in)
+        grade.notes = [f"{note[0].upper()}{note[1:]}." for note in submission.notes]
+        grade.status, grade.reason = _status(name, grade, submission, is_filed)
         if grade.status in (Status.GRADED, Status.AWAITING_MARKS):
             grade.points = sum(mark.score for mark in grade.marks.values())
-            grade.penalty = penalty(entry, grade.marks.values())
-            grade.due, grade.submitted, grade.rule = entry.due, entry.submitted, entry.rule
-            grade.lateness = _lateness(entry, grade.penalty)
-            prefixes = (version.attempt.reply_prefix for version in reversed(entry.versions))
+            grade.penalty = penalty(submission, grade.marks.values())
+            grade.due, grade.submitted = submission.due, submission.submitted
+            grade.rule = submission.rule
+            grade.lateness = _lateness(submission, grade.penalty)
+            prefixes = (version.attempt.reply_prefix for version in reversed(submission.versions))
             grade.reply_prefix = next(filter(None, prefixes), "")
         grades.append(grade)
     grades.sort(key=lambda grade: (grade.name.casefold(), grade.student))
     return ClassGrades(
-        name, sum(maxima), grades, entries.unplaced, entries.problems, rubrics, assignment
+        name, sum(maxima), grades, submissions.unplaced, submissions.problems, rubrics, assignment
     )
 
 
-def penalty(entry: Submission, marks: Collection[Mark]) -> float:
+def penalty(submission: Submission, marks: Collection[Mark]) -> float:
     """Returns the points that a submission with these marks loses for being late."""
-    return round(entry.share_lost * max(0, sum(mark.score for mark in marks)), 6)
+    return round(submission.share_lost * max(0, sum(mark.score for mark in marks)), 6)
 
 
 def _status(
-    name: str, grade: StudentGrade, entry: Submission, is_filed: bool
+    name: str, grade: StudentGrade, submission: Submission, is_filed: bool
 ) -> tuple[Status, str]:
     """Returns a student's status, and the reason if their grade is not final."""
     outcome, again = grade.outcome, f"Run `mlcourse grade {name}`."
-    if entry.uncollected:
+    if submission.uncollected:
         return Status.NOT_GRADED, (
-            f"Moodle has a later submission, of {entry.uncollected:%Y-%m-%d %H:%M}. "
+            f"Moodle has a later submission, of {submission.uncollected:%Y-%m-%d %H:%M}. "
             "Download the submissions and the worksheet again, and collect them together."
         )
-    if not entry.is_settled:
+    if not submission.is_settled:
         return Status.NOT_GRADED, f"Another attempt may count now. {again}"
     if not is_filed:
-        return (
-            (Status.UNGRADABLE, entry.problem)
-            if entry.problem
-            else (Status.MISSING, "Nothing handed in.")
-        )
+        if submission.problem:
+            return Status.UNGRADABLE, submission.problem
+        return Status.MISSING, "Nothing handed in."
     if outcome is None:
         return Status.NOT_GRADED, f"The work or the tests are newer than the grade. {again}"
     if outcome.ungradable:
@@ -147,13 +152,13 @@ def _status(
     return Status.GRADED, ""
 
 
-def _lateness(entry: Submission, points_off: float) -> str:
+def _lateness(submission: Submission, points_off: float) -> str:
     """Says how late a submission is and what that cost, or returns "" if it is on time."""
-    if not entry.is_late:
+    if not submission.is_late:
         return ""
-    if not (entry.due and entry.submitted):
+    if not (submission.due and submission.submitted):
         return "marked late by Canvas, which gives no time, so no penalty is taken here"
-    minutes = max(1, math.ceil((entry.submitted - entry.due).total_seconds() / 60))
+    minutes = max(1, math.ceil((submission.submitted - submission.due).total_seconds() / 60))
     parts = {"d": minutes // 1440, "h": minutes // 60 % 24, "min": minutes % 60}
     span = " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
     cost = f"{round(points_off, 2):g} points off" if points_off else "no penalty"

@@ -32,7 +32,7 @@ class Change(msgspec.Struct, frozen=True):
     key: str
     """The Grade's id, which names no one."""
     answer: str
-    """The checksum of the answer that the marker read."""
+    """The checksum of the answer that the marker read. Its start covers only the typed text."""
     seen: Annotated[list[MarkingState], msgspec.Meta(min_length=1)]
     """The states that the change may replace. The first is the one that the marker started from."""
     state: MarkingState
@@ -122,9 +122,8 @@ class HandMarks:
 
     def _fault(self, mark: Mark, change: Change, fields: Sequence[str]) -> str:
         """Says why a change does not fit today's answer or rubric, or returns "" if it fits."""
-        # A change with no id is from release 0.2.0, whose checksums leave out the attachments.
-        length = None if change.id else TEXT_CHECKSUM_LENGTH
-        if change.answer[:length] != (mark.answer or "")[:length]:
+        checksum = mark.answer or ""
+        if change.answer not in (checksum, checksum[:TEXT_CHECKSUM_LENGTH]):
             return "the answer has changed since it was read."
         given, rubric = change.state.mark, self.rubrics[mark.cell]
         if given is None or "mark" not in fields:

@@ -24,6 +24,8 @@ MOST_ITEMS = 10
 
 @dataclass(frozen=True)
 class WrittenItem:
+    """A rubric item as the notebook has it. Only markers see its `guide`."""
+
     points: float
     text: str
     guide: str = ""
@@ -31,6 +33,8 @@ class WrittenItem:
 
 @dataclass(frozen=True)
 class Scheme:
+    """A source cell, split into its answer, its notes for markers and its rubric items."""
+
     answer: str
     """The cell without its scheme: the model answer, or a task's statement."""
     notes: str

@@ -9,7 +9,7 @@ import msgspec
 from nbgrader.api import Gradebook
 from sqlalchemy import select
 
-from mlcourse_lib.grading.assignment.model import Assignment, digest_of
+from mlcourse_lib.grading.assignment.model import Assignment, digest_of_files
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import read_folder
 from mlcourse_lib.grading.limits import Ungradable
@@ -77,7 +77,7 @@ def read_submission(
 
 def fingerprint(tests_digest: str, files: dict[str, bytes] | Ungradable) -> str:
     """Returns one digest of an assignment's tests and a submission's files."""
-    files_digest = str(files) if isinstance(files, Ungradable) else digest_of(files)
+    files_digest = str(files) if isinstance(files, Ungradable) else digest_of_files(files)
     return hashlib.sha256(f"{tests_digest} {files_digest}".encode()).hexdigest()
 
 
@@ -86,4 +86,6 @@ def grader_digest() -> str:
     """Returns a digest of our source code that decides scores, so that an upgrade regrades."""
     folders = ("checks", "grading/assignment", "grading/run", "grading/intake/rebuilding")
     paths = [path for folder in folders for path in sorted((PACKAGE / folder).rglob("*.py"))]
-    return digest_of({path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths})
+    return digest_of_files(
+        {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths}
+    )

@@ -24,6 +24,8 @@ SAME_ITEM_REWORDED = 0.6
 
 
 class RubricItem(msgspec.Struct, frozen=True):
+    """A rubric item as the gradebook has it, with any edits from the marking page."""
+
     id: int
     points: float
     text: str

@@ -1,1 +1,1 @@
-"""The import paths of `verification` that files of made-up answers have used since 0.1.0."""
+"""What authors import to declare made-up answers, which `mlcourse verify` tries the checks on."""

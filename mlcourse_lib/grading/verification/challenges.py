@@ -3,7 +3,7 @@
 import ast
 import io
 import runpy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,28 +28,11 @@ from mlcourse_lib.checks.runner import declared_in
 from mlcourse_lib.checks.verdict import Mistake, Verdict
 from mlcourse_lib.grading.assignment.model import Slot
 from mlcourse_lib.grading.assignment.source import read_assignment
+from mlcourse_lib.grading.standard.challenges import ChallengeAnswer, Function
 from mlcourse_lib.grading.verification.default_models import default_answers
 from mlcourse_lib.grading.verification.exercise import CHALLENGE
 
-Function = Callable[..., Any]
 KEPT_BY_A_SEED = 0.9
-
-
-@dataclass(frozen=True)
-class MadeUpAnswer:
-    """An answer that must earn exactly `steps`. If it has a mistake, it must be told `says`."""
-
-    function: Function
-    steps: int
-    says: str | None = None
-    table: str | None = None
-
-
-def lands(
-    steps: int, says: str | None = None, table: str | None = None
-) -> Callable[[Function], MadeUpAnswer]:
-    """Declare a made-up answer. `table` names its challenge, where there is a choice."""
-    return lambda function: MadeUpAnswer(function, steps, says, table)
 
 
 @dataclass(frozen=True)
@@ -62,19 +45,23 @@ class ChallengeRunner:
     files: dict[str, bytes]
 
     def _answer(self, function: Function) -> LocalAnswer:
+        """Wrap a function as an answer that may call any library."""
         return LocalAnswer({CHALLENGE: function}, CHALLENGE, "all", (), self.files)
 
     def verdict(self, function: Function, sealed: bool = True) -> Verdict:
+        """Judge a function with the test cell, on the sealed rows or else the practice rows."""
         exercise = declared_in(self.test_cell.solution if sealed else self.test_cell.released)
         np.random.seed(0)  # noqa: NPY002
         return exercise.judge_answer(self._answer(solves(self.challenge.table)(function)))
 
     @property
     def released(self) -> pd.DataFrame:
+        """The table that students get."""
         return pd.read_csv(self.folder / self.challenge.table)
 
     @property
     def sealed(self) -> pd.DataFrame:
+        """The rows that only grading reads."""
         return pd.read_csv(self.folder.parent / str(self.challenge.sealed))
 
     @contextmanager
@@ -94,7 +81,9 @@ class ChallengeRunner:
         return scores
 
 
-def read_challenges(root: Path, name: str) -> Iterator[tuple[ChallengeRunner, list[MadeUpAnswer]]]:
+def read_challenges(
+    root: Path, name: str
+) -> Iterator[tuple[ChallengeRunner, list[ChallengeAnswer]]]:
     """Yield each challenge of an assignment with its made-up answers, the solution first."""
     folder = root / "solutions" / name
     assignment = read_assignment(folder)
@@ -112,24 +101,28 @@ def read_challenges(root: Path, name: str) -> Iterator[tuple[ChallengeRunner, li
     namespace: dict[str, Any] = {"np": np, "pd": pd}
     exec(cells[CHALLENGE].solution, namespace)
     solved = namespace[CHALLENGE]() if len(offered) > 1 else None
-    answers = [MadeUpAnswer(namespace[CHALLENGE], len(STEPS), table=solved)]
+    answers = [ChallengeAnswer(namespace[CHALLENGE], len(STEPS), table=solved)]
     if (path := root / "tests" / "answers" / "challenges" / f"{name}.py").is_file():
-        answers += [v for v in runpy.run_path(str(path)).values() if isinstance(v, MadeUpAnswer)]
+        answers += [v for v in runpy.run_path(str(path)).values() if isinstance(v, ChallengeAnswer)]
     for challenge in offered:
         own = [answer for answer in answers if answer.table in (None, challenge.table)]
         yield ChallengeRunner(challenge, folder, test_cell, files), own
 
 
 def challenge_faults(root: Path, name: str, seeds: int) -> list[str]:
+    """List what is wrong with an assignment's challenges, trying `seeds` random seeds."""
     with redirect_stdout(io.StringIO()):
         return [
             f"{CHALLENGE} on {runner.challenge.table}: {fault}"
             for runner, answers in read_challenges(root, name)
-            for fault in _faults(runner, answers, seeds)
+            for fault in _faults_of_challenge(runner, answers, seeds)
         ]
 
 
-def _faults(runner: ChallengeRunner, answers: list[MadeUpAnswer], seeds: int) -> Iterator[str]:
+def _faults_of_challenge(
+    runner: ChallengeRunner, answers: list[ChallengeAnswer], seeds: int
+) -> Iterator[str]:
+    """Check that answers cover each step and trap, and that no shortcut earns points."""
     challenge = runner.challenge
     if not challenge.sealed or not (runner.folder.parent / challenge.sealed).is_file():
         yield f'between HIDDEN TESTS markers, give `sealed="{runner.folder.name}.sealed.csv"`.'
@@ -185,7 +178,8 @@ def _steps_earned(challenge: Challenge, trials: list[Trial]) -> int:
     return challenge.reached(score)
 
 
-def _answer_faults(runner: ChallengeRunner, answer: MadeUpAnswer, seeds: int) -> Iterator[str]:
+def _answer_faults(runner: ChallengeRunner, answer: ChallengeAnswer, seeds: int) -> Iterator[str]:
+    """Check that an answer earns its declared steps and diagnosis, on every seed."""
     for rows, sealed in {"practice": False, "sealed": True}.items():
         verdict = runner.verdict(answer.function, sealed)
         earned = round(verdict.share * len(STEPS))
@@ -218,6 +212,7 @@ def _memoriser(runner: ChallengeRunner) -> Function:
     columns = list(table.columns.drop([challenge.target, *challenge.afterwards]))
 
     def memoriser(train: pd.DataFrame, new: pd.DataFrame) -> Any:
+        """Predict each known row's own target, and the usual value for any other row."""
         known = new[columns].merge(table.drop_duplicates(columns), how="left")[challenge.target]
         return (known.fillna(usual), 0.0) if challenge.estimate else known.fillna(usual)
 

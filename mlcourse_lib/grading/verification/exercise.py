@@ -31,6 +31,7 @@ class SourceExercise:
 
     @cached_property
     def _shared(self) -> dict[str, Any]:
+        """The globals after the preamble has run, which all answers start from."""
         namespace: dict[str, Any] = {"__name__": "__main__"}
         for code in self.preamble:
             exec(code, namespace)
@@ -47,11 +48,12 @@ class SourceExercise:
         return LocalAnswer(namespace, self.full.name, "all", (), self.files)
 
     def slips(self, answer: str) -> Slips | None:
-        """What the check's `check.slips` call sets up for this answer, if it has such a call."""
+        """Run the check on an answer, and return what its `check.slips` call sets up, if any."""
         with redirect_stdout(io.StringIO()):
             return self.visible.run(self.unwatched(self.namespace(answer))).known_slips
 
     def fingerprint(self, answer: str) -> int | None:
+        """Summarise an answer's outputs on the inputs of `check.slips` as a number, if it can."""
         slips = self.slips(answer)
         with warnings_cost_nothing():
             return slips.fingerprint() if slips else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from mlcourse_lib import layout, outline
 from mlcourse_lib.grading.assignment.refresh import plan_refresh
 from mlcourse_lib.grading.assignment.source import read_assignment
-from mlcourse_lib.grading.verification.answers import Equivalent, load_answers, read_declarations
+from mlcourse_lib.grading.standard.answers import Equivalent, load_answers, read_declarations
 from mlcourse_lib.grading.verification.exercise import CHALLENGE, read_exercises
 from mlcourse_lib.grading.verification.structure import structure_faults
 from mlcourse_lib.grading.verification.trials import mutant_faults, trial_faults

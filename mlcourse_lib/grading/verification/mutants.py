@@ -37,6 +37,8 @@ COUNT_ROUND = "_count_round"
 
 @dataclass(frozen=True)
 class Mutant:
+    """The compiled code of an answer with one change."""
+
     change: str
     """Such as `a < b -> a <= b`: the name by which it is recorded as equivalent."""
     code: Any
@@ -88,6 +90,7 @@ def _children(parent: ast.AST) -> Iterator[Place]:
 
 
 def _context(node: ast.AST, parent: ast.AST, places: list[Place]) -> ast.AST:
+    """Return the smallest enclosing node that is large enough to name a change by."""
     small = ast.Constant | ast.Slice | ast.Tuple | ast.UnaryOp | ast.Name
     while isinstance(node, small) and not isinstance(parent, ast.For | ast.While | ast.If):
         node, parent = parent, next((p for p, child, _ in places if child is parent), parent)
@@ -95,6 +98,7 @@ def _context(node: ast.AST, parent: ast.AST, places: list[Place]) -> ast.AST:
 
 
 def _one_line(node: ast.AST) -> str:
+    """Return a node's source on one line, cut short if it is very long."""
     return textwrap.shorten(ast.unparse(node), 500)
 
 
@@ -102,6 +106,7 @@ def _changes(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
     """Yield the nodes that could stand in place of this one."""
 
     def replaced(**fields: Any) -> ast.AST:
+        """Copy the node, with these fields changed."""
         return type(node)(**{**dict(ast.iter_fields(node)), **fields})
 
     match node:

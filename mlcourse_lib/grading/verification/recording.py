@@ -7,7 +7,7 @@ from mlcourse_lib.checks.generated import CHECKS_FILE, Fingerprints, parse_check
 from mlcourse_lib.checks.slips import match
 from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.files import write_whole
-from mlcourse_lib.grading.verification.answers import Answer, expect, load_answers
+from mlcourse_lib.grading.standard.answers import MadeUpAnswer, expect, load_answers
 from mlcourse_lib.grading.verification.exercise import SourceExercise, read_exercises
 
 
@@ -27,12 +27,12 @@ def record_diagnoses(root: Path, name: str) -> bool:
     return tables != stored.exercises
 
 
-def new_diagnosis(answer: Answer) -> str | None:
+def new_diagnosis(answer: MadeUpAnswer) -> str | None:
     """The diagnosis that this answer adds to the table, if it adds one."""
     return None if isinstance(answer.diagnosis, expect) else answer.diagnosis
 
 
-def _table(exercise: SourceExercise, answers: list[Answer]) -> Fingerprints:
+def _table(exercise: SourceExercise, answers: list[MadeUpAnswer]) -> Fingerprints:
     """Fingerprint each wrong answer. One that matches the solution's fingerprint is left out."""
     table = Fingerprints(exercise.fingerprint(exercise.solution))
     for answer in answers:

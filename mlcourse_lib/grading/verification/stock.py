@@ -60,6 +60,7 @@ def _content(notebook: Path) -> list[object]:
 
 
 def _nbgrader(course: Path, *arguments: str) -> None:
+    """Run an nbgrader command in `course`, and raise a CourseError if it fails."""
     run = subprocess.run(
         [sys.executable, "-m", "nbgrader", *arguments],
         cwd=course,

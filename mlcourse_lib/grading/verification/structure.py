@@ -9,6 +9,7 @@ from mlcourse_lib.grading.record.mark_scheme import scheme_faults
 
 
 def structure_faults(assignment: Assignment) -> Iterator[str]:
+    """Describe each way in which an assignment's cells lack the form that grading needs."""
     if not any(slot.kind is Kind.TEST for slot in assignment.slots):
         yield "There is no autograded test cell."
     if not any(slot.released.strip().endswith("progress()") for slot in assignment.slots):
@@ -21,6 +22,7 @@ def structure_faults(assignment: Assignment) -> Iterator[str]:
 
 
 def _answer_faults(slot: Slot) -> Iterator[str]:
+    """Find missing or misplaced solution markers and mark schemes in a cell."""
     if "BEGIN MARK SCHEME" in slot.solution and slot.points is not None:
         yield from scheme_faults(slot.solution, slot.points)
     has_markers = "BEGIN SOLUTION" in slot.solution
@@ -34,6 +36,7 @@ def _answer_faults(slot: Slot) -> Iterator[str]:
 
 
 def _check_faults(slot: Slot, above: str) -> Iterator[str]:
+    """Find faults in a test cell's form. `above` is the source of the cell before it."""
     try:
         statements = [type(node) for node in ast.parse(slot.released).body]
     except SyntaxError as error:

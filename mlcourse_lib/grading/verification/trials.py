@@ -15,7 +15,7 @@ from typing import Any
 from mlcourse_lib import layout
 from mlcourse_lib.checks import State
 from mlcourse_lib.checks.slips import match
-from mlcourse_lib.grading.verification.answers import Answer, Equivalent
+from mlcourse_lib.grading.standard.answers import Equivalent, MadeUpAnswer
 from mlcourse_lib.grading.verification.exercise import SourceExercise
 from mlcourse_lib.grading.verification.mutants import COUNT_ROUND, compile_with_loop_count, mutants
 from mlcourse_lib.grading.verification.recording import new_diagnosis
@@ -24,7 +24,7 @@ RIGHT_ANSWERS, WRONG_ANSWERS = 2, 3
 IN_THE_LIBRARY = layout.PACKAGE / "models" / "borrowed.py"
 
 
-def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) -> list[str]:
+def trial_faults(exercise: SourceExercise, answers: list[MadeUpAnswer], seeds: int) -> list[str]:
     """List what goes wrong when the check is run on the solution and the made-up answers."""
     rights = {answer.source: answer.label for answer in answers if answer.is_right}
     wrongs = [answer for answer in answers if not answer.is_right]
@@ -36,7 +36,7 @@ def trial_faults(exercise: SourceExercise, answers: list[Answer], seeds: int) ->
         ]
 
 
-def _table_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[str]:
+def _table_faults(exercise: SourceExercise, wrongs: list[MadeUpAnswer]) -> Iterator[str]:
     """Check that the recorded diagnoses are those of the wrong answers, each with a fingerprint."""
     slips = exercise.slips(exercise.solution)
     if slips and slips.is_inline and (slips.right is None or ... in slips.known.values()):
@@ -55,6 +55,7 @@ def _table_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[st
 
 
 def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) -> Iterator[str]:
+    """Check that there are enough right answers, and that each passes on every seed."""
     if len(rights) < RIGHT_ANSWERS:
         yield f"it needs {RIGHT_ANSWERS} differently written right answers, and has {len(rights)}."
     slips = exercise.slips(exercise.solution)
@@ -72,7 +73,8 @@ def _right_faults(exercise: SourceExercise, rights: dict[str, str], seeds: int) 
             )
 
 
-def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[str]:
+def _wrong_faults(exercise: SourceExercise, wrongs: list[MadeUpAnswer]) -> Iterator[str]:
+    """Check that there are enough wrong answers, and that each gets its own diagnosis."""
     diagnoses = set()
     for answer in wrongs:
         verdict = exercise.full.judge(exercise.namespace(answer.source), files=exercise.files)
@@ -89,7 +91,7 @@ def _wrong_faults(exercise: SourceExercise, wrongs: list[Answer]) -> Iterator[st
 
 
 def mutant_faults(
-    exercise: SourceExercise, answers: list[Answer], equivalents: list[Equivalent]
+    exercise: SourceExercise, answers: list[MadeUpAnswer], equivalents: list[Equivalent]
 ) -> list[str]:
     """List the mutants that pass with no record, and the records that match no such mutant."""
     if any(not record.changes for record in equivalents):
@@ -109,12 +111,12 @@ def mutant_faults(
     ]
 
 
-def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[str, str]:
+def surviving_mutants(exercise: SourceExercise, answers: list[MadeUpAnswer]) -> dict[str, str]:
     """Find the changes that still earn full marks, each with the answer that it was made to."""
     rights = {exercise.solution: "the solution"}
     rights |= {answer.source: answer.label for answer in answers if answer.is_right}
     survivors: dict[str, str] = {}
-    with _silenced():
+    with _without_stdout():
         for source, label in rights.items():
             unlimited = _LoopBudget(float("inf"))
             _survives(exercise, compile_with_loop_count(source), unlimited)
@@ -125,8 +127,8 @@ def surviving_mutants(exercise: SourceExercise, answers: list[Answer]) -> dict[s
 
 
 @contextmanager
-def _silenced() -> Iterator[None]:
-    """Drop all output, including what LAPACK writes straight to the terminal about a NaN."""
+def _without_stdout() -> Iterator[None]:
+    """Discard standard output, including what LAPACK writes straight to the terminal."""
     sys.stdout.flush()
     terminal = os.dup(1)
     try:
@@ -140,6 +142,8 @@ def _silenced() -> Iterator[None]:
 
 @dataclass
 class _LoopBudget:
+    """Counts the rounds of a mutant's loops, and raises TimeoutError after `rounds`."""
+
     rounds: float
     spent: int = 0
 
@@ -150,6 +154,7 @@ class _LoopBudget:
 
 
 def _survives(exercise: SourceExercise, code: CodeType, budget: _LoopBudget) -> bool:
+    """Whether a mutant passes every case of the check, within its budget of loop rounds."""
     try:
         namespace = exercise.namespace(code)
     except Exception:
@@ -165,6 +170,7 @@ def _shortcut_faults(exercise: SourceExercise) -> Iterator[str]:
     outputs = []
 
     def recorded(*args: Any, **kwargs: Any) -> Any:
+        """Call the solution, and keep a copy of its result."""
         result = solution(*args, **kwargs)
         outputs.append(deepcopy(result))
         return result

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcourse_lib.models.decomposition.pca import Projection
+from mlcourse_lib.models.decomposition.pca import LinearProjection
 from mlcourse_lib.models.settings import require_count
 from mlcourse_lib.models.validation import Array, Seed, warn_unconverged
 
@@ -44,7 +44,7 @@ def fastica_step(Z: Array, W: Array) -> Array:
 
 
 @dataclass(eq=False)
-class FastICA(Projection):
+class FastICA(LinearProjection):
     """Given X = S A' + mean, finds the independent sources S (n by k) and the mixing A (d by k).
 
     It whitens X, then rotates it until the columns are as far from Gaussian as they can be. The

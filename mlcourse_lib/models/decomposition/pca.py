@@ -40,7 +40,7 @@ def orient(axes: Array) -> Array:
     return axes * np.sign(largest)[:, None]
 
 
-class Projection(Transformer):
+class LinearProjection(Transformer):
     """Describes a row x by k numbers, z = components_ (x - mean_). The base of PCA and ICA."""
 
     mean_: Array
@@ -72,7 +72,7 @@ class Projection(Transformer):
 
 
 @dataclass(eq=False)
-class PCA(Projection):
+class PCA(LinearProjection):
     """Finds the k perpendicular unit vectors v that maximise the variance |Xv|^2 / n of centred X.
 
     They also minimise the squared error of rebuilding X from k numbers per row. Columns are

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from mlcourse_lib.publish.materials.stamps import source_of
+from mlcourse_lib.outline import source_of
 
 
 def linked_files(path: str, content: bytes) -> Iterator[str]:

@@ -12,15 +12,9 @@ from mlcourse_lib.grading.assignment.model import Slot, flags_of, released_noteb
 from mlcourse_lib.grading.intake.rebuilding.matching import best_copy, identify
 from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell, read_cells
 from mlcourse_lib.grading.limits import Ungradable
+from mlcourse_lib.outline import source_of
 from mlcourse_lib.publish.materials.edition import notebook_bytes
-from mlcourse_lib.publish.materials.stamps import (
-    STAMP,
-    Cell,
-    id_of,
-    place_digest,
-    source_of,
-    text_digest,
-)
+from mlcourse_lib.publish.materials.stamps import STAMP, Cell, id_of, place_digest, text_digest
 
 # The course names its cells with words. Editors make up random ids.
 COURSES_ID = re.compile(r"(?![0-9a-f]{8}$)[a-z][a-z0-9_]*")

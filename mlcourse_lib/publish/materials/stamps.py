@@ -7,13 +7,10 @@ import hashlib
 import json
 from typing import Any
 
+from mlcourse_lib.outline import source_of
+
 Cell = dict[str, Any]
 STAMP = "mlcourse_given"
-
-
-def source_of(cell: Cell) -> str:
-    """Return a cell's text as one string, which is empty if the cell has none."""
-    return "".join(cell.get("source") or "")
 
 
 def id_of(cell: Cell) -> str:

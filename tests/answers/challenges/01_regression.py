@@ -5,7 +5,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 
 def log_line(train):

@@ -2,7 +2,7 @@ import numpy as np
 from sklearn.linear_model import Lasso, LogisticRegression
 
 from mlcourse_lib import models
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 
 def features(table):

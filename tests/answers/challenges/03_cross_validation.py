@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 RAW = ["year", "population", "income"]
 

@@ -3,7 +3,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegresso
 from sklearn.neighbors import NearestNeighbors
 
 from mlcourse_lib import models
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 KNOWN = ["day", "hour", "weekday", "workingday", "temp", "humidity", "windspeed"]
 

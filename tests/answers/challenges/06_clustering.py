@@ -5,7 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from mlcourse_lib import models
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 SIZES = ["weight", "hindfoot_length"]
 

@@ -4,7 +4,7 @@ from sklearn.linear_model import LinearRegression, RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 
 def on_components(kept, train, new):

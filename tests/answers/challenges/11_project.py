@@ -3,7 +3,7 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
 
-from mlcourse_lib.grading.verification.challenges import lands
+from mlcourse_lib.grading.standard.challenges import lands
 
 HOTEL, FLIGHTS = "hotel.csv", "flights.csv"
 

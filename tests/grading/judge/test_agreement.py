@@ -14,7 +14,7 @@ from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.grading import try_model_solution
 from mlcourse_lib.grading.run.job import Cell, Job, Role
-from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.standard.answers import load_answers
 from mlcourse_lib.grading.verification.exercise import compile_answer
 from tests.course import ASSIGNMENTS, ROOT
 from tests.grading.judge.small import Small, function, judged

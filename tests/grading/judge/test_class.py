@@ -14,7 +14,7 @@ from mlcourse_lib.checks.runner import declared_in
 from mlcourse_lib.grading.assignment.model import Kind
 from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.run.grading import grade
-from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.standard.answers import load_answers
 from tests.course import ROOT
 from tests.grading.classroom import NAME, new_cell
 

@@ -106,13 +106,13 @@ def test_a_late_penalty_shows_its_grounds(week):
 def test_only_pages_that_would_change_are_made_again(week, monkeypatch):
     from mlcourse_lib.grading.present.feedback.pages import FeedbackPages
 
-    write_feedback(week.course, NAME)
+    write_feedback(week.course, read_class_grades(week.course, NAME))
     made, render = [], FeedbackPages.render
     monkeypatch.setattr(
         FeedbackPages, "render", lambda p, s: made.append(s.student) or render(p, s)
     )
     week.formgrader("cy", None, comment="See me.")
-    write_feedback(week.course, NAME)
+    write_feedback(week.course, read_class_grades(week.course, NAME))
     assert made == ["cy"] and "See me." in week.feedback("cy")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from mlcourse_lib.grading.present.report.similarity import CODE, PROSE, alike
+from mlcourse_lib.grading.present.report.similarity import CODE, PROSE, find_similar
 from tests.grading.marking.independent import (
     ESSAYS,
     PROGRAMS,
@@ -11,12 +11,12 @@ from tests.grading.marking.independent import (
     reworded,
 )
 
-ASKED = PROSE.runs(QUESTION)
+ASKED = PROSE.ngrams(QUESTION)
 
 
 def pairs(texts, measure, known=frozenset(), **more):
     answers = {str(number): text for number, text in enumerate(texts)} | more
-    return {(found.first, found.second) for found in alike(answers, measure, known)}
+    return {(found.first, found.second) for found in find_similar(answers, measure, known)}
 
 
 def test_independent_answers_are_not_listed():
@@ -48,7 +48,7 @@ def test_a_copy_with_renamed_variables_is_found(number):
 
 
 def test_code_from_the_lesson_or_from_half_the_class_does_not_count():
-    assert pairs([PROGRAMS[0]] * 2, CODE, CODE.runs(PROGRAMS[0])) == set()
+    assert pairs([PROGRAMS[0]] * 2, CODE, CODE.ngrams(PROGRAMS[0])) == set()
     assert pairs([PROGRAMS[3]] * 50, CODE) == set()
 
 

@@ -12,7 +12,7 @@ from mlcourse_lib.grading.assignment.refresh import plan_refresh
 from mlcourse_lib.grading.assignment.source import read_assignment
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.job import Cell, Job, Role
-from mlcourse_lib.grading.verification.answers import load_answers
+from mlcourse_lib.grading.standard.answers import load_answers
 from mlcourse_lib.grading.verification.faults import exercise_faults
 from mlcourse_lib.grading.verification.recording import record_diagnoses
 from tests.course import ROOT

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from mlcourse_lib import layout
-from mlcourse_lib.grading.verification.answers import answers_path
+from mlcourse_lib.grading.standard.answers import answers_path
 from mlcourse_lib.grading.verification.faults import exercise_faults, mutation_faults
 from mlcourse_lib.grading.verification.recording import record_diagnoses
 from mlcourse_lib.grading.verification.stock import stock_faults

@@ -28,6 +28,7 @@ class OtherNotebooks:
     """Recognises the course's lessons and other assignments, which students hand in by mistake."""
 
     def __init__(self, root: Path, name: str) -> None:
+        """Reads the lines of each released assignment and lesson. `name` is the one wanted."""
         self._lines = {
             f"the assignment {other}": _lines_in((root / "exercises" / other).glob("*.ipynb"))
             for other in layout.assignment_names(root, "exercises")

@@ -13,7 +13,7 @@ from mlcourse_lib.grading.intake.rebuilding.reading import HandedCell, read_cell
 from mlcourse_lib.grading.limits import Ungradable
 
 
-class Choice(NamedTuple):
+class ChosenFile(NamedTuple):
     """The student's file that stands for one of the assignment's notebooks."""
 
     file: str
@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 
 def choose_notebooks(
     assignment: Assignment, files: Mapping[str, bytes], upload_order: Mapping[str, int] = {}
-) -> tuple[dict[Notebook, Choice], list[str]]:
+) -> tuple[dict[Notebook, ChosenFile], list[str]]:
     """Picks, by content, the file with the most answers for each of the assignment's notebooks.
 
     Also returns a sentence on each file that is damaged, or is of another assignment.
@@ -42,7 +42,7 @@ def choose_notebooks(
         try:
             cells = read_cells(name, files[name])
         except Ungradable as fault:
-            damaged.append(Choice(name, None, str(fault)))
+            damaged.append(ChosenFile(name, None, str(fault)))
             continue
         notebook = _most_similar(assignment, name, cells)
         matching = Matching(notebook.slots, cells)
@@ -50,7 +50,7 @@ def choose_notebooks(
             usable[notebook][name] = matching
         elif notebook.has_points:
             fault_text = f"{name} does not hold the exercises of {assignment.name}."
-            foreign.append(Choice(name, None, fault_text))
+            foreign.append(ChosenFile(name, None, fault_text))
 
     chosen = {}
     for notebook in assignment.notebooks:
@@ -63,7 +63,7 @@ def choose_notebooks(
             best = max(copies, key=partial(rank, notebook))
             count = len({files[name] for name in copies})
             remark = f"Of {count} notebooks, {best} counts: none has more answers."
-            chosen[notebook] = Choice(best, copies[best], remark if count > 1 else "")
+            chosen[notebook] = ChosenFile(best, copies[best], remark if count > 1 else "")
     return chosen, [choice.remark for choice in damaged + foreign]
 
 

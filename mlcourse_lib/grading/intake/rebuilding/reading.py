@@ -69,26 +69,28 @@ def read_cells(file: str, content: bytes) -> list[HandedCell]:
 def _read_cell(cell: dict[str, Any]) -> HandedCell:
     """Reads one cell from its JSON, any part of which may be missing or of the wrong type."""
     raw = _as_text(cell.get("source"))
-    marks = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
+    flags = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
     source = _inline_pictures(raw.replace("\r\n", "\n"), _as_dict(cell.get("attachments")))
     return HandedCell(
         text(source, len(source)),
         is_code=cell.get("cell_type") not in ("markdown", "raw"),
-        grade_id=str(marks.get("grade_id", "")),
+        grade_id=str(flags.get("grade_id", "")),
         cell_id=str(cell.get("id") or _as_dict(cell.get("metadata")).get("id", "")),
-        is_as_released=marks.get("checksum") == _checksum(raw, cell.get("cell_type"), marks),
+        is_as_released=flags.get("checksum") == _checksum(raw, cell.get("cell_type"), flags),
         outputs=_saved_outputs(cell.get("outputs")),
         saved_error=_saved_error(cell),
     )
 
 
-def _checksum(source: str, cell_type: Any, marks: dict[str, Any]) -> str:
+def _checksum(source: str, cell_type: Any, flags: dict[str, Any]) -> str:
     """Computes a cell's checksum as nbgrader does, since a student's machine has no nbgrader."""
-    grade, solution = marks.get("grade", False), marks.get("solution", False)
-    locked = False if solution else True if grade else marks.get("locked", False)
+    grade, solution = flags.get("grade", False), flags.get("solution", False)
+    locked = flags.get("locked", False)
+    if solution or grade:  # nbgrader locks every test, and no answer
+        locked = not solution
     try:
-        points = [float(marks["points"])] if grade else []
-        parts = [source, cell_type, grade, solution, locked, marks["grade_id"], *points]
+        points = [float(flags["points"])] if grade else []
+        parts = [source, cell_type, grade, solution, locked, flags["grade_id"], *points]
         return hashlib.md5("".join(map(str, parts)).encode()).hexdigest()
     except (LookupError, TypeError, ValueError, OverflowError):
         return ""

@@ -16,7 +16,7 @@ from mlcourse_lib.grading.intake.editions import check_edition
 from mlcourse_lib.grading.intake.lms.columns import choose_column
 from mlcourse_lib.grading.intake.lms.systems import read_sheet
 from mlcourse_lib.grading.intake.submissions import open_class
-from mlcourse_lib.grading.present.exporting.into import Filled, fill_in, match_rows
+from mlcourse_lib.grading.present.exporting.into import FilledSheet, fill_in, match_rows
 from mlcourse_lib.grading.present.exporting.plain import final_grades, plain_csv, term_csv
 from mlcourse_lib.grading.present.feedback.pages import write_feedback
 from mlcourse_lib.grading.present.feedback.summary import comment_texts
@@ -32,7 +32,7 @@ class Exported:
     """The grades that one export gave out, and the files that it wrote."""
 
     grades: ClassGrades
-    filled: Filled | None
+    filled: FilledSheet | None
     files: list[Path]
 
 
@@ -99,7 +99,7 @@ def _write_reports(course: Course, assignments: list[ClassGrades]) -> None:
     """Rewrites the feedback pages, the report and nbgrader's late penalties from these grades."""
     for grades in assignments:
         mirror_deadlines(course, grades.name)
-        write_feedback(course, grades.name, grades=grades)
+        write_feedback(course, grades)
         write_report(course, grades)
 
 

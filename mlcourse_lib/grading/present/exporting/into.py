@@ -15,7 +15,7 @@ from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
 
 
 @dataclass
-class Filled:
+class FilledSheet:
     """A grade file that was filled in, and what to tell the instructor about it."""
 
     column: str
@@ -34,9 +34,9 @@ def fill_in(
     column: GradeColumn,
     students: ClassList,
     comments: dict[str, str],
-) -> Filled:
+) -> FilledSheet:
     """Writes each final score, scaled to the column's maximum, into its student's row."""
-    filled = Filled(column.title, read_maximum(sheet, column) or grades.max_score)
+    filled = FilledSheet(column.title, read_maximum(sheet, column) or grades.max_score)
     filled.advice = sheet.upload_advice
     ids = match_rows(sheet, students, [s.student for s in grades.students if s.outcome])
     by_id = {grade.person.id: grade for grade in grades.students}

@@ -5,7 +5,6 @@ of a mark scheme, the items' own lines.
 """
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,8 +16,8 @@ from mlcourse_lib.grading.present.outline import Part, outline
 from mlcourse_lib.grading.present.pictures import data_address, picture_type
 from mlcourse_lib.grading.present.rendering import environment
 from mlcourse_lib.grading.present.results import CellGrade, class_results
-from mlcourse_lib.grading.present.work import RenderedCell, Work
-from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade, read_class_grades
+from mlcourse_lib.grading.present.work import RenderedCell, StudentWork
+from mlcourse_lib.grading.record.class_grades import ClassGrades, StudentGrade
 
 LARGEST_PICTURE = 2_000_000
 
@@ -35,16 +34,11 @@ class FeedbackSection:
     comments: list[str]
 
 
-def write_feedback(
-    course: Course,
-    name: str,
-    students: Sequence[str] | None = None,
-    grades: ClassGrades | None = None,
-) -> None:
-    """Writes the feedback pages of `students`, or of everyone, unless they are up to date."""
-    pages = FeedbackPages(course, grades or read_class_grades(course, name, students))
-    for grade in pages.grades.students:
-        if grade.outcome is None or (students is not None and grade.student not in students):
+def write_feedback(course: Course, grades: ClassGrades) -> None:
+    """Writes the feedback page of each graded student in `grades`, unless it is up to date."""
+    pages, name = FeedbackPages(course, grades), grades.name
+    for grade in grades.students:
+        if grade.outcome is None:
             continue
         path = course.feedback(grade.student, name)
         is_current = path.is_file() and path.read_bytes().endswith(pages.stamp(grade).encode())
@@ -82,7 +76,7 @@ class FeedbackPages:
         """Returns a student's feedback page as HTML, or None if they have not been graded."""
         results, sections, attached = self._results.get(grade.student), [], {}
         if results:
-            work = Work(self._course, self.assignment, self._parts, grade.student)
+            work = StudentWork(self._course, self.assignment, self._parts, grade.student)
             sections = self._sections(work, results, grade.comments)
             if any(part.graded.is_manual for part in self._parts):
                 for name, path in work.files.items():
@@ -100,7 +94,7 @@ class FeedbackPages:
         ) + self.stamp(grade)
 
     def _sections(
-        self, work: Work, results: dict[str, CellGrade], comments: dict[str, str]
+        self, work: StudentWork, results: dict[str, CellGrade], comments: dict[str, str]
     ) -> list[FeedbackSection]:
         """Builds the page's sections, one for each graded cell. Each figure is shown once."""
         parts = [part for part in self._parts if part.key in results]

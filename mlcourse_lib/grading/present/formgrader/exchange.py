@@ -7,6 +7,8 @@ from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeReleaseFe
 
 
 class FetchAssignment(ExchangeFetchAssignment):
+    """nbgrader's fetch, with working links to the lessons."""
+
     def copy_files(self) -> None:
         """Fetches an assignment, and links grading/course so that its links to the lesson work."""
         super().copy_files()
@@ -18,6 +20,8 @@ class FetchAssignment(ExchangeFetchAssignment):
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
+    """nbgrader's release of feedback, for a class that partly used an LMS."""
+
     def copy_files(self) -> None:
         """Releases feedback to those who handed in through the exchange, and warns of others."""
         course, name = self.coursedir, self.coursedir.assignment_id

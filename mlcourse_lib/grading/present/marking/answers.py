@@ -7,8 +7,9 @@ from pathlib import Path
 from mlcourse_lib.grading.present.outline import Part
 from mlcourse_lib.grading.present.pictures import Content, picture_type
 from mlcourse_lib.grading.present.rendering import environment
-from mlcourse_lib.grading.present.work import Work, is_code, source
+from mlcourse_lib.grading.present.work import StudentWork, is_code
 from mlcourse_lib.grading.record.outcomes import ExerciseOutcome
+from mlcourse_lib.outline import source_of
 
 PDF = "application/pdf"
 
@@ -31,10 +32,12 @@ class PageFiles:
         return name
 
 
-def answer_html(work: Work, part: Part, files: PageFiles, check: ExerciseOutcome | None) -> str:
+def answer_html(
+    work: StudentWork, part: Part, files: PageFiles, check: ExerciseOutcome | None
+) -> str:
     """Returns the HTML of a student's answer to one part, with the check's verdicts if any."""
     untouched = {slot.released.strip() for slot in part.answers} | {""}
-    answer = [cell for cell in work.answer(part) if source(cell).strip() not in untouched]
+    answer = [cell for cell in work.answer(part) if source_of(cell).strip() not in untouched]
     taken = set(map(id, work.answer(part)))
     added = [cell for cell in work.added if id(cell) not in taken]
     taken |= set(map(id, added))

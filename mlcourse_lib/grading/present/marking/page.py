@@ -21,10 +21,11 @@ from mlcourse_lib.grading.present.outline import Part, outline
 from mlcourse_lib.grading.present.pictures import PASTED, data_address, picture_finder
 from mlcourse_lib.grading.present.rendering import environment, moment
 from mlcourse_lib.grading.present.text.typed import typed_html, typed_line
-from mlcourse_lib.grading.present.work import Work, source
+from mlcourse_lib.grading.present.work import StudentWork
 from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
 from mlcourse_lib.grading.record.mark_scheme import parse_scheme
 from mlcourse_lib.grading.record.marks import Mark
+from mlcourse_lib.outline import source_of
 
 FORMAT = "mlcourse marks 1"
 BY_STUDENT = attrgetter("student")
@@ -64,7 +65,7 @@ class MarkingPage:
         name, parts = self._assignment.name, list(self._parts.values())
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for student, theirs in groupby(sorted(marks, key=BY_STUDENT), BY_STUDENT):
-            work = Work(self._course, self._assignment, parts, student)
+            work = StudentWork(self._course, self._assignment, parts, student)
             if not work.is_whole:
                 again = f"Run `mlcourse grade {name}`."
                 raise CourseError(f"The autograded notebook of {student} is lost. {again}")
@@ -115,7 +116,9 @@ class MarkingPage:
             "comments": sorted({line for comment in comments for line in comment.splitlines()}),
         }
 
-    def _answer_data(self, mark: Mark, work: Work, files: PageFiles, named: bool) -> dict[str, Any]:
+    def _answer_data(
+        self, mark: Mark, work: StudentWork, files: PageFiles, named: bool
+    ) -> dict[str, Any]:
         """Returns what the page shows of one answer, with the students' names if `named`."""
         part, mates = self._parts[mark.cell], self._mates[mark.id]
         outcome = self._students[mark.student].outcome
@@ -128,7 +131,7 @@ class MarkingPage:
             "mates": [mate.id for mate in mates],
             "name": ", ".join(names) if named else "",
             "html": answer_html(work, part, files, check),
-            "typed": PASTED.sub("…", "\n\n".join(map(source, work.answer(part)))),
+            "typed": PASTED.sub("…", "\n\n".join(map(source_of, work.answer(part)))),
             **mark_data(mark),
         }
 

@@ -27,18 +27,24 @@ PORTS = range(20_000, 30_000)
 
 
 class EditedItem(msgspec.Struct):
+    """A rubric item in the page's editor. A new item has no id yet."""
+
     id: int | None
     points: Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
     text: str
 
 
 class RubricEdit(msgspec.Struct):
+    """A request to replace a question's items, if they are still as they were `before`."""
+
     question: str
     before: list[EditedItem]
     items: list[EditedItem]
 
 
 class MarkingServer(ThreadingMixIn, WSGIServer):
+    """The local web server behind `mlcourse mark`. Every request needs its token."""
+
     daemon_threads = True
     _has_built_page = False
     allow_reuse_address = os.name != "nt"  # where it would let two servers share a port

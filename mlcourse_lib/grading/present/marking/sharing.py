@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
+from mlcourse_lib.grading.migrations import converted_change
 from mlcourse_lib.grading.present.marking.answers import PageFiles
 from mlcourse_lib.grading.present.marking.page import FORMAT, MarkingPage
 from mlcourse_lib.grading.record.hand_marks import Change, HandMarks
@@ -30,6 +31,8 @@ class MarksFile(msgspec.Struct):
 
 @dataclass
 class MergeSummary:
+    """How many of the assistants' marks were new or known, and a line on each other one."""
+
     new: int = 0
     known: int = 0
     conflicts: list[str] = field(default_factory=list)
@@ -66,7 +69,7 @@ def read_marks(content: bytes, name: str) -> list[Change]:
         raise ValueError("comes from another version of the marking page.")
     if marks.assignment != name:
         raise ValueError(f"holds marks for {marks.assignment!r}, not for {name}.")
-    return marks.changes
+    return [converted_change(change) for change in marks.changes]
 
 
 def merge(course: Course, name: str, paths: Sequence[Path]) -> MergeSummary:

@@ -14,9 +14,10 @@ from markupsafe import Markup, escape
 from mlcourse_lib.grading.assignment.model import Assignment, Kind
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.present.outline import Part
-from mlcourse_lib.grading.present.report.similarity import CODE, PICTURE, PROSE, alike
-from mlcourse_lib.grading.present.work import Work, is_code, source
+from mlcourse_lib.grading.present.report.similarity import CODE, PICTURE, PROSE, find_similar
+from mlcourse_lib.grading.present.work import StudentWork, is_code
 from mlcourse_lib.grading.record.class_grades import StudentGrade
+from mlcourse_lib.outline import source_of
 
 ADDED_CODE = "code in added cells"
 PIECE = re.compile(r"\w+\s*|\W\s*")
@@ -24,7 +25,9 @@ MOST_PIECES_SHOWN = 3000
 
 
 @dataclass(frozen=True)
-class Match:
+class SimilarAnswers:
+    """Two students' answers at one place, and the share of n-grams that they have in common."""
+
     where: str
     share: float
     is_code: bool
@@ -49,30 +52,30 @@ class Match:
 
 def similar_pairs(
     course: Course, assignment: Assignment, parts: list[Part], students: list[StudentGrade]
-) -> list[tuple[tuple[str, str], list[Match]]]:
+) -> list[tuple[tuple[str, str], list[SimilarAnswers]]]:
     """Finds pairs of students with nearly identical answers, closest first. A group counts once."""
     texts: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for student in {s.group or s.student: s.student for s in students}.values():
-        work = Work(course, assignment, parts, student)
+        work = StudentWork(course, assignment, parts, student)
         for part in parts:
-            prose = [source(cell) for cell in work.answer(part) if not is_code(cell)]
+            prose = [source_of(cell) for cell in work.answer(part) if not is_code(cell)]
             texts[part.key, False][student] = "\n\n".join(prose)
         for slot in (slot for slot in assignment.slots if slot.kind is Kind.ANSWER):
-            texts[slot.key, True][student] = source(work.cell(slot))
-        texts[ADDED_CODE, True][student] = "\n\n".join(map(source, filter(is_code, work.added)))
+            texts[slot.key, True][student] = source_of(work.cell(slot))
+        texts[ADDED_CODE, True][student] = "\n\n".join(map(source_of, filter(is_code, work.added)))
 
     given = [slot.solution for slot in assignment.slots] + _lesson_texts(
         course.root, assignment.name
     )
-    known = {True: set(_library_runs()), False: set()}
+    known = {True: set(_library_ngrams()), False: set()}
     for text in given:
-        known[True] |= CODE.runs(text)
-        known[False] |= PROSE.runs(text)
+        known[True] |= CODE.ngrams(text)
+        known[False] |= PROSE.ngrams(text)
     pairs = defaultdict(list)
     for (where, code), answers in texts.items():
-        for found in alike(answers, CODE if code else PROSE, known[code]):
+        for found in find_similar(answers, CODE if code else PROSE, known[code]):
             both = (answers[found.first], answers[found.second])
-            pairs[found.first, found.second].append(Match(where, found.share, code, both))
+            pairs[found.first, found.second].append(SimilarAnswers(where, found.share, code, both))
     return sorted(pairs.items(), key=lambda pair: (-sum(m.share for m in pair[1]), pair[0]))
 
 
@@ -80,13 +83,13 @@ def _lesson_texts(root: Path, name: str) -> list[str]:
     """Returns the source of each cell of the assignment's lesson, if there is a lesson."""
     try:
         content = (root / "course" / f"{name}.ipynb").read_bytes()
-        return [source(cell) for cell in msgspec.json.decode(content)["cells"]]
+        return [source_of(cell) for cell in msgspec.json.decode(content)["cells"]]
     except (FileNotFoundError, msgspec.DecodeError):
         return []
 
 
 @cache
-def _library_runs() -> set[int]:
-    """Returns the token runs of `mlcourse_lib.models`, which any student may have followed."""
+def _library_ngrams() -> set[int]:
+    """Returns the token ngrams of `mlcourse_lib.models`, which any student may have followed."""
     paths = Path(str(files("mlcourse_lib")), "models").rglob("*.py")
-    return set().union(*(CODE.runs(path.read_text("utf-8")) for path in paths))
+    return set().union(*(CODE.ngrams(path.read_text("utf-8")) for path in paths))

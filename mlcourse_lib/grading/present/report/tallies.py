@@ -38,6 +38,8 @@ def exercise_levels(results: Results, parts: list[Part]) -> list[tuple[str, Coun
 
 @dataclass(frozen=True)
 class CommonMistake:
+    """A diagnosis, and the students who got it."""
+
     exercise: str
     diagnosis: str
     section: str
@@ -75,6 +77,8 @@ def low_scores(results: Results) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class MarkerTally:
+    """How one marker marked one question."""
+
     marker: str
     count: int
     mean: float
@@ -91,6 +95,8 @@ class MarkerTally:
 
 @dataclass(frozen=True)
 class QuestionTally:
+    """How one written question was marked, overall and by each marker."""
+
     part: Part
     items: list[RubricItem]
     levels: Counter[Level]
