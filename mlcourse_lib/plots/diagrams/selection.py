@@ -34,16 +34,16 @@ def five_folds() -> None:
 
 
 def stratified_folds() -> None:
-    """Twelve rows of three classes, in folds cut from the sorted rows and in stratified folds."""
+    """Fifteen rows of three classes, in folds cut from the sorted rows and in stratified folds."""
     d = Diagram(4.4)
-    orders = [(3.5, "sorted rows", "AAAAAACCCGGG"), (2.1, "stratified", "AACGAACGAACG")]
+    orders = [(3.5, "sorted rows", "AAAAAACCCGGGGGG"), (2.1, "stratified", "AACGG" * 3)]
     for k in range(3):
         left = 2.7 + 3.1 * k
         d.text(left + 1.4, 3.95, f"fold {k + 1}")
         for top, _, classes in orders:
-            fold = classes[4 * k : 4 * k + 4]
+            fold = classes[5 * k : 5 * k + 5]
             colours = {(0, j): PALETTE["ACG".index(name)] for j, name in enumerate(fold)}
-            d.grid(left, top, [list(fold)], (0.7, 0.8), colours)
+            d.grid(left, top, [list(fold)], (0.56, 0.8), colours)
     for top, name, _ in orders:
         d.text(2.5, top - 0.4, name, ha="right")
     d.text(6, 0.5, "A = Adelie, C = Chinstrap, G = Gentoo")
