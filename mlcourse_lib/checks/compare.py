@@ -129,7 +129,7 @@ def value_fault(got: Any, expected: Any, tolerance: Tolerance) -> str | None:
     if a is None or b is None or "U" in (a.dtype.kind, b.dtype.kind) or not b.any():
         return None
     if a.any() and np.asarray(got).dtype.kind in "iu" and same(a, np.trunc(b), tolerance):
-        return "The fractions were cut off. An array of integers stays one: use `dtype=float`."
+        return "The decimal parts were lost. Integers cannot store them: use `dtype=float`."
     if a.size > 2 and same(np.sort(a, None), np.sort(b, None), tolerance):
         return "The values are right, but in other places. Was something sorted?"
     if a.size > 1 and (b > 0).any() and same(a, abs(b), tolerance):

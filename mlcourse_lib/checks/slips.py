@@ -158,7 +158,7 @@ _PATTERNS: dict[str, Change] = {
     ),
     "The result is 100 times too large. Return a fraction, not a percentage.": lambda v, _: v / 100,
     "The result is the square of the right one. Is a square root missing?": lambda v, _: np.sqrt(v),
-    "The result is the square root of the right one: a root too many, or a square too few.": (
+    "The result is the square root of the right one: an extra square root, or no square.": (
         lambda v, _: v**2
     ),
     "The result is always 1 too large.": lambda v, _: v - 1,

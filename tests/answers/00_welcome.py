@@ -70,7 +70,7 @@ slip(
 )
 slip(
     "predict",
-    "The total runs on from row to row. Start each row's sum afresh.",
+    "The total is not reset between rows. Start each row's sum at 0.",
     "X @ w",
     "np.cumsum(X @ w)",
 ).also("X @ w + b", "np.cumsum(X @ w + b)")
@@ -120,7 +120,10 @@ def rescale_in_place(X):
     return X
 
 
-@wrong("rescale", "Division comes before subtraction. Put brackets round the top and the bottom.")
+@wrong(
+    "rescale",
+    "Division comes before subtraction. Put brackets around the numerator and the denominator.",
+)
 def rescale_without_brackets(X):
     return X - X.min(0) / X.max(0) - X.min(0)
 
@@ -243,13 +246,13 @@ slip("recall", "Return a fraction from 0 to 1, not a percentage.", "np.mean", "1
 slip("recall", "This is the fraction that was missed.", "] == label", "] != label")
 slip(
     "recall",
-    "The top counts right answers of every class. Count only those of `label`.",
+    "The numerator counts right answers of every class. Count only those of `label`.",
     "np.mean(predicted[y == label] == label)",
     "np.sum(y == predicted) / np.sum(y == label)",
 )
 slip(
     "recall",
-    "The top counts every prediction of `label`, the wrong ones too.",
+    "The numerator counts every prediction of `label`, the wrong ones too.",
     "np.mean(predicted[y == label] == label)",
     "np.sum(predicted == label) / np.sum(y == label)",
 )
@@ -265,8 +268,8 @@ slip(
 )
 slip(
     "recall",
-    "This also counts rows that were rightly not given `label`. Keep only the rows where y is "
-    "`label`.",
+    "This also counts rows of other classes that were not predicted as `label`. Keep only the "
+    "rows where y is `label`.",
     "np.mean(predicted[y == label] == label)",
     "np.mean((y == label) == (predicted == label))",
 ).also(
@@ -373,7 +376,8 @@ slip(
 )
 slip(
     "nearest_centre",
-    "The sum ran over nothing, so this is a place in the whole table. Add along each row first.",
+    "The squares were not added, so this is a position in the whole table. Add along each row "
+    "first.",
     "np.sum((centres - x) ** 2, axis=1)",
     "(centres - x) ** 2",
 )
@@ -391,8 +395,8 @@ slip(
 )
 slip(
     "nearest_centre",
-    "This is the last centre that beats the first. Update the best distance along with the best "
-    "index.",
+    "This is the last centre that is nearer than the first. Update the best distance along with "
+    "the best index.",
     "int(np.argmin(squared_distances))",
     "np.flatnonzero(squared_distances <= squared_distances[0])[-1]",
 )

@@ -40,7 +40,7 @@ def cost_printed(X, y, w):
 
 slip(
     "cost",
-    "This is the bare sum of squares. Divide it by 2n.",
+    "This is only the sum of squares. Divide it by 2n.",
     "np.mean(np.square(X @ w - y)) / 2",
     "np.sum(np.square(X @ w - y))",
 )
@@ -59,7 +59,7 @@ slip(
 slip("cost", "The errors are not squared, so they cancel.", "np.square(X @ w - y)", "X @ w - y")
 slip(
     "cost",
-    "A column of shape (n, 1) met a vector of shape (n,), and broadcast to (n, n): every "
+    "A column of shape (n, 1) and a vector of shape (n,) were broadcast to (n, n): every "
     "prediction was compared with every target.",
     "X @ w - y",
     "(X @ w)[:, None] - y",
@@ -75,7 +75,7 @@ slip(
 )
 slip(
     "cost",
-    "Only `y` is squared. Put brackets round the whole error.",
+    "Only `y` is squared. Put brackets around the whole error.",
     "np.square(X @ w - y)",
     "X @ w - y**2",
 )
@@ -122,7 +122,7 @@ def gradient_summed(X, y, w):
     return X.T @ (X @ w - y)
 
 
-@wrong("gradient", "This points downhill. The error is prediction minus target.")
+@wrong("gradient", "The gradient has the wrong sign. The error is prediction minus target.")
 def gradient_reversed(X, y, w):
     return X.T @ (y - X @ w) / len(y)
 
@@ -151,7 +151,7 @@ slip(
 )
 slip(
     "gradient",
-    "A column of shape (n, 1) met a vector of shape (n,), and broadcast to (n, n): every "
+    "A column of shape (n, 1) and a vector of shape (n,) were broadcast to (n, n): every "
     "prediction was compared with every target.",
     "(X @ w - y) @ X / len(X)",
     "X.T @ ((X @ w)[:, None] - y) / len(X)",
@@ -184,7 +184,7 @@ slip(
 )
 slip(
     "gradient",
-    "The total runs on from one weight to the next. Start each entry's sum afresh.",
+    "The total is not reset between weights. Start each entry's sum at 0.",
     "(X @ w - y) @ X / len(X)",
     "np.cumsum((X @ w - y) @ X / len(X))",
 )
@@ -245,14 +245,16 @@ def nudge_and_restore(f, w, h):
     return g
 
 
-@wrong("numerical_gradient", "This nudges one way only. Compare w + h with w - h.")
+@wrong(
+    "numerical_gradient", "This changes the weight in one direction only. Compare w + h with w - h."
+)
 def nudge_forward(f, w, h):
     return np.array([(f(w + h * e) - f(w)) / h for e in np.eye(len(w))])
 
 
-slip("numerical_gradient", nudge_forward.diagnosis, "f(w + nudge)", "f(w)", "(2 * h)", "h")
-slip("numerical_gradient", nudge_forward.diagnosis, "f(w - nudge)", "f(w)")
-slip("numerical_gradient", nudge_forward.diagnosis, "f(w + nudge)", "f(w)")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w + offset)", "f(w)", "(2 * h)", "h")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w - offset)", "f(w)")
+slip("numerical_gradient", nudge_forward.diagnosis, "f(w + offset)", "f(w)")
 
 
 @wrong("numerical_gradient", "This is twice too large: the two points are 2h apart.")
@@ -270,13 +272,13 @@ def nudge_into_integers(f, w, h):
 
 slip(
     "numerical_gradient",
-    "This nudges all the weights at once. Move one at a time.",
-    "w + nudge",
+    "This changes all the weights at once. Change one at a time.",
+    "w + offset",
     "w + h",
-    "w - nudge",
+    "w - offset",
     "w - h",
 ).also(
-    "np.array([f(w + nudge) - f(w - nudge) for nudge in nudges]) / (2 * h)",
+    "np.array([f(w + offset) - f(w - offset) for offset in offsets]) / (2 * h)",
     "(f(w + h) - f(w - h)) / (2 * h)",
 )
 slip(
@@ -288,38 +290,38 @@ slip(
 slip(
     "numerical_gradient",
     "Use the `h` that you are given, not a size of your own.",
-    "nudges =",
-    "h = 1e-5\n    nudges =",
-).also("nudges =", "h = 1e-4\n    nudges =").also("nudges =", "h = 1e-3\n    nudges =")
+    "offsets =",
+    "h = 1e-5\n    offsets =",
+).also("offsets =", "h = 1e-4\n    offsets =").also("offsets =", "h = 1e-3\n    offsets =")
 slip(
     "numerical_gradient",
-    "The nudges pile up: an earlier weight is still moved when you nudge the next. Start from `w` "
-    "each time.",
-    "f(w + nudge) - f(w - nudge) for nudge in nudges",
-    "f(w + nudge) - f(w - nudge) for nudge in np.cumsum(nudges, axis=0)",
+    "The changes add up: an earlier weight is still changed when you change the next. Start from "
+    "`w` each time.",
+    "f(w + offset) - f(w - offset) for offset in offsets",
+    "f(w + offset) - f(w - offset) for offset in np.cumsum(offsets, axis=0)",
 ).also(
-    "f(w + nudge) - f(w - nudge) for nudge in nudges",
-    "f(w - s + 2 * e) - f(w - s) for e, s in zip(nudges, np.cumsum(nudges, axis=0))",
+    "f(w + offset) - f(w - offset) for offset in offsets",
+    "f(w - s + 2 * e) - f(w - s) for e, s in zip(offsets, np.cumsum(offsets, axis=0))",
 )
 slip(
     "numerical_gradient",
-    "The result is always 0: both calls see the same point. `a = w` makes no copy, so nudging one "
-    "nudges both.",
-    "f(w - nudge)",
-    "f(w + nudge)",
+    "The result is always 0: both calls see the same point. `a = w` makes no copy, so a change to "
+    "`a` also changes `w`.",
+    "f(w - offset)",
+    "f(w + offset)",
 )
 slip(
     "numerical_gradient",
-    "The nudge has size 1. Multiply the unit vector by `h`.",
+    "The weight changes by 1. Multiply the unit vector by `h`.",
     "h * np.eye",
     "np.eye",
 )
 slip("numerical_gradient", "The two values are added. Subtract them.", ") - f(", ") + f(")
 slip(
     "numerical_gradient",
-    "Only the second value is divided by 2h. Put brackets round the difference.",
-    "- f(w - nudge) for",
-    "- f(w - nudge) / (2 * h) for",
+    "Only the second value is divided by 2h. Put brackets around the difference.",
+    "- f(w - offset) for",
+    "- f(w - offset) / (2 * h) for",
     "]) / (2 * h)",
     "])",
 )
@@ -342,7 +344,7 @@ def descend_recursively(grad, start, eta, steps):
     return descend_recursively(grad, start - eta * grad(start), eta, steps - 1)
 
 
-@wrong("descend", "This walks uphill. Subtract the gradient.")
+@wrong("descend", "This increases the cost. Subtract the gradient.")
 def ascend(grad, start, eta, steps):
     for _ in range(steps):
         start = start + eta * grad(start)
@@ -388,19 +390,19 @@ slip(
     "w = w - eta",
     "w_new = w - eta",
 )
-slip("descend", "The step size `eta` has no effect.", "eta * grad", "grad")
+slip("descend", "The learning rate `eta` has no effect.", "eta * grad", "grad")
 slip(
     "descend", "This replaces `w` by the step. Subtract the step from `w`.", "w - eta", "-eta"
 ).also("w - eta", "eta")
 slip(
     "descend",
-    "Every step sets out from `start`. Step from the current `w`.",
+    "Every step starts from `start`. Step from the current `w`.",
     "w = w - eta",
     "w = start - eta",
 )
 slip("descend", "This divides by `eta`. Multiply by it.", "eta * grad(w)", "grad(w) / eta")
 slip(
-    "descend", "This subtracts a share of `w` itself. Call `grad`.", "eta * grad(w)", "eta * w"
+    "descend", "This subtracts a multiple of `w` itself. Call `grad`.", "eta * grad(w)", "eta * w"
 ).also("eta * grad(w)", "eta * 2 * w")
 slip("descend", "This returns the gradient at the end. Return `w`.", "return w", "return grad(w)")
 slip("descend", expect("steps = 0"), "range(steps)", "range(max(steps, 1))")
@@ -461,7 +463,7 @@ def standardise_by_at_least_one(X_train, X_test):
 
 @wrong(
     "standardise",
-    "The test rows do not get the training mean and std. Work out the mean and std once, before "
+    "The test rows do not get the training mean and std. Compute the mean and std once, before "
     "you overwrite `X_train`.",
 )
 def standardise_after_overwriting(X_train, X_test):
@@ -511,7 +513,7 @@ slip(
 )
 slip(
     "standardise",
-    "Division comes before subtraction. Put brackets round x - mean.",
+    "Division comes before subtraction. Put brackets around x - mean.",
     "(X_train - mean) / std, (X_test - mean) / std",
     "X_train - mean / std, X_test - mean / std",
 )
@@ -583,7 +585,7 @@ slip(
     "np.append(w[0] - slopes @ mean, slopes)",
     "np.append(slopes, w[0] - slopes @ mean)",
 )
-slip("raw_weights", "The new intercept has lost `w[0]`.", "w[0] - slopes", "-slopes")
+slip("raw_weights", "The new intercept is missing `w[0]`.", "w[0] - slopes", "-slopes")
 slip(
     "raw_weights",
     "The intercept's correction divides by the std twice.",
@@ -622,7 +624,7 @@ slip(
 )
 slip(
     "raw_weights",
-    "The weights are out of line with the features: feature j goes with `w[j + 1]`.",
+    "The weights are matched to the wrong features: feature j goes with `w[j + 1]`.",
     "w[1:]",
     "w[:-1]",
 )
@@ -730,7 +732,7 @@ slip(
 )
 slip(
     "weighted_least_squares",
-    "The importances are cut to whole numbers. They may be any fractions.",
+    "The importances lose their decimal parts. They may be any fractions.",
     "np.sqrt(c)",
     "np.sqrt(c // 1)",
 )
@@ -753,13 +755,16 @@ def huber_one_sided(X, y, w, delta):
     return X.T @ np.minimum(X @ w - y, delta) / len(y)
 
 
-@wrong("huber_gradient", "A large error keeps its sign: far to the left the slope is -delta.")
+@wrong(
+    "huber_gradient",
+    "A large error keeps its sign: for a large negative error the derivative is -delta.",
+)
 def huber_unsigned(X, y, w, delta):
     r = X @ w - y
     return X.T @ np.where(np.abs(r) <= delta, r, delta) / len(y)
 
 
-slip("huber_gradient", huber_unsigned.diagnosis, "return", "pulls = abs(pulls)\n    return")
+slip("huber_gradient", huber_unsigned.diagnosis, "return", "dH = abs(dH)\n    return")
 
 
 @wrong("huber_gradient", "Limit each row's error, not the finished gradient.")
@@ -775,20 +780,20 @@ slip(
 )
 slip(
     "huber_gradient",
-    "Beyond delta the slope is ±delta, not ±1.",
+    "Beyond delta the derivative is ±delta, not ±1.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, pulls, np.sign(pulls))\n    return",
+    "dH = np.where(abs(dH) < delta, dH, np.sign(dH))\n    return",
 )
 slip(
     "huber_gradient",
-    "Large errors were dropped. They still pull, with a limited force.",
+    "Large errors were dropped. They still add to the gradient, with a derivative of ±delta.",
     "return",
-    "pulls = pulls * (abs(pulls) < delta)\n    return",
+    "dH = dH * (abs(dH) < delta)\n    return",
 )
 slip("huber_gradient", "This is n times too large: did you sum instead of average?", "/ len(y)", "")
 slip(
     "huber_gradient",
-    "This points downhill. The error is prediction minus target.",
+    "The gradient has the wrong sign. The error is prediction minus target.",
     "X @ w - y",
     "y - X @ w",
 )
@@ -800,50 +805,51 @@ slip(
 )
 slip(
     "huber_gradient",
-    "Beyond delta the slope is constant. Here it still grows with the error.",
+    "Beyond delta the derivative is constant. Here it still grows with the error.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, pulls, delta * (X @ w - y))\n    return",
+    "dH = np.where(abs(dH) < delta, dH, delta * (X @ w - y))\n    return",
 )
 slip(
     "huber_gradient",
-    "The two branches are swapped: the small errors pull with their own size.",
+    "The two branches are swapped: for a small error, the derivative is the error itself.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, delta * np.sign(pulls), X @ w - y)\n    return",
+    "dH = np.where(abs(dH) < delta, delta * np.sign(dH), X @ w - y)\n    return",
 )
 slip(
     "huber_gradient",
-    "This uses the loss H where the gradient needs its slope.",
+    "This uses the loss H where the gradient needs its derivative.",
     "return",
-    "pulls = pulls * (X @ w - y - pulls / 2)\n    return",
+    "dH = dH * (X @ w - y - dH / 2)\n    return",
 )
 slip(
     "huber_gradient",
-    "Beyond delta this uses the loss itself, where the gradient needs its slope.",
+    "Beyond delta this uses the loss itself, where the gradient needs its derivative.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, pulls, pulls * (X @ w - y - pulls / 2))\n    return",
+    "dH = np.where(abs(dH) < delta, dH, dH * (X @ w - y - dH / 2))\n    return",
 )
 slip(
     "huber_gradient",
-    "Inside ±delta the slope of ½r² is r. This is half of it.",
+    "Inside ±delta the derivative of ½r² is r. This is half of it.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, pulls / 2, pulls)\n    return",
+    "dH = np.where(abs(dH) < delta, dH / 2, dH)\n    return",
 )
 slip(
     "huber_gradient",
-    "Inside ±delta the slope keeps the error's sign.",
+    "Inside ±delta the derivative keeps the error's sign.",
     "return",
-    "pulls = np.where(abs(pulls) < delta, abs(pulls), pulls)\n    return",
+    "dH = np.where(abs(dH) < delta, abs(dH), dH)\n    return",
 )
 slip(
     "huber_gradient",
-    "Every error pulls with the full ±delta. Small errors pull with their own size.",
+    "Every error gets the derivative ±delta. For a small error, the derivative is the error "
+    "itself.",
     "return",
-    "pulls = delta * np.sign(pulls)\n    return",
+    "dH = delta * np.sign(dH)\n    return",
 )
 slip("huber_gradient", "The errors are limited to ±1. Use `delta`.", "-delta, delta", "-1, 1")
 slip(
     "huber_gradient",
-    "Negative errors have no pull. The lower limit is -delta, not 0.",
+    "Negative errors add nothing to the gradient. The lower limit is -delta, not 0.",
     "-delta, delta",
     "0, delta",
 )
@@ -855,15 +861,15 @@ slip(
 )
 slip(
     "huber_gradient",
-    "Each row's slope must be multiplied by that row's features.",
-    "X.T @ pulls / len(y)",
-    "np.full(len(w), pulls.mean())",
-).also("X.T @ pulls / len(y)", "pulls.mean()").also("X.T @ pulls / len(y)", "pulls / len(y)")
+    "Each row's derivative must be multiplied by that row's features.",
+    "X.T @ dH / len(y)",
+    "np.full(len(w), dH.mean())",
+).also("X.T @ dH / len(y)", "dH.mean()").also("X.T @ dH / len(y)", "dH / len(y)")
 slip(
     "huber_gradient",
     expect("exactly equal to delta"),
     "return",
-    "pulls = pulls * (abs(X @ w - y) != delta)\n    return",
+    "dH = dH * (abs(X @ w - y) != delta)\n    return",
 )
 equivalent(
     "huber_gradient",
@@ -876,14 +882,14 @@ equivalent(
 slip(
     "huber_gradient",
     "This limits each row's gradient. Limit its error, before you multiply by the features.",
-    "X.T @ pulls / len(y)",
+    "X.T @ dH / len(y)",
     "np.clip((X @ w - y)[:, None] * X, -delta, delta).mean(axis=0)",
 )
 slip(
     "huber_gradient",
-    "Beyond delta, the constant term of H is still in the slope. A constant has slope 0.",
-    "T @ pulls",
-    "T @ (pulls - (abs(pulls) == delta) * delta**2 / 2)",
+    "Beyond delta, the constant term of H is still in the derivative. A constant has derivative 0.",
+    "T @ dH",
+    "T @ (dH - (abs(dH) == delta) * delta**2 / 2)",
 )
 
 
@@ -936,7 +942,7 @@ def momentum_without_start(grad, start, eta, beta, steps):
 
 @wrong(
     "momentum_path",
-    "The path lags by one step. Update the velocity first, then move with the new one, and only "
+    "The path is one step behind. Update the velocity first, then move with the new one, and only "
     "then store `w`.",
 )
 def momentum_moves_first(grad, start, eta, beta, steps):
@@ -958,7 +964,7 @@ def moves_with_the_old_velocity(grad, start, eta, beta, steps):
 
 slip(
     "momentum_path",
-    "This is plain descent: the velocity must survive between steps.",
+    "This is gradient descent without momentum. Keep the velocity from one step to the next.",
     "beta * velocity -",
     "-",
 )
@@ -968,7 +974,8 @@ slip(
 slip("momentum_path", "Return all the positions, not only the last.", "np.array(path)", "path[-1]")
 slip(
     "momentum_path",
-    "This climbs: the gradient is subtracted from the velocity, and the velocity is added to `w`.",
+    "This increases the cost. The gradient must be subtracted from the velocity, and the velocity "
+    "is added to `w`.",
     "- eta",
     "+ eta",
 )
@@ -993,7 +1000,7 @@ slip(
 )
 slip(
     "momentum_path",
-    "The old velocity is kept whole. Multiply it by `beta`.",
+    "The old velocity is not reduced. Multiply it by `beta`.",
     "beta * velocity",
     "velocity",
 )
@@ -1012,7 +1019,7 @@ slip(
 slip("momentum_path", "`eta` has no effect.", "eta * grad", "grad")
 slip(
     "momentum_path",
-    "`beta` and `eta` have changed places.",
+    "`beta` and `eta` are swapped.",
     "beta * velocity - eta",
     "eta * velocity - beta",
 )
@@ -1031,7 +1038,7 @@ slip(
 )
 slip(
     "momentum_path",
-    "Every move sets out from `start`. Move from the current `w`.",
+    "Every move starts from `start`. Move from the current `w`.",
     "path[-1] + velocity",
     "start + velocity",
 )
@@ -1091,19 +1098,20 @@ slip(
 )
 slip(
     "t_statistics",
-    "The root covers only the matrix entry. It must cover the noise variance too.",
+    "The square root covers only the matrix entry. It must cover the noise variance too.",
     "np.sqrt(variance * np.diag(inverse))",
     "(variance * np.sqrt(np.diag(inverse)))",
 )
 slip(
     "t_statistics",
-    "The root covers only the noise variance. It must cover the matrix entry too.",
+    "The square root covers only the noise variance. It must cover the matrix entry too.",
     "np.sqrt(variance * np.diag(inverse))",
     "(np.sqrt(variance) * np.diag(inverse))",
 )
 slip(
     "t_statistics",
-    "The noise's standard deviation stands where its variance belongs, so it is rooted twice.",
+    "This uses the noise's standard deviation in place of its variance, so the square root is "
+    "taken twice.",
     "sqrt(variance *",
     "sqrt(variance**0.5 *",
 )
@@ -1165,7 +1173,7 @@ slip(
 )
 slip(
     "best_step",
-    "This step goes twice too far, to the same height on the other side.",
+    "This step goes twice too far, to a point with the same cost on the other side of the minimum.",
     "return g @ g",
     "return 2 * g @ g",
 )

@@ -47,7 +47,7 @@ def log_loss_summed(scores, y):
     return np.logaddexp(0, (1 - 2 * y) * scores).sum()
 
 
-@wrong("log_loss", "This rewards wrong answers: check the sign of the margin.")
+@wrong("log_loss", "This gives wrong predictions a low loss: check the sign of the margin.")
 def log_loss_flipped(scores, y):
     return np.logaddexp(0, (2 * y - 1) * scores).mean()
 
@@ -109,8 +109,8 @@ equivalent(
 )
 slip(
     "log_loss",
-    "This adds max(s, 0) to a log term that is already complete, or has |s| in place of max(s, 0):"
-    " a negative score is charged twice. Inside that log, only minus the size of the score is "
+    "This adds max(s, 0) to a log term that is already complete, or has |s| in place of max(s, "
+    "0): a negative score is counted twice. Inside that log, only minus the size of the score is "
     "safe.",
     "np.mean(np.logaddexp(0, -margins))",
     "np.mean(np.maximum(scores, 0) - scores * y + np.logaddexp(0, -scores))",
@@ -221,14 +221,14 @@ slip(
     "2 * lam",
 )
 slip("newton_step", "The penalty has had no effect.", "lams = lam *", "lams = 0 *")
-slip("newton_step", "This steps uphill. Subtract H⁻¹g.", "w - np", "w + np")
+slip("newton_step", "This step increases the loss. Subtract H⁻¹g.", "w - np", "w + np")
 slip(
     "newton_step",
-    "The penalty's second derivative has lost its factor 2.",
+    "The penalty's second derivative is missing its factor 2.",
     "np.diag(2 * lams)",
     "np.diag(lams)",
 )
-slip("newton_step", "The penalty's slope has lost its factor 2.", "2 * lams * w", "lams * w")
+slip("newton_step", "The penalty's derivative is missing its factor 2.", "2 * lams * w", "lams * w")
 slip(
     "newton_step",
     "The loss's gradient has the wrong sign: a larger margin lowers the loss.",
@@ -247,7 +247,7 @@ slip(
     "-X.T @ (p_wrong * y)",
     "X.T @ (1 / (1 + np.exp(-X @ w)) - y)",
 )
-slip("newton_step", "The gradient has lost its factor y.", "(p_wrong * y)", "p_wrong")
+slip("newton_step", "The gradient is missing its factor y.", "(p_wrong * y)", "p_wrong")
 slip(
     "newton_step",
     "The margin is the label times the score. This uses the score alone.",
@@ -398,7 +398,7 @@ slip(
     "/ len(y)",
     "",
 )
-slip("squared_hinge", "The penalty's gradient has lost its factor 2.", "2 * lam * w", "lam * w")
+slip("squared_hinge", "The penalty's gradient is missing its factor 2.", "2 * lam * w", "lam * w")
 slip(
     "squared_hinge",
     "The penalty is halved. Here it is lam times the squared length.",
@@ -414,8 +414,8 @@ slip(
     "slopes.sum() + 2 * lam * b",
 )
 slip("squared_hinge", "grad_b has the wrong sign.", "slopes.sum()", "-slopes.sum()")
-slip("squared_hinge", "grad_b has lost its factor y.", "slopes.sum()", "(slopes * y).sum()")
-slip("squared_hinge", "grad_b has lost its factor 2.", "slopes.sum()", "slopes.sum() / 2")
+slip("squared_hinge", "grad_b is missing its factor y.", "slopes.sum()", "(slopes * y).sum()")
+slip("squared_hinge", "grad_b is missing its factor 2.", "slopes.sum()", "slopes.sum() / 2")
 slip("squared_hinge", "grad_b is a sum. Divide it by n.", "slopes.sum()", "slopes.sum() * len(y)")
 slip("squared_hinge", "grad_b is divided by n twice.", "slopes.sum()", "slopes.mean()")
 slip(
@@ -427,32 +427,33 @@ slip(
 slip("squared_hinge", "grad_w's loss term has the wrong sign.", "X.T @ slopes", "-X.T @ slopes")
 slip(
     "squared_hinge",
-    "grad_w's loss term has lost its factor y.",
+    "grad_w's loss term is missing its factor y.",
     "X.T @ slopes",
     "X.T @ (slopes * y)",
 )
 slip(
     "squared_hinge",
-    "The value uses the plain hinge. Square each shortfall.",
+    "The value uses the plain hinge. Square each hinge loss.",
     "shortfall**2",
     "shortfall",
 ).also("shortfall**2", "shortfall", "-2 * shortfall", "-1.0 * (shortfall > 0)")
 slip(
     "squared_hinge",
-    "The derivatives are those of the plain hinge. The square's slope grows with the shortfall.",
+    "The derivatives are those of the plain hinge. The square's derivative grows with the hinge "
+    "loss.",
     "-2 * shortfall",
     "-1.0 * (shortfall > 0)",
 ).also("-2 * shortfall", "-2 * (shortfall > 0)")
 slip(
     "squared_hinge",
-    "The derivatives count examples beyond the margin, which have no slope.",
+    "The derivatives count examples beyond the margin, whose derivative is 0.",
     "-2 * shortfall",
     "-2 * (1 - y * (X @ w + b))",
 )
 slip("squared_hinge", "`b` has no effect. It is part of every score.", "X @ w + b", "X @ w")
 slip(
     "squared_hinge",
-    "This squares the mean shortfall. Square each, then average.",
+    "This squares the mean hinge loss. Square each, then average.",
     "np.mean(shortfall**2)",
     "np.mean(shortfall) ** 2",
 )
@@ -476,7 +477,7 @@ slip(
 )
 slip(
     "squared_hinge",
-    "The shortfall is capped at 1. It has no upper limit.",
+    "The hinge loss is limited to 1 here. It has no upper limit.",
     "slopes =",
     "shortfall = shortfall.clip(0, 1)\n    slopes =",
 )
@@ -615,13 +616,14 @@ slip(
 )
 slip(
     "cheapest_threshold",
-    "This is the dearest threshold. Take the cheapest, with the alarm above t and not below.",
+    "This threshold has the highest cost. Take the one with the lowest cost, with the alarm above "
+    "t and not below.",
     "argmin",
     "argmax",
 )
 slip(
     "cheapest_threshold",
-    "This charges for every alarm. Only those on a -1 cost.",
+    "This counts a cost for every alarm. Only an alarm for the label -1 has a cost.",
     "(alarms & (y == -1))",
     "alarms",
 )
@@ -696,13 +698,16 @@ def basis_with_ones(x, knots, degree):
 slip("spline_basis", basis_with_ones.diagnosis, "np.arange(1, degree + 1)", "np.arange(degree)")
 
 
-@wrong("spline_basis", "Raise each knot's piece to the power `degree` too.")
+@wrong("spline_basis", "Raise each knot's feature to the power `degree` too.")
 def basis_with_kinks(x, knots, degree):
     x = x[:, None]
     return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, x - knots)])
 
 
-@wrong("spline_basis", "Each piece should be 0 on the left, and rise to the right of its knot.")
+@wrong(
+    "spline_basis",
+    "Each knot's feature should be 0 on the left, and rise to the right of its knot.",
+)
 def basis_mirrored(x, knots, degree):
     x = x[:, None]
     return np.hstack([x ** np.arange(1, degree + 1), np.maximum(0, knots - x) ** degree])
@@ -710,7 +715,7 @@ def basis_mirrored(x, knots, degree):
 
 slip(
     "spline_basis",
-    "The highest power is missing: `range` and `np.arange` stop one short of their end.",
+    "The highest power is missing: `range` and `np.arange` do not include their end.",
     "degree + 1",
     "degree",
 )
@@ -722,31 +727,31 @@ slip(
 )
 slip(
     "spline_basis",
-    "The powers come first, then the knots' pieces.",
+    "The powers come first, then the knots' features.",
     "[powers, pieces]",
     "[pieces, powers]",
 )
 slip(
     "spline_basis",
-    "The pieces are not cut off: each must be 0 to the left of its knot.",
+    "The max with 0 is missing: each knot's feature must be 0 to the left of its knot.",
     "np.maximum(0, x[:, None] - knots)",
     "(x[:, None] - knots)",
 )
 slip(
     "spline_basis",
-    "The pieces rise on both sides. Each must be 0 to the left of its knot.",
+    "The knots' features rise on both sides. Each must be 0 to the left of its knot.",
     "np.maximum(0, x[:, None] - knots)",
     "abs(x[:, None] - knots)",
 )
 slip(
     "spline_basis",
-    "The pieces are always squared. Let `degree` set the power.",
+    "The knots' features are always squared. Let `degree` set the power.",
     "** degree",
     "** 2",
 )
 slip(
     "spline_basis",
-    "The knot is not subtracted inside the power, so each piece jumps at its knot.",
+    "The knot is not subtracted inside the power, so each feature jumps at its knot.",
     "np.maximum(0, x[:, None] - knots)",
     "((x[:, None] > knots) * x[:, None])",
 )
@@ -770,7 +775,7 @@ slip(
 )
 slip(
     "spline_basis",
-    "Each knot gets one piece, of the power `degree`. This gives it one of every power.",
+    "Each knot gets one feature, of the power `degree`. This gives it one of every power.",
     "[powers, pieces]",
     "[powers, *(np.maximum(0, x[:, None] - k) ** np.arange(1, degree + 1) for k in knots)]",
 )
@@ -863,7 +868,7 @@ slip(
 )
 slip(
     "ridge",
-    "w is right, but b has lost the mean of y. Keep that mean from before you centred.",
+    "w is right, but b is missing the mean of y. Keep that mean from before you centred.",
     "y.mean() - X",
     "-X",
 )
@@ -887,7 +892,8 @@ slip(
 )
 slip(
     "ridge",
-    "This divides `lam` by n. Multiply the whole equation by n, and see where it lands.",
+    "This divides `lam` by n. Multiply the whole equation by n, and see what then multiplies "
+    "`lam`.",
     "n * lam",
     "lam / n",
 )
@@ -937,12 +943,15 @@ def threshold_by_cases(z, t):
     return [v - t if v > t else v + t if v < -t else 0 for v in z]
 
 
-@wrong("soft_threshold", "This is a hard threshold. The entries that survive must shrink too.")
+@wrong(
+    "soft_threshold",
+    "This is a hard threshold. The entries that are not set to 0 must also move towards 0.",
+)
 def threshold_hard(z, t):
     return np.where(abs(z) > t, z, 0)
 
 
-@wrong("soft_threshold", "Negative entries survive too, if they are large enough.")
+@wrong("soft_threshold", "A negative entry below -t must not become 0. Add t to it.")
 def threshold_one_sided(z, t):
     return np.maximum(z - t, 0)
 
@@ -961,7 +970,7 @@ def threshold_by_np_max(z, t):
 
 
 slip("soft_threshold", "Each entry keeps its sign.", "np.sign(z) *", "")
-slip("soft_threshold", "Move by the whole of t: any halving is up to the caller.", "- t", "- t / 2")
+slip("soft_threshold", "Move each entry by t, not by half of t.", "- t", "- t / 2")
 slip(
     "soft_threshold",
     "Negative entries move away from 0. Moving towards 0 adds t to them.",
@@ -983,7 +992,7 @@ slip(
 )
 slip(
     "soft_threshold",
-    "This keeps the entries that should vanish: `np.maximum`, not `np.minimum`.",
+    "This keeps the entries that should become 0: `np.maximum`, not `np.minimum`.",
     "maximum",
     "minimum",
 )
@@ -995,7 +1004,7 @@ slip(
 )
 slip(
     "soft_threshold",
-    "A small entry bounces back from 0. It should stop there.",
+    "A small entry reaches 0, and then moves away again. It should stay at 0.",
     "np.maximum(np.abs(z) - t, 0)",
     "abs(abs(z) - t)",
 )
@@ -1075,7 +1084,8 @@ slip("proximal_lasso", "This stops one step early.", "range(steps)", "range(step
 slip("proximal_lasso", "This takes one step too many.", "range(steps)", "range(steps + 1)")
 slip(
     "proximal_lasso",
-    "This steps uphill. The gradient is of prediction minus target, and it is subtracted.",
+    "This step increases the loss. The gradient is of prediction minus target, and it is "
+    "subtracted.",
     "X @ w - y",
     "y - X @ w",
 )
@@ -1098,7 +1108,7 @@ slip(
 )
 slip(
     "proximal_lasso",
-    "This reuses the first gradient. Work it out again at each new w.",
+    "This reuses the first gradient. Compute it again at each new w.",
     "(X @ w - y)",
     "-y",
 )
@@ -1116,7 +1126,7 @@ slip(
 )
 slip("proximal_lasso", "Start from zeros, not ones.", "np.zeros", "np.ones")
 slip("proximal_lasso", "The step is not multiplied by `eta`.", "w - eta * gradient", "w - gradient")
-slip("proximal_lasso", "The second argument of `shrink` has lost `lam`.", "eta * lam)", "eta)")
+slip("proximal_lasso", "The second argument of `shrink` is missing `lam`.", "eta * lam)", "eta)")
 slip(
     "proximal_lasso",
     "You divided by the number of columns. n is the number of rows.",
@@ -1125,7 +1135,7 @@ slip(
 )
 slip(
     "proximal_lasso",
-    "The gradient is a quarter of what it should be: there is no ½ in this risk.",
+    "The gradient is a quarter of what it should be: there is no ½ in this mean squared error.",
     "2 * X.T",
     "0.5 * X.T",
 )
@@ -1137,8 +1147,8 @@ def sweep_with_running_residual(X, y, w, lam):
     residual, new = y - X @ w, []
     for column, old in zip(X.T, w, strict=True):
         residual = residual + old * column
-        pull = 2 * np.mean(column * residual) - lam
-        new.append(pull / (2 * np.mean(column**2)) if pull > 0 else 0)
+        product = 2 * np.mean(column * residual) - lam
+        new.append(product / (2 * np.mean(column**2)) if product > 0 else 0)
         residual = residual - new[-1] * column
     return new
 
@@ -1166,7 +1176,9 @@ def sweep_all_at_once(X, y, w, lam):
     return np.maximum(0, w + (X.T @ (y - X @ w) / len(y) - lam / 2) / np.mean(X**2, axis=0))
 
 
-@wrong("nonnegative_sweep", "The square's slope has a factor 2, so subtract lam / 2, and not lam.")
+@wrong(
+    "nonnegative_sweep", "The square's derivative has a factor 2, so subtract lam / 2, and not lam."
+)
 def sweep_whole_lam(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
@@ -1197,12 +1209,14 @@ def sweep_of_the_plain_lasso(X, y, w, lam):
 slip(
     "nonnegative_sweep",
     sweep_of_the_plain_lasso.diagnosis,
-    "max(pull - lam / 2, 0)",
-    "(pull - lam / 2)",
+    "max(product - lam / 2, 0)",
+    "(product - lam / 2)",
 )
 
 
-@wrong("nonnegative_sweep", "Leave column j's own share out of the residual before you fit it.")
+@wrong(
+    "nonnegative_sweep", "Leave column j's own contribution out of the residual before you fit it."
+)
 def sweep_keeps_own_share(X, y, w, lam):
     w = w.copy()
     for j in range(len(w)):
@@ -1226,12 +1240,12 @@ slip(
     "nonnegative_sweep",
     "Negative weights are set to 0 only after the sweep, so the later updates saw them. Do it at "
     "once.",
-    "max(pull - lam / 2, 0)",
-    "(pull - lam / 2)",
+    "max(product - lam / 2, 0)",
+    "(product - lam / 2)",
     "return w",
     "return np.maximum(w, 0)",
 )
-slip("nonnegative_sweep", "The penalty has had no effect.", "pull - lam / 2", "pull")
+slip("nonnegative_sweep", "The penalty has had no effect.", "product - lam / 2", "product")
 slip(
     "nonnegative_sweep",
     "The penalty pushes the weights up. It should make them smaller.",
@@ -1241,9 +1255,9 @@ slip(
 slip(
     "nonnegative_sweep",
     "A negative best value is turned positive. It should become 0.",
-    "max(pull - lam / 2, 0)",
-    "abs(pull - lam / 2)",
-).also("max(pull -", "max(abs(pull) -")
+    "max(product - lam / 2, 0)",
+    "abs(product - lam / 2)",
+).also("max(product -", "max(abs(product) -")
 slip(
     "nonnegative_sweep",
     "Your numerator is a sum over the rows, but your denominator is a mean.",
@@ -1258,7 +1272,8 @@ slip(
 )
 slip(
     "nonnegative_sweep",
-    "`lam` stands beside a sum as it is. The loss is a mean, and its slope has a factor 2.",
+    "`lam` is subtracted from a sum without being scaled. The loss is a mean, and its derivative "
+    "has a factor 2.",
     "lam / 2",
     "lam / len(y)",
 )
@@ -1294,7 +1309,7 @@ slip(
 )
 slip(
     "nonnegative_sweep",
-    "A weight that would like to be negative keeps its old value. It should become 0.",
+    "A weight whose best value is negative keeps its old value. It should become 0.",
     "w[j] = 0",
     "old, w[j] = w[j], 0",
     "np.mean(column**2)",
@@ -1312,7 +1327,7 @@ slip(
     "np.mean(column**2)",
     "np.mean(column**2) ** 0.5",
 )
-equivalent("nonnegative_sweep", "a pull of 0 gives 0 either way", "pull > 0 -> pull >= 0")
+equivalent("nonnegative_sweep", "a value of 0 gives 0 either way", "product > 0 -> product >= 0")
 
 
 @right("pinball_risks")
@@ -1359,7 +1374,7 @@ def pinball_across_columns(y, predictions, taus):
 
 slip(
     "pinball_risks",
-    "The indicator is the wrong way round: it is 1 where y is below the prediction.",
+    "The indicator is reversed: it is 1 where y is below the prediction.",
     "residuals < 0",
     "residuals > 0",
 )
@@ -1377,7 +1392,8 @@ slip(
 )
 slip(
     "pinball_risks",
-    "The first factor keeps its sign. With an absolute value, too high a forecast earns a reward.",
+    "The first factor keeps its sign. With an absolute value, a forecast that is too high gets a "
+    "negative loss.",
     "residuals *",
     "abs(residuals) *",
 )
@@ -1403,7 +1419,7 @@ slip(
 )
 slip(
     "pinball_risks",
-    "Too high a forecast costs nothing here. It costs 1 - tau for each unit.",
+    "A forecast that is too high costs nothing here. It costs 1 - tau for each unit.",
     "(taus - (residuals < 0))",
     "taus * (residuals > 0)",
 )
@@ -1415,7 +1431,7 @@ slip(
 )
 slip(
     "pinball_risks",
-    "The total runs on from column to column. Start each afresh.",
+    "The total is not reset between columns. Start each column's sum at 0.",
     "return np.mean(",
     "return np.cumsum(np.mean(",
     "axis=0)",
@@ -1423,7 +1439,7 @@ slip(
 )
 slip(
     "pinball_risks",
-    "A column of shape (n, 1) met a vector of shape (n,), and broadcast to (n, n): every forecast "
+    "A column of shape (n, 1) and a vector of shape (n,) were broadcast to (n, n): every forecast "
     "was compared with every target.",
     "y[:, None] - predictions",
     "(y[:, None, None] - predictions).reshape(-1, len(taus))",
@@ -1461,7 +1477,8 @@ def clearance_by_side(X, y, w, b):
 
 slip(
     "clearance",
-    "This is the least margin. A distance does not grow with the length of w.",
+    "This is the smallest functional margin. The geometric margin does not grow with the length "
+    "of w.",
     " / np.linalg.norm(w)",
     "",
 )
@@ -1470,7 +1487,8 @@ slip("clearance", "A row on the wrong side must count as negative.", "y * (X", "
 slip("clearance", "The intercept is not part of the length of w.", "norm(w)", "norm([*w, b])")
 slip(
     "clearance",
-    "This is the distance that is least in size. A row far on the wrong side has the least of all.",
+    "This is the distance with the smallest absolute value. Keep the signs: a row far on the "
+    "wrong side has the smallest margin.",
     "np.min(y * (X @ w + b))",
     "min(y * (X @ w + b), key=abs)",
 )
@@ -1506,12 +1524,15 @@ def smooth_by_loop(y, lam):
 
 slip(
     "smooth",
-    "A gap is treated as a reading of 0. It should have no term at all.",
+    "A missing reading is treated as a reading of 0. It should have no term at all.",
     "np.diag(seen)",
     "np.eye(n)",
 )
 slip(
-    "smooth", "The loss is a mean, so lam is multiplied by n, the gaps included.", "n * lam", "lam"
+    "smooth",
+    "The loss is a mean, so lam is multiplied by n, which includes the missing readings.",
+    "n * lam",
+    "lam",
 ).also("n * lam", "seen.sum() * lam")
 slip(
     "smooth",
@@ -1520,17 +1541,18 @@ slip(
     "1, axis",
 )
 slip("smooth", expect("spreads"), "np.nan_to_num(y)", "seen * y")
-slip("smooth", expect("not a gap"), "~np.isnan(y)", "np.nan_to_num(y) != 0")
+slip("smooth", expect("not a missing reading"), "~np.isnan(y)", "np.nan_to_num(y) != 0")
 slip(
     "smooth",
-    "The penalty's weight is squared. Rows stacked for least squares get squared, so scale them by"
-    " its root.",
+    "The penalty's weight is squared. Rows stacked for least squares get squared, so scale them "
+    "by its square root.",
     "n * lam",
     "(n * lam) ** 2",
 )
 slip(
     "smooth",
-    "The gaps are filled with the mean on the side of y. A gap must add nothing to either side.",
+    "Missing readings are replaced by the mean. A missing reading must add nothing to either side "
+    "of the equation.",
     "np.nan_to_num(y)",
     "np.nan_to_num(y, nan=np.nanmean(y))",
 )
@@ -1552,13 +1574,13 @@ slip(
     "(y - y.mean())",
     "y",
 )
-slip("largest_useful_lam", "The slope of a square has a factor of 2.", "2 * ", "")
+slip("largest_useful_lam", "The derivative of a square has a factor of 2.", "2 * ", "")
 slip("largest_useful_lam", "A weight can also help by going negative.", "np.abs", "")
 slip("largest_useful_lam", "This is n times too large: the loss is a mean.", " / len(y)", "")
 slip(
     "largest_useful_lam",
-    "This is the length of the whole gradient. Each weight leaves 0 on its own, so ask which goes "
-    "first.",
+    "This is the length of the whole gradient. Look at each weight separately: which is the first "
+    "to become non-zero as lam falls?",
     "np.abs(X.T @ (y - y.mean())).max()",
     "np.linalg.norm(X.T @ (y - y.mean()))",
 )
@@ -1579,7 +1601,7 @@ def centre_by_loop(G):
 slip("distance_to_centre", "The centre's own squared length is missing.", " + G.mean()", "")
 slip(
     "distance_to_centre",
-    "The centre's squared length takes in every pair of rows, not only the diagonal.",
+    "The centre's squared length includes every pair of rows, not only the diagonal.",
     " + G.mean()",
     " + np.diag(G).mean()",
 )
@@ -1617,7 +1639,7 @@ slip(
 )
 slip(
     "nearest_fit",
-    "This no longer fits: the move should make up only what the start still misses.",
+    "This no longer fits: the move should fit only the residuals of `start`.",
     " - X @ start",
     "",
 )
@@ -1631,7 +1653,7 @@ slip(
 slip("nearest_fit", expect("exactly"), "X @ X.T", "X @ X.T + 1e-3 * np.eye(len(y))")
 slip(
     "nearest_fit",
-    "The move goes the wrong way. It should make up y minus the start's predictions.",
+    "The move goes the wrong way. It should fit y minus the predictions of `start`.",
     "y - X @ start",
     "X @ start - y",
 )
@@ -1656,7 +1678,7 @@ slip(
 )
 slip(
     "distance_to_centre",
-    "This takes the rows of G for the points. G holds only their dot products.",
+    "This treats the rows of G as the points. G holds only their dot products.",
     "np.diag(G) - 2 * G.mean(axis=1) + G.mean()",
     "np.sum((G - G.mean(axis=0)) ** 2, axis=1)",
 )

@@ -22,13 +22,13 @@ def folds_by_edges(order, k):
     return tuple(order[edges[i] : edges[i + 1]] for i in range(k))
 
 
-@wrong("make_folds", "A row is lost: k folds of n // k rows leave n % k over.")
+@wrong("make_folds", "A row is lost: k folds of n // k rows leave out n % k rows.")
 def folds_without_the_remainder(order, k):
     size = len(order) // k
     return [order[i * size : (i + 1) * size] for i in range(k)]
 
 
-@wrong("make_folds", "The spare rows go to the first folds, not the last.")
+@wrong("make_folds", "The remaining rows go to the first folds, not the last.")
 def folds_with_a_long_tail(order, k):
     size = len(order) // k
     return [order[i * size : (i + 1) * size if i < k - 1 else None] for i in range(k)]
@@ -37,7 +37,7 @@ def folds_with_a_long_tail(order, k):
 slip("make_folds", folds_with_a_long_tail.diagnosis, "np.arange(k) <", "np.arange(k)[::-1] <")
 
 
-@wrong("make_folds", "Cut consecutive pieces, instead of dealing the rows out.")
+@wrong("make_folds", "Cut consecutive pieces, instead of giving the rows to the folds in turn.")
 def folds_dealt(order, k):
     return [order[i::k] for i in range(k)]
 
@@ -49,8 +49,8 @@ def folds_by_numpy(order, k):
 
 slip(
     "make_folds",
-    "Too many folds get a spare row, and the last is left short. The sizes may differ by one at "
-    "most.",
+    "Too many folds get an extra row, and the last fold is too small. The sizes may differ by one "
+    "at most.",
     "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
     "[order[i : i + sizes[0]] for i in range(0, len(order), sizes[0])]",
 )
@@ -62,14 +62,14 @@ slip(
 )
 slip(
     "make_folds",
-    "All the spare rows went to the first fold. Give one to each of the first `n % k` folds.",
+    "All the remaining rows went to the first fold. Give one to each of the first `n % k` folds.",
     "(np.arange(k) < len(order) % k)",
     "(np.arange(k) == 0) * (len(order) % k)",
 )
 slip(
     "make_folds",
-    "The folds overlap: fold i does not start at i * (n // k), once earlier folds have taken spare"
-    " rows.",
+    "The folds overlap: fold i does not start at i * (n // k), once earlier folds have taken "
+    "extra rows.",
     "order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)",
     "order[i * (len(order) // k) :][:size] for i, size in enumerate(sizes)",
 )
@@ -81,7 +81,7 @@ slip(
 )
 slip(
     "make_folds",
-    "Every fold starts at the beginning. Move the start on after each.",
+    "Every fold starts at the beginning. Move the start forward after each fold.",
     "stop - size : stop",
     ":size",
 )
@@ -105,20 +105,22 @@ slip(
 )
 slip(
     "make_folds",
-    "The spare rows are taken from the end of `order`. Each fold must be one consecutive piece.",
+    "The remaining rows are taken from the end of `order`. Each fold must be one consecutive "
+    "piece.",
     "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
     "[np.r_[order[i * sizes[-1] :][: sizes[-1]], order[k * sizes[-1] "
     ":][i : i + 1]] for i in range(k)]",
 )
 slip(
     "make_folds",
-    "This makes an extra fold of the spare rows. There must be exactly k.",
+    "This makes an extra fold of the remaining rows. There must be exactly k.",
     "[order[stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]",
     "[order[i : i + sizes[-1]] for i in range(0, len(order), sizes[-1])]",
 )
 slip(
     "make_folds",
-    "Rounding the cut points spreads the spare rows about. They go to the first folds.",
+    "Rounding the cut points spreads the remaining rows over all the folds. They go to the first "
+    "folds.",
     "stops = np.cumsum(sizes)",
     "stops = np.arange(1, k + 1) * len(order) // k\n    sizes = np.diff(stops, prepend=0)",
 )
@@ -155,7 +157,10 @@ def error_by_joining(fit, X, y, folds):
     return float(np.mean(errors))
 
 
-@wrong("cv_error", "This pools all the rows. Take each fold's mean, then the mean of those.")
+@wrong(
+    "cv_error",
+    "This takes one mean over all the rows. Take each fold's mean, then the mean of those.",
+)
 def error_pooled(fit, X, y, folds):
     misses = [fit(np.delete(X, f, 0), np.delete(y, f))(X[f]) - y[f] for f in folds]
     return np.mean(np.concatenate(misses) ** 2)
@@ -214,7 +219,7 @@ slip(
     "np.mean(np.square",
     "np.sum(np.square",
 )
-slip("cv_error", "These are absolute errors. Square each miss.", "np.square", "np.abs")
+slip("cv_error", "These are absolute errors. Square each error.", "np.square", "np.abs")
 slip(
     "cv_error",
     "`~` on row numbers does not pick the other rows: it turns i into -i - 1. Use a boolean mask "
@@ -239,7 +244,7 @@ slip("cv_error", "This scores all the rows. Score only the fold.", "X[held]) - y
 slip("cv_error", "The errors are not squared, so they cancel.", "np.square", "")
 slip(
     "cv_error",
-    "This squares the mean error. Square each miss, then average.",
+    "This squares the mean error. Square each error, then average.",
     "np.mean(np.square(",
     "np.square(np.mean(",
 )
@@ -263,7 +268,7 @@ slip(
 )
 slip(
     "cv_error",
-    "A column of shape (n, 1) met a vector of shape (n,), and broadcast: every prediction was "
+    "A column of shape (n, 1) and a vector of shape (n,) were broadcast: every prediction was "
     "compared with every target.",
     "- y[held]",
     "- y[held, None]",
@@ -276,13 +281,13 @@ slip(
 )
 slip(
     "cv_error",
-    "This takes the folds for consecutive blocks. They may list any rows.",
+    "This assumes that the folds are consecutive blocks. They may list any rows.",
     "np.setdiff1d(np.arange(len(y)), held)",
     "np.r_[: held[0], held[-1] + 1 : len(y)]",
 ).also("np.setdiff1d(np.arange(len(y)), held)", "np.r_[: held.min(), held.max() + 1 : len(y)]")
 slip(
     "cv_error",
-    "Rows of earlier folds stay left out. Make a fresh mask for each fold.",
+    "Rows of earlier folds stay left out. Make a new mask for each fold.",
     "np.arange(len(y)), held)",
     "np.arange(len(y)), np.concatenate(folds[: len(fold_errors) + 1]))",
 )
@@ -315,7 +320,8 @@ def groups_by_inverse(groups, k):
 
 @wrong(
     "group_folds",
-    "The folds took turns. Choose the one with the fewest rows, not the fewest groups.",
+    "The groups go to the folds in turn. Choose the one with the fewest rows, not the fewest "
+    "groups.",
 )
 def groups_in_turn(groups, k):
     _, inverse, sizes = np.unique(groups, return_inverse=True, return_counts=True)
@@ -480,7 +486,7 @@ slip(
 ).also("range(n - k * size, n, size)", "range(n - k * size + size, n + size, size)")
 slip(
     "time_splits",
-    "The gap is cut out of the block's place. It comes off the end of the training rows.",
+    "The gap changes the held-out block. Remove it from the end of the training rows.",
     "np.arange(start - gap), np.arange(start, start + size)",
     "np.arange(start), np.arange(start + gap, start + gap + size)",
 ).also(
@@ -516,7 +522,7 @@ slip(
 ).also("start + size)", "start + size - 1)").also("start + size)", "n)")
 slip(
     "time_splits",
-    "Each pair is (train, held). This has them the other way round.",
+    "Each pair is (train, held). This has them in the opposite order.",
     "np.arange(start - gap), np.arange(start, start + size)",
     "np.arange(start, start + size), np.arange(start - gap)",
 )
@@ -549,13 +555,13 @@ def rule_by_sorting(lams, errors):
             return float(lams[j])
 
 
-@wrong("one_se", "The cut-off is a little too low: s must divide by K - 1 (`ddof=1`).")
+@wrong("one_se", "The limit is a little too low: s must divide by K - 1 (`ddof=1`).")
 def rule_dividing_by_k(lams, errors):
     means = errors.mean(1)
     return lams[means <= means.min() + errors[means.argmin()].std() / errors.shape[1] ** 0.5].max()
 
 
-@wrong("one_se", "The cut-off is too high. Divide the standard deviation by √K.")
+@wrong("one_se", "The limit is too high. Divide the standard deviation by √K.")
 def rule_by_deviation(lams, errors):
     means = errors.mean(1)
     return lams[means <= means.min() + errors[means.argmin()].std(ddof=1)].max()
@@ -573,7 +579,7 @@ def rule_by_position(lams, errors):
     return lams[means <= means.min() + ses[means.argmin()]][-1]
 
 
-@wrong("one_se", "This is a position in `lams`. Return the penalty at that position.")
+@wrong("one_se", "This is a position in `lams`. Return the lambda at that position.")
 def rule_returning_a_position(lams, errors):
     means, ses = errors.mean(1), errors.std(1, ddof=1) / errors.shape[1] ** 0.5
     return np.argmax(lams * (means <= means.min() + ses[means.argmin()]))
@@ -581,19 +587,19 @@ def rule_returning_a_position(lams, errors):
 
 slip(
     "one_se",
-    "This is the penalty with the lowest error. Take the largest within the cut-off.",
+    "This is the lambda with the lowest error. Take the largest within the limit.",
     "np.max(lams[means <= means.min() + allowance])",
     "lams[means.argmin()]",
 )
 slip(
     "one_se",
-    "The cut-off is too low: the standard error divides s by √K, not by K.",
+    "The limit is too low: the standard error divides s by √K, not by K.",
     "np.sqrt(len(best_row))",
     "len(best_row)",
 )
 slip(
     "one_se",
-    "The standard error divides by the root of the number of folds, not of penalties.",
+    "The standard error divides by the square root of the number of folds, not of lambdas.",
     "np.sqrt(len(best_row))",
     "np.sqrt(len(lams))",
 )
@@ -605,7 +611,7 @@ slip(
 )
 slip(
     "one_se",
-    "This takes the smallest penalty within the cut-off. Take the largest.",
+    "This takes the smallest lambda within the limit. Take the largest.",
     "np.max",
     "np.min",
 )
@@ -617,13 +623,13 @@ slip(
 )
 slip(
     "one_se",
-    "s is the spread of the best row's fold errors, not of the rows' means.",
+    "s is the standard deviation of the best row's fold errors, not of the rows' means.",
     "np.std(best_row",
     "np.std(means",
 )
 slip(
     "one_se",
-    "s is the spread of the best row's fold errors, not of the whole table.",
+    "s is the standard deviation of the best row's fold errors, not of the whole table.",
     "np.std(best_row",
     "np.std(errors",
 )
@@ -635,7 +641,7 @@ slip(
 )
 slip(
     "one_se",
-    "This is a mean error. Return the penalty that has it.",
+    "This is a mean error. Return the lambda that has it.",
     "np.max(lams[",
     "np.max(means[",
 )
@@ -685,7 +691,8 @@ def loo_uncentred(X, y, lam):
 
 @wrong(
     "ridge_loo",
-    "The penalty was added to every entry of the bracket. It belongs on the diagonal only.",
+    "The penalty was added to every entry of the matrix in brackets. It belongs on the diagonal "
+    "only.",
 )
 def loo_penalty_everywhere(X, y, lam):
     Z = X - X.mean(0)
@@ -701,7 +708,7 @@ slip(
 )
 slip(
     "ridge_loo",
-    "The penalty in the bracket is (n - 1) * lam, not lam alone.",
+    "The penalty in the brackets is (n - 1) * lam, not lam alone.",
     "(n - 1) * lam",
     "lam",
 )
@@ -742,7 +749,7 @@ slip(
 slip("ridge_loo", "This divides by 1 + H[i, i]. Subtract it.", "1 - np.diag", "1 + np.diag")
 slip(
     "ridge_loo",
-    "This divides every residual by one average pull. Each row has its own H[i, i].",
+    "This divides every residual by one average leverage. Each row has its own H[i, i].",
     "np.diag(H)",
     "np.diag(H).mean()",
 )
@@ -754,13 +761,14 @@ slip(
 )
 slip(
     "ridge_loo",
-    "Only the fitted value is divided. Put brackets round the residual.",
+    "Only the fitted value is divided. Put brackets around the residual.",
     "(y - H @ y)",
     "y - H @ y",
 )
 slip(
     "ridge_loo",
-    "This multiplies by the bracket, or inverts it entry by entry. It needs the matrix inverse.",
+    "This multiplies by the matrix in brackets, or inverts it entry by entry. It needs the matrix "
+    "inverse.",
     "np.linalg.solve(",
     "np.dot(",
 ).also(
@@ -800,7 +808,9 @@ def only_the_means_repaired(fit, X, y, train, held):
     return fit(x[train], y[train])(x[held])
 
 
-@wrong("honest_predictions", "The held-out rows still count in the means that fill the gaps.")
+@wrong(
+    "honest_predictions", "The held-out rows still count in the means that fill the missing values."
+)
 def only_the_choice_repaired(fit, X, y, train, held):
     filled = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
     x = max(filled.T, key=lambda column: abs(np.corrcoef(column[train], y[train])[0, 1]))
@@ -825,8 +835,8 @@ def chosen_by_covariance(fit, X, y, train, held):
 
 @wrong(
     "honest_predictions",
-    "The column is chosen before the gaps are filled. Training rows have gaps too: fill them "
-    "first.",
+    "The column is chosen before the missing values are filled. Training rows have missing values "
+    "too: fill them first.",
 )
 def chosen_before_filling(fit, X, y, train, held):
     j = np.nanargmax([abs(np.corrcoef(column, y[train])[0, 1]) for column in X[train].T])
@@ -854,19 +864,20 @@ slip(
 )
 slip(
     "honest_predictions",
-    "The gaps are filled with 0. Use each column's training mean.",
+    "The missing values are filled with 0. Use each column's training mean.",
     "np.nanmean(X[train], axis=0)",
     "0",
 )
 slip(
     "honest_predictions",
-    "The gaps are filled with one mean for the whole table. Each column has its own: `axis=0`.",
+    "The missing values are filled with one mean for the whole table. Each column has its own: "
+    "`axis=0`.",
     "X[train], axis=0",
     "X[train]",
 )
 slip(
     "honest_predictions",
-    "The gaps are filled with medians. Keep the means.",
+    "The missing values are filled with medians. Keep the means.",
     "nanmean",
     "nanmedian",
 )
@@ -909,7 +920,7 @@ slip(
 )
 slip(
     "honest_predictions",
-    "The held-out gaps become 0. Fill them with the training means too.",
+    "The held-out missing values become 0. Fill them with the training means too.",
     "(column[held])",
     "(np.where(np.isnan(X), 0, X)[held][:, [np.argmax(np.abs(correlations))]])",
 )
@@ -937,14 +948,14 @@ def nested_by_running_best(fit, inner_error, lams, X, y, folds):
     return errors, chosen
 
 
-@wrong("nested_cv", "The penalty was chosen on all the rows. Choose again in each fold.")
+@wrong("nested_cv", "Lambda was chosen on all the rows. Choose again in each fold.")
 def tuned_once(fit, inner_error, lams, X, y, folds):
     lam = min(lams, key=lambda lam: inner_error(X, y, lam))
     misses = [fit(np.delete(X, f, 0), np.delete(y, f), lam)(X[f]) - y[f] for f in folds]
     return [np.mean(miss**2) for miss in misses], [lam] * len(folds)
 
 
-@wrong("nested_cv", "The outer fold chose the penalty: that is tuning on the test set.")
+@wrong("nested_cv", "The outer fold chose lambda: that is tuning on the test set.")
 def tuned_on_the_outer_fold(fit, inner_error, lams, X, y, folds):
     def error(f, lam):
         return np.mean((fit(np.delete(X, f, 0), np.delete(y, f), lam)(X[f]) - y[f]) ** 2)
@@ -953,7 +964,7 @@ def tuned_on_the_outer_fold(fit, inner_error, lams, X, y, folds):
     return table.min(1), lams[table.argmin(1)]
 
 
-@wrong("nested_cv", "These are the winners' inner errors. Score on the outer fold.")
+@wrong("nested_cv", "These are the inner errors of the chosen lambdas. Score on the outer fold.")
 def inner_errors_reported(fit, inner_error, lams, X, y, folds):
     table = [[inner_error(np.delete(X, f, 0), np.delete(y, f), lam) for lam in lams] for f in folds]
     return np.min(table, 1), lams[np.argmin(table, 1)]
@@ -978,26 +989,26 @@ slip(
 slip("nested_cv", "This takes the highest inner error. Take the lowest.", "argmin", "argmax")
 slip(
     "nested_cv",
-    "Return the chosen penalties, not their positions.",
+    "Return the chosen lambdas, not their positions.",
     "winners.append(lam)",
     "winners.append(list(lams).index(lam))",
 )
 slip(
     "nested_cv",
-    "Return the errors first, then the penalties.",
+    "Return the errors first, then the lambdas.",
     "np.array(outer_errors), np.array(winners)",
     "np.array(winners), np.array(outer_errors)",
 )
 slip(
     "nested_cv",
-    "The penalty is chosen by the inner error of the outer fold's own rows. Choose it on the other"
-    " rows.",
+    "Lambda is chosen by the inner error of the outer fold's own rows. Choose it on the other "
+    "rows.",
     "inner_error(X_rest, y_rest",
     "inner_error(X[held], y[held]",
 )
 slip(
     "nested_cv",
-    "The best inner error is carried over from fold to fold. Start the search afresh in each.",
+    "The best inner error is kept from fold to fold. Start a new search in each fold.",
     "outer_errors, winners = [], []",
     "outer_errors, winners, seen = [], [], []",
     "lam = lams[np.argmin([inner_error(X_rest, y_rest, lam) for lam in lams])]",
@@ -1006,25 +1017,25 @@ slip(
 )
 slip(
     "nested_cv",
-    "The refit uses the last penalty of your loop, not the chosen one.",
+    "The refit uses the last lambda of your loop, not the chosen one.",
     "y_rest, lam)(X",
     "y_rest, lams[-1])(X",
 )
 slip(
     "nested_cv",
-    "The refit uses the chosen penalty's position, not the penalty.",
+    "The refit uses the position of the chosen lambda, not its value.",
     "y_rest, lam)(X",
     "y_rest, list(lams).index(lam))(X",
 )
 slip(
     "nested_cv",
-    "The last penalty is always chosen. Update the lowest error along with the best penalty.",
+    "The last lambda is always chosen. Update the lowest error along with the best lambda.",
     "lams[np.argmin([inner_error(X_rest, y_rest, lam) for lam in lams])]",
     "lams[-1]",
 )
 slip(
     "nested_cv",
-    "The first fold's penalty is reused. Choose again in each fold.",
+    "The first fold's lambda is reused. Choose again in each fold.",
     "outer_errors.append",
     "lam = winners[0] if winners else lam\n        outer_errors.append",
 )
@@ -1040,7 +1051,7 @@ slip(
     "np.mean",
     "np.sum",
 )
-slip("nested_cv", "These are absolute errors. Square each miss.", "np.square", "np.abs")
+slip("nested_cv", "These are absolute errors. Square each error.", "np.square", "np.abs")
 slip(
     "nested_cv",
     "These are root mean squared errors. Leave out the square root.",
@@ -1062,7 +1073,7 @@ slip(
 )
 slip(
     "nested_cv",
-    "The penalty is chosen by the training error. Call `inner_error`.",
+    "Lambda is chosen by the training error. Call `inner_error`.",
     "inner_error(X_rest, y_rest, lam)",
     "np.mean((fit(X_rest, y_rest, lam)(X_rest) - y_rest) ** 2)",
 )
@@ -1088,22 +1099,29 @@ def costs_by_products(p, y, cuts, miss_cost, alarm_cost):
     return miss_cost * (1 - alarms) @ y + alarm_cost * alarms @ (1 - y)
 
 
-@wrong("alarm_costs", "The two costs are swapped. A miss is an ill patient with no alarm.")
+@wrong(
+    "alarm_costs",
+    "The two costs are swapped. `miss_cost` is for a false negative: an ill patient who is "
+    "predicted to be healthy.",
+)
 def costs_swapped(p, y, cuts, miss_cost, alarm_cost):
     return [alarm_cost * sum(p[y == 1] <= c) + miss_cost * sum(p[y == 0] > c) for c in cuts]
 
 
-@wrong("alarm_costs", expect("equal to the cut-off"))
+@wrong("alarm_costs", expect("equal to the threshold"))
 def costs_at_or_above(p, y, cuts, miss_cost, alarm_cost):
     return [miss_cost * sum(p[y == 1] < c) + alarm_cost * sum(p[y == 0] >= c) for c in cuts]
 
 
-@wrong("alarm_costs", "This charges for every alarm. Only the false ones cost.")
+@wrong(
+    "alarm_costs",
+    "This counts a cost for every prediction of ill. Only the false positives have that cost.",
+)
 def costs_of_all_alarms(p, y, cuts, miss_cost, alarm_cost):
     return [miss_cost * sum(p[y == 1] <= c) + alarm_cost * sum(p > c) for c in cuts]
 
 
-@wrong("alarm_costs", expect("counts as a miss"))
+@wrong("alarm_costs", expect("is a false negative"))
 def costs_without_the_tied_miss(p, y, cuts, miss_cost, alarm_cost):
     return [miss_cost * sum(p[y == 1] < c) + alarm_cost * sum(p[y == 0] > c) for c in cuts]
 
@@ -1122,41 +1140,44 @@ slip(
     "alarm_cost *",
     "",
 )
-slip("alarm_costs", "This raises the alarm below the cut-off. It belongs above.", "p >", "p <")
+slip("alarm_costs", "This predicts ill below the threshold. Predict ill above it.", "p >", "p <")
 slip(
     "alarm_costs",
-    "This charges for every patient with no alarm. Only the ill ones are misses.",
+    "This counts a cost for every prediction of healthy. Only the false negatives have that cost.",
     "~alarms & (y == 1)",
     "~alarms",
 )
 slip(
     "alarm_costs",
-    "This charges the miss cost for ill patients who did get an alarm.",
+    "This counts `miss_cost` for the true positives. It is for the false negatives.",
     "~alarms &",
     "alarms &",
 )
 slip(
     "alarm_costs",
-    "This charges the alarm cost for well patients who got no alarm.",
+    "This counts `alarm_cost` for the true negatives. It is for the false positives.",
     ", alarms &",
     ", ~alarms &",
 )
 slip(
-    "alarm_costs", "False alarms cost nothing here. A well patient has y = 0.", "y == 0", "y == -1"
+    "alarm_costs",
+    "False positives cost nothing here. A healthy patient has y = 0.",
+    "y == 0",
+    "y == -1",
 )
-slip("alarm_costs", "Misses cost nothing here.", "miss_cost *", "0 *")
+slip("alarm_costs", "False negatives cost nothing here.", "miss_cost *", "0 *")
 slip(
     "alarm_costs",
-    "The counts run on from one cut-off to the next. Reset them for each.",
+    "The counts are not reset between thresholds. Start them at 0 for each threshold.",
     "misses.sum(axis=1)",
     "misses.sum(axis=1).cumsum()",
     "alarms.sum(axis=1)",
     "alarms.sum(axis=1).cumsum()",
 )
-slip("alarm_costs", "This adds the bills together. Return one for each cut-off.", "axis=1", "")
+slip("alarm_costs", "This adds the costs together. Return one for each threshold.", "axis=1", "")
 slip(
     "alarm_costs",
-    "This gives a bill for each patient. Add over the patients, for each cut-off.",
+    "This gives a cost for each patient. Add over the patients, for each threshold.",
     "axis=1",
     "axis=0",
 )
@@ -1169,17 +1190,21 @@ slip(
     "alarm_cost / np.sum(1 - y) *",
 )
 slip(
-    "alarm_costs", "The cut-offs were sorted. Keep the order of `cuts`.", "cuts[", "np.sort(cuts)["
+    "alarm_costs",
+    "The thresholds were sorted. Keep the order of `cuts`.",
+    "cuts[",
+    "np.sort(cuts)[",
 )
 slip(
     "alarm_costs",
-    "Every bill uses the cut-off 0.5. Use `cuts`.",
+    "Every cost uses the threshold 0.5. Use `cuts`.",
     "cuts[:, None]",
     "0 * cuts[:, None] + 0.5",
 )
 slip(
     "alarm_costs",
-    "The bills are cut to whole numbers. An array of integers stays one: use `dtype=float`.",
+    "The costs lose their decimal parts. An array of integers cannot store fractions: use "
+    "`dtype=float`.",
     "miss_cost * misses.sum(axis=1) + alarm_cost * false_alarms.sum(axis=1)",
     "(miss_cost * misses.sum(axis=1) + alarm_cost * false_alarms.sum(axis=1)).astype(int)",
 )
@@ -1211,7 +1236,7 @@ slip(
 slip("copy_groups", "Only the first column is compared.", "tuple(row)", "row[0]")
 
 
-@wrong("copy_groups", "A copy need not stand next to its original.")
+@wrong("copy_groups", "A copy need not be next to its original.")
 def copies_that_touch(X):
     return np.r_[0, np.cumsum((X[1:] != X[:-1]).any(axis=1))]
 
@@ -1219,7 +1244,7 @@ def copies_that_touch(X):
 slip("copy_groups", expect("Round nothing"), "tuple(row)", "tuple(row.round(6))")
 slip(
     "copy_groups",
-    "A set forgets which column holds each value. A tuple remembers.",
+    "A set does not keep the order of the columns. Use a tuple.",
     "tuple(row)",
     "frozenset(row)",
 )
@@ -1263,7 +1288,7 @@ def paired_by_sem(losses_a, losses_b, groups):
 
 slip(
     "paired_by_group",
-    "The error bar counts rows. The independent observations are the patients.",
+    "The standard error counts rows. The independent observations are the patients.",
     "len(each)",
     "len(gaps)",
 ).also("each.", "gaps.", "len(each)", "len(gaps)")
@@ -1283,13 +1308,14 @@ slip(
 )
 slip(
     "paired_by_group",
-    "This is the spread of the patients. The error bar of their mean is smaller.",
+    "This is the standard deviation over the patients. The standard error of their mean is "
+    "smaller.",
     " / np.sqrt(len(each))",
     "",
 )
 slip(
     "paired_by_group",
-    "The error bar divides by the root of the number of patients, not by that number.",
+    "The standard error divides by the square root of the number of patients, not by that number.",
     "np.sqrt(len(each))",
     "len(each)",
 )

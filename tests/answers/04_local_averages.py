@@ -25,7 +25,7 @@ def distances_rooted(A, B):
     return np.linalg.norm(A[:, None] - B, axis=2)
 
 
-@wrong("squared_distances", "The cross term has lost its factor of 2.")
+@wrong("squared_distances", "The cross term is missing its factor of 2.")
 def distances_without_the_two(A, B):
     return (A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - A @ B.T
 
@@ -178,7 +178,7 @@ slip(
 )
 slip(
     "weighted_knn",
-    "This takes the root of the distances. D holds them as they are.",
+    "This takes the square root of the distances. D holds them as they are.",
     "1 / row[nearest]",
     "row[nearest] ** -0.5",
 )
@@ -283,7 +283,7 @@ def local_with_squared_weights(x, y, queries, h):
     return [np.polyfit(x - q, y, 1, w=np.exp(-((x - q) ** 2) / (2 * h**2)))[1] for q in queries]
 
 
-@wrong("local_linear", "This is the line's height at x = 0. Measure x from the query.")
+@wrong("local_linear", "This is the line's value at x = 0. Measure x from the query.")
 def local_intercept_at_zero(x, y, queries, h):
     return [np.polyfit(x, y, 1, w=np.exp(-((x - q) ** 2) / (4 * h**2)))[1] for q in queries]
 
@@ -298,7 +298,7 @@ def local_unweighted(x, y, queries, h):
     return np.polyval(np.polyfit(x, y, 1), queries)
 
 
-@wrong("local_linear", "`/ 2 * h**2` multiplies by h². Put brackets round 2h².")
+@wrong("local_linear", "`/ 2 * h**2` multiplies by h². Put brackets around 2h².")
 def local_without_brackets(x, y, queries, h):
     out = []
     for q in queries:
@@ -309,7 +309,8 @@ def local_without_brackets(x, y, queries, h):
 
 
 @wrong(
-    "local_linear", "With x measured from the query, the height there is b alone. Do not add w * q."
+    "local_linear",
+    "With x measured from the query, the line's value there is b alone. Do not add w * q.",
 )
 def local_adding_the_slope(x, y, queries, h):
     out = np.zeros_like(queries)
@@ -323,7 +324,7 @@ def local_adding_the_slope(x, y, queries, h):
 
 slip(
     "local_linear",
-    "This is the slope w. Return the height b.",
+    "This is the slope w. Return the intercept b.",
     "(s2 * (K @ y) - s1 * ((K * offsets) @ y)) / (s0 * s2 - s1**2)",
     "(s0 * ((K * offsets) @ y) - s1 * (K @ y)) / (s0 * s2 - s1**2)",
 )
@@ -331,7 +332,7 @@ slip("local_linear", "The kernel's exponent needs its minus sign.", "-(offsets**
 slip(
     "local_linear",
     "Each weight counts only as its square root. Is the kernel's divisor 2h², and does the weight "
-    "itself stand in the normal equation?",
+    "itself appear in the normal equation?",
     "2 * h**2",
     "4 * h**2",
 )
@@ -354,7 +355,7 @@ slip(
 )
 slip(
     "local_linear",
-    "The rows are scaled by the root of the weights, but `y` is not. Scale both alike.",
+    "The rows are scaled by the square root of the weights, but `y` is not. Scale both alike.",
     "(K @ y)",
     "(K**0.5 @ y)",
     "(K * offsets)",
@@ -605,7 +606,7 @@ slip(
 )
 slip(
     "best_split",
-    "This is the best cut of the last column. The best gain so far must survive from column to "
+    "This is the best cut of the last column. The best gain so far must be kept from column to "
     "column.",
     "values =",
     "highest = -np.inf\n        values =",
@@ -625,7 +626,7 @@ slip(
 )
 slip(
     "best_split",
-    "This is half the gap between two values. The threshold is their midpoint.",
+    "This is half the difference between two values. The threshold is their midpoint.",
     "values[1:] + values[:-1]",
     "values[1:] - values[:-1]",
 )
@@ -704,7 +705,7 @@ def predict_mirrored(tree, X):
     return [walk(tree, x) for x in X]
 
 
-@wrong("tree_predict", "Start each row from the root again.")
+@wrong("tree_predict", "Start each row from the root node again.")
 def predict_without_restarting(tree, X):
     predictions = []
     for x in X:
@@ -716,7 +717,8 @@ def predict_without_restarting(tree, X):
 
 @wrong(
     "tree_predict",
-    "The values are cut to whole numbers. An array of integers stays one: use `dtype=float`.",
+    "The values lose their decimal parts. An array of integers cannot store fractions: use "
+    "`dtype=float`.",
 )
 def predict_into_integers(tree, X):
     out = np.zeros(len(X), int)
@@ -736,7 +738,7 @@ slip(
 ).also('x[node["feature"]]', "x[0]")
 slip(
     "tree_predict",
-    "Each node has its own threshold. This always uses the root's.",
+    "Each node has its own threshold. This always uses the root node's.",
     'node["threshold"]',
     'tree["threshold"]',
 )
@@ -862,7 +864,7 @@ slip(
 )
 slip(
     "predict_with_gaps",
-    "Only the right answer is divided. Put brackets round the sum.",
+    "Only the right child's term is divided. Put brackets around the sum.",
     'sum(child["n"] *',
     'sum(child["n"] / (tree["n"] if child is children[1] else 1) *',
     'children) / tree["n"]',
@@ -876,7 +878,7 @@ slip(
 )
 slip(
     "predict_with_gaps",
-    "Only the first gap goes both ways. A row may meet several.",
+    "Both children are used only at the first missing value. A row may have several.",
     "predict_with_gaps(child, x)",
     "predict_with_gaps(child, np.nan_to_num(x, nan=np.inf))",
 ).also("predict_with_gaps(child, x)", "predict_with_gaps(child, np.nan_to_num(x, nan=-np.inf))")
@@ -888,7 +890,7 @@ slip(
 )
 slip(
     "predict_with_gaps",
-    "A child's share is its n over its own parent's n. This divides by the root's.",
+    "A child's share is its n over its own parent's n. This divides by the root node's.",
     'if "value" in tree',
     'tree = {"all": tree["n"], **tree}\n    if "value" in tree',
     '(tree["left"], tree["right"])',
@@ -918,7 +920,8 @@ def majority_by_enumeration(errors):
 
 
 @wrong(
-    "majority_error", "This is the chance that all the voters are wrong. More than half is enough."
+    "majority_error",
+    "This is the probability that all the voters are wrong. More than half is enough.",
 )
 def majority_unanimous(errors):
     return np.prod(errors)
@@ -948,7 +951,9 @@ def majority_ignoring_ties(errors):
     return chances[len(errors) // 2 + 1 :].sum()
 
 
-@wrong("majority_error", "The old chances were overwritten while still needed. Fill a new list.")
+@wrong(
+    "majority_error", "The old probabilities were overwritten while still needed. Fill a new list."
+)
 def majority_overwriting_its_table(errors):
     B = len(errors)
     P = [1] + [0] * B
@@ -960,7 +965,7 @@ def majority_overwriting_its_table(errors):
 
 slip(
     "majority_error",
-    "This is the chance that the majority is right.",
+    "This is the probability that the majority is right.",
     "return",
     "return 1 - (",
     ".sum() / 2",
@@ -1122,7 +1127,7 @@ slip(
 )
 slip(
     "oob_average",
-    "This looks only at `samples[b, i]`. Row i may stand anywhere in a tree's sample.",
+    "This looks only at `samples[b, i]`. Row i may be anywhere in a tree's sample.",
     "np.bincount(rows, minlength=len(rows)) == 0",
     "rows != np.arange(len(rows))",
 )
@@ -1158,7 +1163,7 @@ def importance_of_everything(predict, X, y, columns, orders):
     return np.mean(errors) - np.mean((predict(X) - y) ** 2)
 
 
-@wrong("group_importance", "Each repeat must start from a fresh copy of X.")
+@wrong("group_importance", "Each repeat must start from a new copy of X.")
 def importance_shuffling_again(predict, X, y, columns, orders):
     shuffled, errors = X.copy(), []
     for order in orders:
@@ -1243,7 +1248,7 @@ slip(
     "errors) - np",
     "errors) / np",
 )
-slip("group_importance", "These are absolute errors. Square each miss.", "np.square", "np.abs")
+slip("group_importance", "These are absolute errors. Square each error.", "np.square", "np.abs")
 slip(
     "group_importance",
     "These are root mean squared errors. Leave out the square root.",
@@ -1307,15 +1312,16 @@ def box_by_median(query, low, high):
 
 slip(
     "box_distance",
-    "This is the distance to the nearest corner. A face can be nearer: a coordinate between `low` "
-    "and `high` has a gap of 0.",
+    "This is the distance to the nearest corner. A side can be nearer: a coordinate between `low` "
+    "and `high` adds 0 to the distance.",
     "query - np.clip(query, low, high)",
     "np.minimum(abs(query - low), abs(query - high))",
 )
 slip("box_distance", "This is the squared distance.", "high))", "high)) ** 2")
 slip(
     "box_distance",
-    "This is the distance to the farthest single wall. The gaps in all features add up.",
+    "This is the distance to the box in one feature only. Combine the distances in all the "
+    "features.",
     "high))",
     "high), np.inf)",
 )
@@ -1339,7 +1345,7 @@ slip(
 )
 slip(
     "box_distance",
-    "This adds the gaps. The Euclidean distance adds their squares.",
+    "This adds the distances in each feature. The Euclidean distance adds their squares.",
     "high))",
     "high), 1)",
 )
@@ -1371,7 +1377,7 @@ def typing_in_a_table(a, b, replace):
 
 slip(
     "typing_distance",
-    "You pay for keeping a letter. Ask `replace` only about different letters.",
+    "Keeping a letter has a cost here. Ask `replace` only about different letters.",
     "0 if x == y else ",
     "",
 )
@@ -1396,7 +1402,7 @@ def rise_by_masks(before, after, counts):
 
 slip(
     "oob_rise",
-    "You pool all the entries, so trees with more unseen rows count more.",
+    "You take one mean over all the entries, so trees with more unseen rows count more.",
     "np.mean([rise[unseen].mean() for rise, unseen in trees if unseen.any()])",
     "(after - before)[counts == 0].mean()",
 )
@@ -1417,7 +1423,7 @@ slip(
 )
 slip(
     "oob_rise",
-    "A row that was drawn twice or more is taken for unseen. Only a count of 0 is.",
+    "A row that was drawn twice or more is treated as out of bag. Only a count of 0 is.",
     "counts == 0",
     "counts != 1",
 )
@@ -1454,13 +1460,13 @@ slip(
 )
 slip(
     "boost_quantile",
-    "tau and 1 - tau are swapped: for a target above the prediction, minus the slope is tau.",
+    "tau and 1 - tau are swapped: for a target above the prediction, the negative gradient is tau.",
     "tau * (y > f) - (1 - tau)",
     "(1 - tau) * (y > f) - tau",
 )
 slip(
     "boost_quantile",
-    "The slopes are found once. Find them afresh from the predictions in each round.",
+    "The gradients are computed once. Compute them again from the predictions in each round.",
     "y > f",
     "y > 0",
     "y < f",
@@ -1468,7 +1474,7 @@ slip(
 )
 slip(
     "boost_quantile",
-    "You add the slopes themselves. Add the tree that `fit` makes of them.",
+    "You add the negative gradients themselves. Add the tree that `fit` makes of them.",
     "eta * fit(",
     "eta * (",
 )
@@ -1482,7 +1488,7 @@ equivalent(
 slip("typing_distance", expect("more than 1"), "else replace(x, y)", "else min(1, replace(x, y))")
 slip(
     "typing_distance",
-    "Deleting the first letters of `a` is free here. The table's first column counts those "
+    "Deleting the first letters of `a` costs nothing here. The table's first column counts those "
     "deletions.",
     "[above[0] + 1]",
     "[0]",
@@ -1496,8 +1502,8 @@ slip(
 equivalent("boost_quantile", "the sign is 0 there", "y < f -> y <= f")
 slip(
     "boost_quantile",
-    "You fit the loss, or the loss with a sign. Fit minus its slope, whose size does not depend on"
-    " the residual.",
+    "You fit the loss, or the loss with a sign. Fit its negative gradient, whose size does not "
+    "depend on the residual.",
     "fit(tau * (y > f) - (1 - tau) * (y < f))",
     "fit((tau - (y < f)) * abs(y - f))",
 ).also("fit(tau * (y > f) - (1 - tau) * (y < f))", "fit((tau - (y < f)) * (y - f))")
@@ -1513,7 +1519,7 @@ slip(
 )
 slip(
     "boost_quantile",
-    "This climbs the loss: you fit its slope. Fit minus the slope.",
+    "This increases the loss, because you fit its gradient. Fit the negative gradient.",
     "f + eta * fit(",
     "f - eta * fit(",
 )

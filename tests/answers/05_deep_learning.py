@@ -113,7 +113,8 @@ slip(
 ).also("lowered), axis=1, keepdims=True", "lowered)")
 slip(
     "log_softmax",
-    "Each row's maximum or sum is laid along the columns. `keepdims=True` keeps it beside its row.",
+    "Each row's maximum or sum is broadcast along the wrong axis. `keepdims=True` gives it the "
+    "shape (n, 1).",
     ", keepdims=True",
     "",
 ).also("Z, axis=1, keepdims=True", "Z, axis=1").also(
@@ -131,7 +132,7 @@ slip(
     "np.exp(lowered)",
     "np.exp(Z)",
 )
-slip("log_softmax", "The sum has lost its logarithm.", "np.log(", "(")
+slip("log_softmax", "The sum is missing its logarithm.", "np.log(", "(")
 slip("log_softmax", "The logarithm is the natural one.", "np.log(", "np.log2(").also(
     "np.log(", "np.log10("
 )
@@ -210,7 +211,7 @@ slip(
     "np.mean(T * log_P)",
 ).also("np.sum(T * log_P) / n", "np.mean(T * log_P)", "T) / n", "T) / n / K")
 slip("smoothed_loss", "dZ needs P itself, and you were given log P.", "np.exp(log_P)", "log_P")
-slip("smoothed_loss", "The loss has lost its minus sign.", "-np.sum", "np.sum")
+slip("smoothed_loss", "The loss is missing its minus sign.", "-np.sum", "np.sum")
 slip(
     "smoothed_loss", "dZ has the wrong sign: it is P - T.", "np.exp(log_P) - T", "T - np.exp(log_P)"
 )
@@ -256,7 +257,7 @@ slip("smoothed_loss", "This divides by K. Divide by the number of examples.", "/
 slip("smoothed_loss", "The loss needs log P, not P.", "T * log_P", "T * np.exp(log_P)")
 slip(
     "smoothed_loss",
-    "Only T is divided by n. Put brackets round P - T.",
+    "Only T is divided by n. Put brackets around P - T.",
     "(np.exp(log_P) - T)",
     "np.exp(log_P) - T",
 )
@@ -276,13 +277,13 @@ def silu_by_expit(X):
     return A, A + expit(X) * (1 - A)
 
 
-@wrong("silu", "The slope lacks a term: the sigmoid changes with x too.")
+@wrong("silu", "The derivative lacks a term: the sigmoid changes with x too.")
 def silu_constant_gate(X):
     s = 1 / (1 + np.exp(-X))
     return X * s, s
 
 
-@wrong("silu", "The slope lacks a term: the factor x has a slope too.")
+@wrong("silu", "The derivative lacks a term: the factor x has a derivative too.")
 def silu_constant_factor(X):
     s = 1 / (1 + np.exp(-X))
     return X * s, X * s * (1 - s)
@@ -294,22 +295,23 @@ def silu_by_quotient_rule(X):
     return X / (1 + E), (1 + E + X * E) / (1 + E) ** 2
 
 
-slip("silu", "That is the sigmoid's slope. Use the product rule.", "gate + X * gate", "gate")
+slip("silu", "That is the sigmoid's derivative. Use the product rule.", "gate + X * gate", "gate")
 slip(
     "silu", "The value is x times the sigmoid, not the sigmoid.", "return X * gate", "return gate"
 ).also("X * gate, gate + X * gate * (1 - gate)", "gate, gate * (1 - gate)")
-slip("silu", "The slope's second term has lost its factor x.", "+ X * gate", "+ gate")
-slip("silu", "The slope's second term has the wrong sign.", "gate + X", "gate - X")
+slip("silu", "The derivative's second term is missing its factor x.", "+ X * gate", "+ gate")
+slip("silu", "The derivative's second term has the wrong sign.", "gate + X", "gate - X")
 slip(
     "silu",
-    "The slope's second term has lost a factor: the sigmoid's own slope is a product of two.",
+    "The derivative's second term is missing a factor: the sigmoid's own derivative is a product "
+    "of two.",
     "X * gate * (1 - gate)",
     "X * (1 - gate)",
 ).also("X * gate * (1 - gate)", "X * gate").also("(1 - gate)", "gate")
 slip("silu", "The sigmoid is mirrored: its exponent is -x.", "X / 2", "-X / 2")
 slip(
     "silu",
-    "The slope uses the SiLU's value where it needs the sigmoid.",
+    "The derivative uses the SiLU's value where it needs the sigmoid.",
     "(1 - gate)",
     "(1 - X * gate)",
 ).also("gate + X * gate * (1 - gate)", "X * gate + X * gate * (1 - gate)").also(
@@ -317,12 +319,15 @@ slip(
 )
 slip(
     "silu",
-    "Return the value first, then the slope.",
+    "Return the value first, then the derivative.",
     "X * gate, gate + X * gate * (1 - gate)",
     "gate + X * gate * (1 - gate), X * gate",
 )
 slip(
-    "silu", "The sigmoid's own slope has a plus where it needs a minus.", "(1 - gate)", "(1 + gate)"
+    "silu",
+    "The sigmoid's own derivative has a plus where it needs a minus.",
+    "(1 - gate)",
+    "(1 + gate)",
 )
 
 
@@ -348,7 +353,7 @@ def dropout_one_draw_at_a_time(X, p, rng, training):
     return result
 
 
-@wrong("channel_dropout", expect("share one fate"))
+@wrong("channel_dropout", expect("all be kept"))
 def dropout_of_pixels(X, p, rng, training):
     return X * (rng.random(X.shape) >= p) / (1 - p) if training else X
 
@@ -358,12 +363,12 @@ def dropout_shared_by_images(X, p, rng, training):
     return X * (rng.random(X.shape[3]) >= p) / (1 - p) if training else X
 
 
-@wrong("channel_dropout", expect("not to keep"))
+@wrong("channel_dropout", expect("not of keeping"))
 def dropout_reversed(X, p, rng, training):
     return X * (rng.random(X[:, :1, :1].shape) < p) / (1 - p) if training else X
 
 
-@wrong("channel_dropout", expect("Divide the survivors"))
+@wrong("channel_dropout", expect("Divide the kept channels"))
 def dropout_unscaled(X, p, rng, training):
     return X * (rng.random(X[:, :1, :1].shape) >= p) if training else X
 
@@ -431,7 +436,7 @@ def pool_split_backwards(X, k):
     return X.reshape(n, k, h // k, k, w // k, c).mean(axis=(1, 3))
 
 
-@wrong("average_pool", "Your blocks are runs along a row. They should be squares.")
+@wrong("average_pool", "Each of your blocks lies in a single row. They should be squares.")
 def pool_in_runs(X, k):
     n, h, w, c = X.shape
     return X.reshape(n, h // k, w // k, k * k, c).mean(axis=3)
@@ -498,7 +503,7 @@ slip(
 )
 slip(
     "average_pool",
-    "The height and the width have changed places.",
+    "The height and the width are swapped.",
     "height // k, k, width // k",
     "width // k, k, height // k",
 )
@@ -548,7 +553,8 @@ def unpool_tiled(G, k):
 
 
 @wrong(
-    "average_pool_backward", "The entries landed in runs along a row. Each should fill a square."
+    "average_pool_backward",
+    "Each entry is repeated along a row only. It should fill a square block.",
 )
 def unpool_in_runs(G, k):
     n, h, w, c = G.shape
@@ -565,7 +571,8 @@ slip(
 )
 slip(
     "average_pool_backward",
-    "Only one pixel of each block gets the gradient. In a mean, they all have a say.",
+    "Only one pixel of each block gets the gradient. In a mean, every pixel of the block gets a "
+    "part.",
     "G.repeat(k, axis=1).repeat(k, axis=2) / k**2",
     "np.kron(G, (np.arange(k * k) == 0).reshape(1, k, k, 1)) / k**2",
 ).also(
@@ -592,7 +599,7 @@ equivalent(
 )
 slip(
     "average_pool_backward",
-    "This takes the images to be square. The numbers of rows and columns may differ.",
+    "This assumes that the images are square. The numbers of rows and columns may differ.",
     "return G",
     "return G[:, :, : G.shape[1]]",
 )
@@ -631,7 +638,7 @@ def norm_of_everything(X, G, eps):
     return A, (G - G.mean() - A * (G * A).mean()) / s
 
 
-@wrong("layer_norm", "eps goes under the square root, and s is that root.")
+@wrong("layer_norm", "eps goes under the square root, and s is that square root.")
 def norm_with_eps_outside(X, G, eps):
     s = X.std(axis=1, keepdims=True) + eps
     return (X - X.mean(axis=1, keepdims=True)) / s, G / s
@@ -642,7 +649,7 @@ slip(
 )
 
 
-@wrong("layer_norm", "A is right. dX lacks the paths through the mean and the spread.")
+@wrong("layer_norm", "A is right. dX lacks the paths through the mean and the standard deviation.")
 def norm_with_constant_statistics(X, G, eps):
     s = np.sqrt(X.var(axis=1, keepdims=True) + eps)
     return (X - X.mean(axis=1, keepdims=True)) / s, G / s
@@ -661,8 +668,8 @@ slip("layer_norm", "Add the eps that you are given to the variance.", "+ eps", "
 )
 slip(
     "layer_norm",
-    "A is right. dX lacks the path through the spread, its last term, which needs the mean of the "
-    "product g·a.",
+    "A is right. dX lacks the path through the standard deviation, its last term, which needs the "
+    "mean of the product g·a.",
     "- through_spread",
     "",
 )
@@ -670,21 +677,22 @@ slip("layer_norm", "A is right. dX must be divided by s.", "spread) / s", "sprea
 slip("layer_norm", "s is the variance plus eps here. Take its square root.", "np.sqrt", "")
 slip(
     "layer_norm",
-    "This takes the root of the standard deviation. It is the variance that goes under the root.",
+    "This takes the square root of the standard deviation. It is the variance that goes under the "
+    "square root.",
     "X.var",
     "X.std",
 )
 slip(
     "layer_norm",
-    "Each row's statistics are laid along the columns. `keepdims=True` keeps them beside their "
-    "row.",
+    "Each row's statistics are broadcast along the wrong axis. `keepdims=True` gives them the "
+    "shape (n, 1).",
     ", keepdims=True",
     "",
 )
 slip(
     "layer_norm",
-    "A is right. In dX, each row's means are laid along the columns. `keepdims=True` keeps them "
-    "beside their row.",
+    "A is right. In dX, each row's means are broadcast along the wrong axis. `keepdims=True` "
+    "gives them the shape (n, 1).",
     "G.mean(axis=1, keepdims=True)",
     "G.mean(axis=1)",
     "A).mean(axis=1, keepdims=True)",
@@ -711,7 +719,7 @@ slip(
 slip(
     "layer_norm", "A is right. The last term of dX uses x where it needs a.", "(G * A)", "(G * X)"
 ).also("A * (G * A)", "X * (G * X)").also("A * (G", "X * (G")
-slip("layer_norm", "A is right. The last term of dX has lost its factor a.", "A * (G", "(G")
+slip("layer_norm", "A is right. The last term of dX is missing its factor a.", "A * (G", "(G")
 slip(
     "layer_norm",
     "A is right. The last term of dX is added. Subtract it.",
@@ -720,7 +728,7 @@ slip(
 )
 slip(
     "layer_norm",
-    "A is right. Only the last term of dX is divided by s. Put brackets round all three.",
+    "A is right. Only the last term of dX is divided by s. Put brackets around all three.",
     "(G - through_mean - through_spread)",
     "G - through_mean - through_spread",
 )
@@ -760,8 +768,8 @@ def residual_by_masking(X, W1, W2, G):
 
 @wrong(
     "residual_backward",
-    "None of the three bugs is mended yet. Start with dW2: what did W2 multiply on the way "
-    "forward?",
+    "None of the three bugs is fixed yet. Start with dW2: what did W2 multiply in the forward "
+    "pass?",
 )
 def residual_unrepaired(X, W1, W2, G):
     dZ = np.maximum(G @ W2.T, 0)
@@ -780,7 +788,7 @@ def residual_without_short_cut(X, W1, W2, G):
     return dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
 
 
-@wrong("residual_backward", "The short cut carries the gradient G back, not a 1.")
+@wrong("residual_backward", "The residual connection carries the gradient G back, not a 1.")
 def residual_adding_one(X, W1, W2, G):
     dZ = G @ W2.T * (X @ W1 > 0)
     return 1 + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
@@ -789,7 +797,7 @@ def residual_adding_one(X, W1, W2, G):
 slip("residual_backward", residual_adding_one.diagnosis, "G + dZ", "1 + dZ")
 
 
-@wrong("residual_backward", "The short cut carries the gradient G back, not X itself.")
+@wrong("residual_backward", "The residual connection carries the gradient G back, not X itself.")
 def residual_adding_the_input(X, W1, W2, G):
     dZ = G @ W2.T * (X @ W1 > 0)
     return X + dZ @ W1.T, X.T @ dZ, np.maximum(X @ W1, 0).T @ G
@@ -797,14 +805,14 @@ def residual_adding_the_input(X, W1, W2, G):
 
 slip(
     "residual_backward",
-    "Only dW2 is wrong. What did W2 multiply on the way forward?",
+    "Only dW2 is wrong. What did W2 multiply in the forward pass?",
     "A.T @ G",
     "(X @ W1).T @ G",
 )
 slip(
     "residual_backward",
-    "The ReLU's line is right now. dW2 and dX are still wrong: what did W2 multiply, and by how "
-    "many paths does X reach Y?",
+    "The line for the ReLU is now correct. dW2 and dX are still wrong: what did W2 multiply, and "
+    "by how many paths does X reach Y?",
     "A.T @ G",
     "(X @ W1).T @ G",
     "G + dZ",
@@ -821,8 +829,8 @@ slip(
 )
 slip(
     "residual_backward",
-    "The short cut is right now. Two bugs remain: what decides whether a ReLU is active, and what "
-    "did W2 multiply?",
+    "The residual connection is right now. Two bugs remain: what decides whether a ReLU is "
+    "active, and what did W2 multiply?",
     "(A > 0)",
     "(G @ W2.T > 0)",
     "A.T @ G",
@@ -836,7 +844,7 @@ slip(
 )
 slip(
     "residual_backward",
-    "This multiplies by the ReLU's value. It needs the slope, which is 0 or 1.",
+    "This multiplies by the ReLU's value. It needs the derivative, which is 0 or 1.",
     "(A > 0)",
     "A",
 )
@@ -848,7 +856,7 @@ slip(
 )
 slip(
     "residual_backward",
-    "dX is only the short cut. Add the path through the block.",
+    "dX is only the residual connection. Add the path through the block.",
     "G + dZ @ W1.T",
     "G",
 )
@@ -898,7 +906,7 @@ def rmsprop_with_guard_inside(w, g, s, eta):
     return w - eta * g / np.sqrt(s + 1e-8), s
 
 
-slip("rmsprop_step", "This steps uphill.", "w - eta", "w + eta")
+slip("rmsprop_step", "This step increases the loss.", "w - eta", "w + eta")
 slip(
     "rmsprop_step",
     "The 0.9 belongs to the old s, and the 0.1 to g².",
@@ -919,7 +927,7 @@ slip(
     "np.square(g)",
     "abs(g)",
 ).also("np.square(g)", "g", "np.sqrt(s)", "np.sqrt(abs(s))")
-slip("rmsprop_step", "g² has lost its factor 0.1.", "0.1 *", "")
+slip("rmsprop_step", "g² is missing its factor 0.1.", "0.1 *", "")
 slip("rmsprop_step", "The old s does not decay. Multiply it by 0.9.", "0.9 *", "").also(
     "0.9 * s + 0.1 *", "s +"
 )
@@ -932,7 +940,7 @@ slip(
 )
 slip(
     "rmsprop_step",
-    "One number stands for all the squared gradients. Work entry by entry.",
+    "One number is used for all the squared gradients. Work entry by entry.",
     "np.square(g)",
     "np.sum(g * g)",
 ).also("np.square(g)", "np.mean(g * g)")
@@ -946,7 +954,7 @@ slip(
 slip(
     "rmsprop_step", "This is only the step. Return the weights that it leads to.", "w - eta", "-eta"
 )
-slip("rmsprop_step", "This multiplies by the root of s. Divide by it.", "g / (", "g * (")
+slip("rmsprop_step", "This multiplies by the square root of s. Divide by it.", "g / (", "g * (")
 slip("rmsprop_step", expect("both 0"), "(np.sqrt(s) + 1e-8)", "np.sqrt(s) + 1e-8")
 
 
@@ -994,7 +1002,7 @@ def train_in_order(gradients, X, y, rng):
     return weights
 
 
-@wrong("train_network", expect("larger step size"))
+@wrong("train_network", expect("larger learning rate"))
 def train_with_tiny_steps(gradients, X, y, rng):
     weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     for rows in rng.integers(len(y), size=(200, 64)):
@@ -1009,7 +1017,7 @@ def train_on_everything(gradients, X, y, rng):
     return [w - g for w, g in zip(weights, gradients(weights, X, y), strict=True)]
 
 
-@wrong("train_network", expect("smaller step size"))
+@wrong("train_network", expect("smaller learning rate"))
 def train_with_huge_steps(gradients, X, y, rng):
     weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     for rows in rng.integers(len(y), size=(200, 64)):
@@ -1018,7 +1026,7 @@ def train_with_huge_steps(gradients, X, y, rng):
     return weights
 
 
-@wrong("train_network", expect("uphill"))
+@wrong("train_network", expect("increase the loss"))
 def train_uphill(gradients, X, y, rng):
     weights = [rng.normal(0, 0.15, shape) for shape in [(X.shape[1], 32), 32, (32, 10), 10]]
     for rows in rng.integers(len(y), size=(20, 64)):

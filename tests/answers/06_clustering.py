@@ -76,14 +76,14 @@ slip(
 )
 slip(
     "assign",
-    "The best distance is carried over from row to row. Start the search afresh for each.",
+    "The best distance is kept from row to row. Start a new search for each row.",
     "np.argmin(np.square(gaps).sum(axis=-1), axis=1)",
     "[np.square(gaps[: i + 1]).sum(axis=-1).argmin() % len(centres) for i in range(len(X))]",
 )
 slip(
     "assign",
-    "This is the last centre that beats the first. Update the best distance along with the best "
-    "number.",
+    "This is the last centre that is nearer than the first. Update the best distance along with "
+    "the best number.",
     "np.argmin(np.square(gaps).sum(axis=-1), axis=1)",
     "[np.flatnonzero(row <= row[0])[-1] for row in np.square(gaps).sum(axis=-1)]",
 )
@@ -101,7 +101,7 @@ slip(
 )
 slip(
     "assign",
-    "The cross term of the expanded square has lost its factor 2.",
+    "The cross term of the expanded square is missing its factor 2.",
     "np.square(gaps).sum(axis=-1)",
     "np.sum(centres**2, axis=1) - X @ centres.T",
 )
@@ -227,7 +227,7 @@ def medians_euclidean(X, centres, steps):
     return centres
 
 
-@wrong("k_medians", "Outliers can drag these centres: this is a mean. Take the median.")
+@wrong("k_medians", "This is a mean, which outliers can move a long way. Take the median.")
 def medians_are_means(X, centres, steps):
     for _ in range(steps):
         z = abs(X[:, None] - centres).sum(axis=2).argmin(axis=1)
@@ -410,7 +410,7 @@ slip(
 )
 slip(
     "farthest_first",
-    "The distances mix squares and roots. Keep them all on one scale.",
+    "The distances mix squared and unsquared values. Keep them all on one scale.",
     "np.square(X - X[chosen[-1]]).sum(axis=1)",
     "np.square(X - X[chosen[-1]]).sum(axis=1) ** (0.5 if chosen[1:] else 1)",
 ).also(
@@ -531,10 +531,10 @@ slip(
     "totals",
 ).also("/ (sizes[own] - 1)", "").also("totals / sizes", "totals")
 slip("silhouette", "The distances are squared. Use `D` as it is.", "D[i]", "D[i] ** 2")
-slip("silhouette", "Only a is divided. Put brackets round b - a.", "(b - a)", "b - a")
+slip("silhouette", "Only a is divided. Put brackets around b - a.", "(b - a)", "b - a")
 slip(
     "silhouette",
-    "Negative silhouettes are lost. A row may be better off next door.",
+    "Negative silhouettes are lost. A row may be nearer to another cluster than to its own.",
     "(b - a)",
     "max(b - a, 0)",
 ).also("(b - a)", "abs(b - a)")
@@ -546,7 +546,7 @@ slip(
 )
 slip(
     "silhouette",
-    "The least b is carried over from row to row. Start it afresh for each.",
+    "The least b is kept from row to row. Reset it for each row.",
     "for i, own",
     "b = np.inf\n    for i, own",
     "b = np.delete(totals / sizes, own).min()",
@@ -624,7 +624,7 @@ def e_step_with_log_of_power(X, weights, means, variances):
 
 slip(
     "responsibilities",
-    "The weights have dropped out. Add their logs, and no tiny constant.",
+    "The mixing weights have no effect. Add their logs, and no tiny constant.",
     "np.log(weights) -",
     "-",
 )
@@ -642,7 +642,7 @@ slip(
 ).also("axis=1, keep", "axis=0, keep")
 slip(
     "responsibilities",
-    "A wider bell is lower. Keep the term in the log of the variance.",
+    "A Gaussian with a larger variance has a lower peak. Keep the term in the log of the variance.",
     "+ X.shape[1] * np.log(variances)",
     "",
 )
@@ -672,7 +672,7 @@ slip(
 )
 slip(
     "responsibilities",
-    "The log of the variance has lost its ½.",
+    "The log of the variance is missing its ½.",
     "X.shape[1] *",
     "2 * X.shape[1] *",
 )
@@ -684,11 +684,11 @@ slip(
 ).also("X.shape[1]", "len(means)")
 slip(
     "responsibilities",
-    "`/ 2 * variances` multiplies by the variances. Put brackets round the divisor.",
+    "`/ 2 * variances` multiplies by the variances. Put brackets around the divisor.",
     "/ variances",
     "* variances",
 )
-slip("responsibilities", "The exponent has lost its minus sign.", "(spread +", "(-spread +")
+slip("responsibilities", "The exponent is missing its minus sign.", "(spread +", "(-spread +")
 slip(
     "responsibilities",
     "The rows do not sum to 1. Divide each by its sum.",
@@ -697,7 +697,8 @@ slip(
 )
 slip(
     "responsibilities",
-    "Each row's maximum or sum is laid along the columns. `keepdims=True` keeps it beside its row.",
+    "Each row's maximum or sum is broadcast along the wrong axis. `keepdims=True` gives it the "
+    "shape (n, 1).",
     ", keepdims=True",
     "",
 ).also("sum(axis=1, keepdims=True)", "sum(axis=1)").also(
@@ -944,7 +945,7 @@ def laplacian_keeps_the_one(W):
 
 slip(
     "normalised_laplacian",
-    "The links have vanished. Between diagonal matrices use `@`, not `*`.",
+    "The entries outside the diagonal are all 0. Between diagonal matrices use `@`, not `*`.",
     "(np.diag(degrees) - W) / np.outer(roots, roots)",
     "np.eye(len(W))",
 )
@@ -958,7 +959,10 @@ slip(
     "np.eye(len(W)) - W / np.outer(degrees, degrees)",
 )
 slip(
-    "normalised_laplacian", "Links count negatively: the Laplacian is D - W.", "- W)", "+ W)"
+    "normalised_laplacian",
+    "The edges' weights need a minus sign: the Laplacian is D - W.",
+    "- W)",
+    "+ W)",
 ).also("(np.diag(degrees) - W)", "W")
 slip(
     "normalised_laplacian",
@@ -968,19 +972,19 @@ slip(
 )
 slip(
     "normalised_laplacian",
-    "The diagonal is missing. A row with links has 1 there.",
+    "The diagonal is missing. A row with edges has 1 there.",
     "np.diag(degrees) -",
     "-",
 )
 slip(
     "normalised_laplacian",
-    "This multiplies by the roots of the degrees. Divide by them.",
+    "This multiplies by the square roots of the degrees. Divide by them.",
     ") / np.outer",
     ") * np.outer",
 )
 slip(
     "normalised_laplacian",
-    "The degree is the sum of a row's weights, not the number of its links.",
+    "The degree is the sum of a row's weights, not the number of its edges.",
     "W.sum",
     "(W > 0).sum",
 )
@@ -1004,7 +1008,7 @@ equivalent(
 )
 slip(
     "normalised_laplacian",
-    "Degrees below 1 are lifted to 1. Replace only a degree of exactly 0.",
+    "Degrees below 1 are replaced by 1. Replace only a degree of exactly 0.",
     "np.where(degrees > 0, degrees, 1)",
     "np.maximum(degrees, 1)",
 ).also(
@@ -1038,7 +1042,10 @@ def dither_testing_edges(image, palette):
     return chosen
 
 
-@wrong("dither", "The left pixel's share for below left wraps round to column -1. Drop it.")
+@wrong(
+    "dither",
+    "The left pixel's share for below left goes to column -1, which is the last column. Drop it.",
+)
 def dither_wraps(image, palette):
     work, chosen = image.copy(), np.zeros(image.shape[:2], dtype=int)
     for i, j in np.ndindex(*chosen.shape):
@@ -1137,11 +1144,11 @@ slip(
 )
 slip(
     "dither",
-    "The shares for the right and for below have changed places.",
+    "The shares for the right and for below are swapped.",
     "7], [3, 5",
     "5], [3, 7",
 )
-slip("dither", "The shares for below left and below have changed places.", "3, 5", "5, 3")
+slip("dither", "The shares for below left and below are swapped.", "3, 5", "5, 3")
 slip(
     "dither",
     "Only the right neighbour gets a share. The next row gets three.",
@@ -1163,7 +1170,8 @@ slip(
 ).also("(errors * errors)", "errors")
 slip(
     "dither",
-    "Column 0 gets no share from above right. The test for the left edge is one too strict.",
+    "Column 0 gets no share from above right. The test for the left edge excludes one column too "
+    "many.",
     "errors[k]",
     "errors[k] * np.array([[1, 1, 1], [j != 1, 1, 1]])[..., None]",
 )
@@ -1189,13 +1197,13 @@ equivalent(
 )
 slip(
     "dither",
-    "Column 0 never gets a share. The test for the left edge is one too strict.",
+    "Column 0 never gets a share. The test for the left edge excludes one column too many.",
     "errors[k]",
     "errors[k] * (j + np.arange(-1, 2) > 0)[:, None]",
 )
 slip(
     "dither",
-    "Each share wipes out the earlier shares of that neighbour. Add it to the working copy.",
+    "Each share overwrites the earlier shares of that neighbour. Add it to the working copy.",
     "    chosen = np.zeros",
     "    start = work.copy()\n    chosen = np.zeros",
     "work[i : i + 2, j : j + 3] += shares * errors[k]",
@@ -1220,7 +1228,7 @@ def merge_by_sums(n_a, centre_a, inertia_a, n_b, centre_b, inertia_b):
 
 slip(
     "merge",
-    "The centre is halfway, but the larger cluster should pull harder.",
+    "The centre is halfway, but it should be nearer to the larger cluster.",
     "(n_a * centre_a + n_b * centre_b) / (n_a + n_b)",
     "(centre_a + centre_b) / 2",
 )
@@ -1232,7 +1240,7 @@ slip(
 )
 slip(
     "merge",
-    "Every row of a cluster feels the move of its centre, not just one.",
+    "When a centre moves, the distance changes for every row of its cluster, not just for one.",
     "n_a * np.sum",
     "np.sum",
     "n_b * np.sum",
@@ -1281,7 +1289,7 @@ def move_by_sums(x, centre_from, n_from, centre_to, n_to):
 
 slip(
     "move_cost",
-    "This holds both centres still, as the assign step does. They move too.",
+    "This keeps both centres fixed, as the assignment step does. They move too.",
     "n_to / (n_to + 1) * ",
     "",
     "n_from / (n_from - 1) * ",
@@ -1317,7 +1325,10 @@ slip(
 )
 
 
-@wrong("move_cost", "Only x's own distance is counted. The other rows feel their centres move too.")
+@wrong(
+    "move_cost",
+    "Only x's own distance is counted. The centres move, so the other rows' distances change too.",
+)
 def only_the_moved_row(x, centre_from, n_from, centre_to, n_to):
     moved = (n_to * centre_to + x) / (n_to + 1)
     return np.sum((x - moved) ** 2) - np.sum((x - centre_from) ** 2)
@@ -1343,7 +1354,7 @@ slip(
 )
 slip(
     "round_variances",
-    "You divide by all n rows. A component owns only its share of them.",
+    "You divide by all n rows. Divide by the component's total responsibility.",
     "R.sum(axis=0)",
     "len(X)",
 )
@@ -1364,7 +1375,7 @@ slip(
 )
 slip(
     "round_variances",
-    "This multiplies by the total responsibility. Put brackets round the whole divisor.",
+    "This multiplies by the total responsibility. Put brackets around the whole divisor.",
     "(X.shape[1] * R.sum(axis=0))",
     "X.shape[1] * R.sum(axis=0)",
 )

@@ -155,7 +155,7 @@ slip(
 slip("deflate", "The outer product is subtracted without its variance.", "variances[-1] *", "")
 slip(
     "deflate",
-    "This subtracts the root of the variance. Subtract the variance itself.",
+    "This subtracts the square root of the variance. Subtract the variance itself.",
     "variances[-1] *",
     "variances[-1] ** 0.5 *",
 )
@@ -260,7 +260,7 @@ slip(
 )
 slip(
     "choose_k",
-    "This takes the roots of the variances. Use them as they are.",
+    "This takes the square roots of the variances. Use them as they are.",
     "np.sort(variances)",
     "np.sort(variances**0.5)",
 )
@@ -374,15 +374,18 @@ def scores_by_eig(X_train, X_new, k):
     return (X_new - X_train.mean(0)) @ -vectors[:, np.argsort(-values)[:k]]
 
 
-@wrong("new_scores", "These scores are centred on the new rows. Whose mean did PCA learn?")
+@wrong(
+    "new_scores",
+    "These scores are centred on the new rows. From which rows did PCA learn its mean?",
+)
 def scores_about_new_mean(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:, ::-1][:, :k]
 
 
 @wrong(
     "new_scores",
-    "None of the three mistakes is mended yet. Whose mean did PCA learn? Where, and in what order,"
-    " does `eigh` put the eigenvectors?",
+    "None of the three mistakes is fixed yet. From which rows did PCA learn its mean? Where, and "
+    "in what order, does `eigh` put the eigenvectors?",
 )
 def scores_unrepaired(X_train, X_new, k):
     return (X_new - X_new.mean(0)) @ np.linalg.eigh(np.cov(X_train.T))[1][:k].T
@@ -415,14 +418,15 @@ slip(
 )
 slip(
     "new_scores",
-    "These directions have the least variance. Which end does `eigh` start from?",
+    "These directions have the least variance. Does `eigh` put the largest eigenvalue first or "
+    "last?",
     "vectors.T[::-1][:k]",
     "vectors.T[:k]",
 )
 slip(
     "new_scores",
-    "Each eigenvector is a column now. Two mistakes remain: which end does `eigh` start from, and "
-    "whose mean did PCA learn?",
+    "Each eigenvector is a column now. Two mistakes remain: in what order does `eigh` put the "
+    "eigenvalues, and from which rows did PCA learn its mean?",
     "vectors.T[::-1][:k]",
     "vectors.T[:k]",
     "X_train.mean",
@@ -502,7 +506,7 @@ def whitener_by_svd(C, eps):
     return U @ np.diag((s + eps) ** -0.5) @ U.T
 
 
-@wrong("whitener", "W should be symmetric. After you turn and scale, turn back.")
+@wrong("whitener", "W should be symmetric. After you rotate and scale, rotate back.")
 def whitener_that_stays_turned(C, eps):
     values, vectors = np.linalg.eigh(C)
     return vectors / np.sqrt(values + eps)
@@ -687,13 +691,14 @@ slip(
 )
 slip(
     "gram_components",
-    "These are the eigenvectors of G, with n entries. Carry each into d dimensions.",
+    "These are the eigenvectors of G, with n entries. Convert each into a component with d "
+    "entries.",
     "[:k] @ centred",
     "[:k]",
 )
 slip(
     "gram_components",
-    "This divides by the squared length. Take its root.",
+    "This divides by the squared length. Take its square root.",
     "keepdims=True)",
     "keepdims=True) ** 2",
 )
@@ -737,7 +742,7 @@ def map_with_negative_roots(D, k):
     return (vectors * np.sqrt(values))[:, ::-1][:, :k]
 
 
-@wrong("draw_map", "This is a unit eigenvector. Stretch it by the root of its eigenvalue.")
+@wrong("draw_map", "This is a unit eigenvector. Multiply it by the square root of its eigenvalue.")
 def map_unstretched(D, k):
     J = np.eye(len(D)) - 1 / len(D)
     return np.linalg.eigh(-J @ D**2 @ J / 2)[1][:, ::-1][:, :k]
@@ -803,7 +808,7 @@ slip(
 slip("draw_map", "J is applied on one side only.", "D**2 @ J", "D**2")
 slip(
     "draw_map",
-    "This divides by the root of the eigenvalue. Multiply by it.",
+    "This divides by the square root of the eigenvalue. Multiply by it.",
     "vectors * np.sqrt(np.maximum(values, 0))",
     "vectors / np.sqrt(abs(values))",
 )
@@ -838,7 +843,7 @@ def suspects_from_single_rows(X, reconstruct, m):
     return np.argsort(e)[::-1][:m]
 
 
-@wrong("suspects", "This row is rebuilt best. You want the largest errors.")
+@wrong("suspects", "This row has the smallest reconstruction error. You want the largest errors.")
 def suspects_ascending(X, reconstruct, m):
     return np.argsort(((X - reconstruct(X)) ** 2).sum(1))[:m]
 
@@ -919,7 +924,7 @@ slip(
 )
 slip(
     "suspects",
-    expect("difference of squares"),
+    expect("difference of squared lengths"),
     "(X - reconstruct(X)) ** 2",
     "X**2 - reconstruct(X) ** 2",
 )
@@ -946,7 +951,7 @@ def fill_in_by_zero_weights(x, mean, P):
     return [guess if np.isnan(v) else v for v, guess in zip(x, mean + z @ P, strict=True)]
 
 
-@wrong("fill_in", "This projects, as if the gap held the mean. Use least squares.")
+@wrong("fill_in", "This projects, as if the missing value held the mean. Use least squares.")
 def fill_in_by_projection(x, mean, P):
     return np.where(np.isnan(x), mean + np.nan_to_num(x - mean) @ P.T @ P, x)
 
@@ -972,7 +977,7 @@ def fill_in_with_all_of_lstsq(x, mean, P):
 
 slip(
     "fill_in",
-    "This treats the gap as a 0. Leave it out of the fit.",
+    "This treats the missing value as a 0. Leave it out of the fit.",
     "P[:, known].T, (x - mean)[known]",
     "P.T, np.nan_to_num(x) - mean",
 )
@@ -987,7 +992,10 @@ slip(
     "z",
 )
 slip(
-    "fill_in", "This fills each gap with the mean. Add what the components suggest.", "+ z @ P", ""
+    "fill_in",
+    "This fills each missing value with the mean. Add what the components suggest.",
+    "+ z @ P",
+    "",
 )
 slip(
     "fill_in",
@@ -997,7 +1005,7 @@ slip(
 )
 slip(
     "fill_in",
-    "These are the scores. Use them to fill the gaps.",
+    "These are the scores. Use them to fill the missing values.",
     "np.where(known, x, mean + z @ P)",
     "z",
 )
@@ -1053,7 +1061,7 @@ def angle_as_position(Z, angles):
     return np.argmax([abs(np.mean((Z @ [np.cos(a), np.sin(a)]) ** 4) - 3) for a in angles])
 
 
-@wrong("least_gaussian", "Average the fourth powers first. Only then measure the gap to 3.")
+@wrong("least_gaussian", "Average the fourth powers first. Only then measure the distance from 3.")
 def angle_by_mean_gap(Z, angles):
     return angles[np.argmax([np.mean(abs((Z @ [np.cos(a), np.sin(a)]) ** 4 - 3)) for a in angles])]
 
@@ -1078,7 +1086,7 @@ slip(
 ).also("angles[np.argmax(np.abs(kurtosis - 3))]", "np.abs(kurtosis - 3).max()")
 slip(
     "least_gaussian",
-    "This raises the mean to the fourth power. Raise each shadow first.",
+    "This raises the mean to the fourth power. Raise each projection to that power first.",
     "np.mean(shadows**4, axis=0)",
     "np.mean(shadows, axis=0) ** 4",
 )
@@ -1104,7 +1112,7 @@ slip(
 )
 slip(
     "least_gaussian",
-    "The shadow is the sum of both products. Raise that sum to the fourth power.",
+    "The projection is the sum of both products. Raise that sum to the fourth power.",
     "shadows**4",
     "Z**4 @ np.array([np.cos(angles), np.sin(angles)]) ** 4",
 )

@@ -24,7 +24,7 @@ def loo_by_weights(x, h):
 
 slip(
     "loo_log_density",
-    "Each point still counts its own bump. Leave it out.",
+    "Each point still counts its own kernel. Leave it out.",
     "np.fill_diagonal(exponents, -np.inf)",
     "pass",
     "(len(x) - 1)",
@@ -32,13 +32,13 @@ slip(
 ).also("np.fill_diagonal(exponents, -np.inf)", "pass").also("-np.inf", "0")
 slip(
     "loo_log_density",
-    "You average over n bumps, but only n - 1 are left.",
+    "You average over n kernels, but only n - 1 are left.",
     "(len(x) - 1)",
     "len(x)",
 )
 slip(
     "loo_log_density",
-    "A bump of width h must be divided by h, to have area 1.",
+    "A kernel of bandwidth h must be divided by h, to have area 1.",
     "* h * np.sqrt",
     "* np.sqrt",
 )
@@ -52,7 +52,7 @@ slip(
 )
 slip(
     "loo_log_density",
-    expect("Stay in logs"),
+    expect("Compute with logarithms"),
     "logsumexp(exponents, axis=1)",
     "np.log(np.exp(exponents).sum(1))",
 )
@@ -64,11 +64,11 @@ slip(
 )
 slip(
     "loo_log_density",
-    "h is under the root. A bump of width h is divided by h itself.",
+    "h is inside the square root. A kernel of bandwidth h is divided by h itself.",
     "h * np.sqrt(2 * np.pi)",
     "np.sqrt(2 * np.pi * h)",
 )
-slip("loo_log_density", "The exponent has lost its half.", "-0.5 * ", "-")
+slip("loo_log_density", "The exponent is missing its factor ½.", "-0.5 * ", "-")
 slip(
     "loo_log_density",
     "The exponent is divided by h only once. It needs h squared.",
@@ -77,7 +77,7 @@ slip(
 )
 slip(
     "loo_log_density",
-    "The root of 2π is missing from each bump's divisor.",
+    "The square root of 2π is missing from each kernel's divisor.",
     " * np.sqrt(2 * np.pi)",
     "",
 )
@@ -107,7 +107,7 @@ slip("local_scores", "A row counts as one of its own neighbours. Skip it.", "1 :
 ).also("radius[nearest].mean", "radius[np.argsort(distances)[:, :k]].mean")
 slip(
     "local_scores",
-    "These are ratios of squared distances. Take the root.",
+    "These are ratios of squared distances. Take the square root.",
     "axis=2)",
     "axis=2) ** 2",
 )
@@ -119,7 +119,7 @@ slip(
 ).also("radius[nearest].mean(axis=1)", "radius[nearest].mean()")
 slip(
     "local_scores",
-    "The ratio is upside down: an odd row should score high.",
+    "The ratio is upside down: an outlier should score high.",
     "radius / radius[nearest].mean(axis=1)",
     "radius[nearest].mean(axis=1) / radius",
 )
@@ -141,7 +141,7 @@ def drop_as_a_list(y, level, slack):
 
 slip(
     "evidence_of_drop",
-    "The total goes on from below 0. Set the running total itself back to 0.",
+    "The running total stays below 0. Set the running total itself back to 0.",
     "max(0.0, total + level - slack - value)",
     "total + level - slack - value",
     "append(total)",
@@ -149,19 +149,19 @@ slip(
 )
 slip(
     "evidence_of_drop",
-    "This watches for a rise. Add how far the value falls short.",
+    "This detects a rise. To detect a drop, add `level - slack - value`.",
     "level - slack - value",
     "value - level - slack",
 ).also("level - slack - value", "value - level + slack")
 slip(
     "evidence_of_drop",
-    "The mark is level - slack: the slack forgives small dips.",
+    "Compare each value with level - slack, so that small drops are ignored.",
     "- slack",
     "+ slack",
 ).also("- slack", "")
 slip(
     "evidence_of_drop",
-    "A value above the mark should lower the total.",
+    "A value above level - slack should lower the total.",
     "max(0.0, total + level - slack - value)",
     "total + max(0, level - slack - value)",
 )
@@ -195,7 +195,7 @@ def closed_by_count(sets, counts):
 slip("is_closed", "Every set is part of itself. Look only at larger sets.", "a < b", "a <= b")
 slip(
     "is_closed",
-    "A larger set hides a smaller one only if their counts are equal.",
+    "A larger set stops a smaller one from being closed only if their counts are equal.",
     " and m == n",
     "",
 )
@@ -213,8 +213,7 @@ slip(
 )
 slip(
     "is_closed",
-    "This looks for the smaller set at the start of the larger. Its items may stand anywhere in "
-    "it.",
+    "This looks for the smaller set at the start of the larger. Its items may be anywhere in it.",
     "map(set, sets)",
     "sets",
     "a < b",
@@ -238,7 +237,7 @@ def taste_by_filling(R, U, V, lam):
 
 slip(
     "taste_gradient",
-    "You treat a hole as a rating of 0. It is the error that should be 0 there.",
+    "You treat a missing rating as a rating of 0. It is the error that should be 0 there.",
     "np.where(seen, U @ V.T - R, 0)",
     "U @ V.T - np.nan_to_num(R)",
 )
@@ -249,7 +248,12 @@ slip(
     "R.size",
 )
 slip("taste_gradient", "The penalty's gradient is missing.", " + 2 * lam * U", "")
-slip("taste_gradient", "The penalty is a square, so its slope has a factor of 2.", "2 * lam", "lam")
+slip(
+    "taste_gradient",
+    "The penalty is a square, so its derivative has a factor of 2.",
+    "2 * lam",
+    "lam",
+)
 slip(
     "taste_gradient",
     "The error's sign is reversed: a prediction that is too high should be pushed down.",
@@ -265,7 +269,7 @@ slip(
 )
 slip(
     "taste_gradient",
-    "Only positive ratings are counted as seen. Only NaN is a hole.",
+    "Only positive ratings are counted as seen. Only NaN is a missing rating.",
     "seen.sum()",
     "(R > 0).sum()",
 )
@@ -274,8 +278,8 @@ slip(
 )
 slip(
     "taste_gradient",
-    "Each error is squared in the objective: that part of the slope is only half what it should "
-    "be.",
+    "Each error is squared in the objective: that part of the derivative is only half what it "
+    "should be.",
     "2 * errors",
     "errors",
 )
@@ -304,7 +308,7 @@ def diagnose_one_answer_at_a_time(X, prior, chances):
 slip("diagnose", "You count a skipped question as a no.", "(X == 0)", "(X != 1)")
 slip(
     "diagnose",
-    "A no is evidence too: its chance is 1 - chances.",
+    "A no is evidence too: its probability is 1 - chances.",
     " + (X == 0) @ np.log(1 - chances).T",
     "",
 )
@@ -371,10 +375,10 @@ slip(
     "new @ (old @ mu + x * y / sigma**2)",
     "mu + new @ x * y / sigma**2",
 )
-slip("learn_one", "S stands where its inverse belongs.", "np.linalg.inv(S)", "S")
+slip("learn_one", "S is used in place of its inverse.", "np.linalg.inv(S)", "S")
 slip(
     "learn_one",
-    "The covariance is right. In the mean, `mu` is not weighted by how sure the old belief was.",
+    "The covariance is right. In the mean, `mu` is not weighted by the inverse of `S`.",
     "old @ mu",
     "mu",
 )
@@ -414,18 +418,18 @@ def share_by_softmax(losses, eta, alpha):
 
 slip(
     "fixed_share",
-    "Each row already knows its own round's losses. Store the weights before the update.",
+    "Each row already uses its own round's losses. Store the weights before the update.",
     "rounds.append(p)",
     "pass",
     "alpha / K",
     "alpha / K; rounds.append(p)",
 )
-slip(
-    "fixed_share", "The weights must add up to 1 before the pot is dealt out.", " / p.sum()", ""
-).also(" / p.sum()", "", "alpha / K", "alpha / K; p /= p.sum()")
+slip("fixed_share", "The weights must add up to 1 before step 3.", " / p.sum()", "").also(
+    " / p.sum()", "", "alpha / K", "alpha / K; p /= p.sum()"
+)
 slip(
     "fixed_share",
-    "The pot is split among all K experts: each gets alpha / K.",
+    "Divide the collected total among all K experts: each gets alpha / K.",
     "alpha / K",
     "alpha",
 )
@@ -438,13 +442,14 @@ slip(
 )
 slip(
     "fixed_share",
-    "The pot is dealt out, but never taken from the weights. They no longer add up to 1.",
+    "The collected total is added to the weights, but was never taken from them. They no longer "
+    "add up to 1.",
     "(1 - alpha) *",
     "",
 )
 slip(
     "fixed_share",
-    "Each expert's share goes only to the others. Deal the pot among all K.",
+    "Each expert's share goes only to the others. Divide the collected total among all K experts.",
     "alpha / K",
     "alpha * (1 - p / p.sum()) / (K - 1)",
 )
@@ -487,7 +492,7 @@ slip(
 slip("settled", "The neighbours' terms change sign when they move to the left.", ")) - W", ")) + W")
 slip(
     "settled",
-    "Every link counts alike. Use the weights.",
+    "Every edge counts equally. Use the weights.",
     "    A, b =",
     "    W = np.sign(W)\n    A, b =",
 )
@@ -517,10 +522,15 @@ slip(
     "Q[after].max()",
     "Q[after, a]",
 )
-slip("replay", "A move that ends the game still looks ahead.", "r if done else ", "")
 slip(
     "replay",
-    "The target has both of its bugs: look at the next action, and at the game's end.",
+    "A move that ends the episode still uses the value of the next state.",
+    "r if done else ",
+    "",
+)
+slip(
+    "replay",
+    "The target has both of its bugs: look at the next action, and at the end of the episode.",
     "r if done else ",
     "",
     "Q[after].max()",
@@ -528,14 +538,14 @@ slip(
 )
 slip(
     "replay",
-    "A move that ends the game still has its reward to learn from.",
+    "A move that ends the episode still has its reward to learn from.",
     "r if done",
     "0 if done",
 ).also("r if done", "Q[s, a] if done")
 slip("replay", expect("changed one of its arguments"), "Q = Q.copy()", "pass")
 slip(
     "replay",
-    "The look ahead reads the old table. Later moves use what earlier ones learned.",
+    "The next state's value comes from the old table. Later moves use what earlier ones learned.",
     "Q = Q.copy()",
     "old, Q = Q, Q.copy()",
     "Q[after]",
@@ -543,7 +553,7 @@ slip(
 )
 slip(
     "replay",
-    "This stops at the first game that ends. The list may hold several games.",
+    "This stops at the end of the first episode. The list may hold several episodes.",
     "in moves:",
     "in moves[: [*(move[4] for move in moves), True].index(True) + 1]:",
 )
@@ -559,10 +569,11 @@ slip(
     ".max()",
     ".argmax()",
 )
-slip("replay", "The look ahead is not discounted by `gamma`.", "gamma * ", "")
+slip("replay", "The next state's value is not discounted by `gamma`.", "gamma * ", "")
 slip(
     "replay",
-    "`Q[s, a]` moves by a share of the target. Move it by a share of the gap to the target.",
+    "`Q[s, a]` moves by `eta` times the target. Move it by `eta` times the difference between the "
+    "target and `Q[s, a]`.",
     "(target - Q[s, a])",
     "target",
 )
@@ -599,7 +610,7 @@ slip(
 )
 slip(
     "settled",
-    "This divides by the number of links. Divide by the sum of their weights.",
+    "This divides by the number of edges. Divide by the sum of their weights.",
     "W.sum(axis=1)",
     "(W > 0).sum(axis=1)",
 )

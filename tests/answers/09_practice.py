@@ -20,17 +20,21 @@ def late_by_the_missing_forty(planned, actual):
 
 slip(
     "minutes_late",
-    "The clock times are subtracted as they stand. An hour has 60 minutes, not 100.",
+    "The clock times are subtracted without being converted to minutes. An hour has 60 minutes, "
+    "not 100.",
     "(minutes(actual) - minutes(planned) + 60) % 1440 - 60",
     "actual - planned",
 )
 slip("minutes_late", "A flight may cross midnight, in either direction.", " + 60) % 1440 - 60", ")")
 slip(
-    "minutes_late", "An early flight comes out almost a day late.", " + 60) % 1440 - 60", ") % 1440"
+    "minutes_late",
+    "An early flight is reported as almost a day late.",
+    " + 60) % 1440 - 60",
+    ") % 1440",
 )
 slip(
     "minutes_late",
-    "A long delay comes out as an early flight. Only an hour early is possible.",
+    "A long delay is reported as an early flight. A flight is at most one hour early.",
     "+ 60)",
     "+ 720)",
     "- 60",
@@ -65,7 +69,12 @@ slip(
     "~new.isin(common)",
     "new.isin(counts.index[counts < least])",
 )
-slip("one_hot", expect("A gap belongs"), "~new.isin(common)", "~new.isin(common) & new.notna()")
+slip(
+    "one_hot",
+    expect("A missing value belongs"),
+    "~new.isin(common)",
+    "~new.isin(common) & new.notna()",
+)
 slip(
     "one_hot",
     "A rare training value gets no 1 at all. It belongs in the last column.",
@@ -111,10 +120,16 @@ slip(
     "day < today",
     "np.arange(len(day)) < len(shares)",
 )
-slip("record_so_far", "All carriers are pooled.", "(carrier == airline) & ", "")
 slip(
     "record_so_far",
-    "A clean record gets `default`. That is only for a carrier with no earlier flight.",
+    "This averages over all carriers. Use only the flight's own carrier.",
+    "(carrier == airline) & ",
+    "",
+)
+slip(
+    "record_so_far",
+    "A carrier whose earlier flights had no trouble gets `default`. That is only for a carrier "
+    "with no earlier flight.",
     "len(known)",
     "known.any()",
 )
@@ -132,14 +147,14 @@ slip(
 )
 slip(
     "record_so_far",
-    "Flights of the same day that stand higher in the table are counted. Shift by a day, not by a "
+    "Flights of the same day that are higher in the table are counted. Shift by a day, not by a "
     "row.",
     "(day < today)",
     "((day < today) | (day == today) & (np.arange(len(day)) < len(shares)))",
 )
 slip(
     "record_so_far",
-    "The shares are cut to whole numbers. An array like `day` holds only integers.",
+    "The fractions lose their decimal parts. An array like `day` holds only integers.",
     "np.array(shares)",
     "np.array(shares, dtype=int)",
 )
@@ -177,7 +192,7 @@ def pipeline_by_selector(train, new):
 
 slip(
     "fit_and_predict",
-    "The gaps are filled with the mean, which is the imputer's default.",
+    "The missing values are filled with the mean, which is the imputer's default.",
     'strategy="median"',
     "",
 )
@@ -231,7 +246,11 @@ def recall_by_table(y, p, least):
     return np.max(caught * (caught / warned.sum(axis=1) >= least)) / y.sum()
 
 
-@wrong("best_recall", "You stop at the first threshold that falls short. A lower one may do again.")
+@wrong(
+    "best_recall",
+    "You stop at the first threshold whose precision is too low. A lower threshold may have a "
+    "high enough precision again.",
+)
 def recall_that_gives_up(y, p, least):
     best = 0
     for t in np.unique(p)[::-1]:
@@ -243,7 +262,7 @@ def recall_that_gives_up(y, p, least):
 
 slip(
     "best_recall",
-    "A row whose score equals the threshold is warned of too.",
+    "A row whose score equals the threshold gets a warning too.",
     "p[y] >= t",
     "p[y] > t",
 )
@@ -254,7 +273,7 @@ slip(
     "y[p >= t].mean()",
 )
 slip("best_recall", expect("exactly equal"), ">= least", "> least")
-slip("best_recall", expect("warn of everyone"), "for t in p", "for t in p[p > p.min()]")
+slip("best_recall", expect("warning for every row"), "for t in p", "for t in p[p > p.min()]")
 slip(
     "best_recall",
     "This divides by all the rows. Recall is a share of the `True` ones.",
@@ -272,7 +291,8 @@ slip("best_recall", expect("or rounding"), "    recalls =", "    p = p.round(4)\
 
 @wrong(
     "best_recall",
-    "This cuts between rows of equal score. A threshold warns of all of them, or of none.",
+    "This cuts between rows of equal score. A threshold gives a warning for all of them, or for "
+    "none.",
 )
 def cuts_after_each_row(y, p, least):
     caught = np.cumsum(y[np.argsort(-p, kind="stable")])
@@ -342,13 +362,13 @@ slip(
 )
 slip(
     "resampled_gaps",
-    "You divide by n, but a sample's number of flights varies.",
+    "You divide by n, but a resample's number of flights varies.",
     "counts[draws].sum(axis=1)",
     "len(day)",
 )
 slip(
     "resampled_gaps",
-    "This divides by the number of days. Divide by the number of flights in the sample.",
+    "This divides by the number of days. Divide by the number of flights in the resample.",
     "counts[draws].sum(axis=1)",
     "draws.shape[1]",
 )
@@ -399,7 +419,8 @@ slip(
 )
 slip(
     "half_widths",
-    "`np.quantile` blends two neighbouring errors. The guarantee needs the kth smallest.",
+    "`np.quantile` interpolates between two neighbouring errors. The guarantee needs the kth "
+    "smallest.",
     "np.sort(abs(residuals) / scales)[k - 1]",
     "np.quantile(abs(residuals) / scales, percent / 100)",
 )
@@ -411,7 +432,7 @@ slip(
 )
 slip(
     "half_widths",
-    "The errors are sorted before they are scaled, so each meets another row's scale.",
+    "The errors are sorted before they are scaled, so each is divided by another row's scale.",
     "np.sort(abs(residuals) / scales)",
     "(np.sort(abs(residuals)) / scales)",
 )
@@ -448,13 +469,13 @@ equivalent(
 )
 slip(
     "fit_and_predict",
-    "The gaps in `new` are filled with its own median. Use the one learned from `train`.",
+    "The missing values in `new` are filled with its own median. Use the one learned from `train`.",
     ".predict(new)",
     ".predict(new.fillna(new[numbers].median()))",
 )
 slip(
     "fit_and_predict",
-    "The scaler is fitted before the gaps are filled. Fill first, then standardise.",
+    "The scaler is fitted before the missing values are filled. Fill first, then standardise.",
     'SimpleImputer(strategy="median"), StandardScaler()',
     'StandardScaler(), SimpleImputer(strategy="median")',
 )
@@ -463,7 +484,8 @@ slip("fit_and_predict", expect("Whole numbers are numbers"), '"number"', '"float
 
 @wrong(
     "fit_and_predict",
-    "`new` is standardised by its own mean and spread. Fit the scaler on `train` alone.",
+    "`new` is standardised by its own mean and standard deviation. Fit the scaler on `train` "
+    "alone.",
 )
 def scaler_fitted_twice(train, new):
     from sklearn.linear_model import Ridge

@@ -46,7 +46,7 @@ slip(
 )
 slip(
     "perplexity",
-    expect("Stay in logs"),
+    expect("Compute with logarithms"),
     "logsumexp(scores, axis=1)",
     "np.log(np.exp(scores).sum(1))",
 )
@@ -64,7 +64,7 @@ slip(
 )
 slip(
     "perplexity",
-    "This is the mean of the tokens' perplexities. Average the surprises first.",
+    "This is the mean of the tokens' perplexities. Average the negative log probabilities first.",
     "np.exp(np.mean(surprise))",
     "np.mean(np.exp(surprise))",
 )
@@ -110,8 +110,8 @@ slip(
     "E @ W.T)",
     "E @ W)",
 ).also("G.T @ E[tokens] @ W", "G.T @ E[tokens] @ W.T")
-slip("tied_gradient", "The path through the output has lost W.", "E[tokens] @ W", "E[tokens]")
-slip("tied_gradient", "The path through the look-up has lost W.", "E @ W.T", "E")
+slip("tied_gradient", "The path through the output is missing W.", "E[tokens] @ W", "E[tokens]")
+slip("tied_gradient", "The path through the look-up is missing W.", "E @ W.T", "E")
 slip(
     "tied_gradient",
     "The look-up's gradient overwrites the output's. Add the two.",
@@ -149,7 +149,7 @@ for last in ("1", "0"):
     change = f"[*2 * x, -x @ x, -1] -> [*2 * x, -x @ x, {last}]"
     equivalent("as_attention", "the query's own length cancels in the softmax", change)
 
-slip("as_attention", expect("Make up for that"), " * np.sqrt(K.shape[1])", "")
+slip("as_attention", expect("cancel this division"), " * np.sqrt(K.shape[1])", "")
 slip("as_attention", expect("extra columns"), "K.shape[1]", "points.shape[1]")
 slip("as_attention", expect("not with 1 / h"), "h**2", "h")
 slip("as_attention", expect("no effect"), " / h**2", "")
@@ -196,7 +196,7 @@ slip(
 )
 slip(
     "local_attention",
-    "One bug is left: the root should be that of the numbers in a key.",
+    "One bug is left: divide by the square root of the number of columns of K.",
     *BUGS["scale"],
 )
 slip(
@@ -206,13 +206,14 @@ slip(
 )
 slip(
     "local_attention",
-    "Forbidden positions get a score of 0, which still earns weight.",
+    "Forbidden positions get a score of 0, which still gets a weight.",
     "-np.inf",
     "0",
 )
 slip(
     "local_attention",
-    "The root is that of the values' width. The scores are sums over the keys' columns.",
+    "This divides by the square root of the number of columns of V. The scores are sums over the "
+    "keys' columns.",
     "K.shape[1]",
     "V.shape[1]",
 )
@@ -241,22 +242,24 @@ def rotate_by_matrices(X, speeds):
     return np.array([block_diag(*map(turn, t * speeds)) @ x for t, x in enumerate(X)])
 
 
-slip("rotate", "The pairs turn clockwise. Check the signs of the sines.", "np.outer(", "-np.outer(")
+slip(
+    "rotate", "The pairs rotate clockwise. Check the signs of the sines.", "np.outer(", "-np.outer("
+)
 slip(
     "rotate",
-    "Positions count from 0, so the first row does not turn.",
+    "Positions count from 0, so the first row is not rotated.",
     "np.arange(len(X))",
     "np.arange(len(X)) + 1",
 )
 slip(
     "rotate",
-    "The second number of a pair is made from a first that has already turned.",
+    "The second number of a pair is made from a first number that is already rotated.",
     "= a * np.sin",
     "= turned[:, ::2] * np.sin",
 )
 slip(
     "rotate",
-    "The turned pairs must go back into their own columns, side by side.",
+    "The rotated pairs must go back into their own columns, side by side.",
     "return turned",
     "return np.c_[turned[:, ::2], turned[:, 1::2]]",
 )
@@ -303,7 +306,7 @@ equivalent("look_back", "any larger size will do", f"{POWER} * 8 -> {POWER} * 9"
 for size in (1e9 - 1, 1e9 + 1):
     equivalent("look_back", "still far more than enough", f"{FITTED} * {1e9} -> {FITTED} * {size}")
 
-slip("look_back", expect("not sharply enough"), "T**2 * turn", "turn")
+slip("look_back", expect("weight is too small"), "T**2 * turn", "turn")
 slip("look_back", expect("grow with T"), "T**2 * turn", "1000 * turn")
 slip("look_back", expect("point forwards"), "T**2 * turn", "T**2 * turn.T")
 slip("look_back", expect("one step"), "2 * np.pi * back / T", "back / T")
@@ -336,7 +339,7 @@ slip(
     "out_2, log\n",
     "out_2, log_1 + log_2\n",
 )
-slip("merge", "Each piece has got the other's share.", "log_1 - log", "log_2 - log")
+slip("merge", "The weights of the two pieces are swapped.", "log_1 - log", "log_2 - log")
 slip(
     "merge",
     "Return the log of the merged total, not the total itself.",
@@ -525,7 +528,7 @@ for diagnosis, old, new in [
     ("The values are X itself. They must be X @ W_V.", "X @ W_V", "X"),
     ("All the columns go to one head. Split them.", "    Q, K, V", "    n_heads = 1\n    Q, K, V"),
     (
-        "The heads take turns at the columns. Give each head neighbouring columns.",
+        "The columns go to the heads in turn. Give each head neighbouring columns.",
         "head * d_k, (head + 1) * d_k",
         "head, None, n_heads",
     ),

@@ -59,7 +59,7 @@ return w @ X # in the other order
 return X.T @ w # without the `.T`
 return X.T @ y @ X #! other order
 return X.minimum() # `.min()`
-k = np.arange(3) ; return k == 1 & k == 2 # brackets round each comparison
+k = np.arange(3) ; return k == 1 & k == 2 # brackets around each comparison
 z = np.linalg.lstsq(X, y) ; return X @ z # return a tuple
 for i in range(3): v = v - 1 # starting value
 return np.linalg.norm(X, w) # subtract first
@@ -70,7 +70,7 @@ return 0.5 @ w # single number
 return X[0, 0] @ w # single number
 w -= X ; return w # larger shape
 a = np.zeros(2, int) ; a += w # holds integers
-return y[y > 1 & y < 3] # brackets round each comparison
+return y[y > 1 & y < 3] # brackets around each comparison
 return np.arange(3) ** -1 # negative power
 return 1 / len([]) # is 0
 n = X.shape ; return 1 / n # `.shape` is a tuple

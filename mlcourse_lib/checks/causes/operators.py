@@ -19,7 +19,7 @@ INDEXED_FUNCTION = (
     "`a.copy()`."
 )
 IN_PLACE = ("append", "extend", "insert", "sort", "reverse", "shuffle", "fill", "print")
-PRECEDENCE = "`&` and `|` are worked out before comparisons. Put brackets round each comparison."
+PRECEDENCE = "`&` and `|` are computed before comparisons. Put brackets around each comparison."
 SEVERAL_RESULTS = ("lstsq", "eig", "eigh", "svd", "where")
 REDUCTIONS = ("sum", "mean", "min", "max", "std", "var", "median", "norm", "amin", "amax", "ptp")
 

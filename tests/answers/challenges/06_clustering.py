@@ -35,7 +35,7 @@ def mixture_on_logs(train, new):
     return standardised(GaussianMixture(6, n_init=12), train, new, np.log)
 
 
-@lands(1, "unequal units")
+@lands(1, "the units differ")
 def grams_and_millimetres(train, new):
     return models.KMeans(6, random_state=0).fit(train[SIZES]).predict(new[SIZES])
 

@@ -42,11 +42,16 @@ def test_a_students_notebook_gives_the_same_verdicts_as_todays(old):
     then, now = (checks(layout.released_notebook(root, NAME)) for root in (old, ROOT))
     answers = load_answers(old, NAME)
     assert len(answers) > 60
+    pairs = set()
     for answer in answers:
         exec(f"import numpy as np\n{answer.source}", namespace := {})
         before = declared_in(then[answer.exercise]).judge(namespace)
         after = declared_in(now[answer.exercise]).judge(namespace, files=files)
-        assert (before.share, before.diagnosis) == (after.share, after.diagnosis), answer.label
+        assert before.share == after.share, answer.label
+        pairs.add((before.diagnosis, after.diagnosis))
+    # Seven diagnoses were reworded. Each still corresponds to exactly one earlier diagnosis.
+    assert len(pairs) == len({then for then, _ in pairs}) == len({now for _, now in pairs})
+    assert sum(then != now for then, now in pairs) == 7
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grades with the default settings")
