@@ -11,7 +11,10 @@ def entered_twice() -> LiveFigure:
     """Which model wins when some rows have a copy in another fold?"""
     X, y = _training_patients()
     shares = [0, 20, 40, 60, 80, 100]
-    rivals = {"nearest neighbour": models.KNeighborsRegressor(1), "line": models.LinearRegression()}
+    rivals = {
+        "nearest neighbour": models.KNeighborsRegressor(1),
+        "linear model": models.LinearRegression(),
+    }
     live = LiveFigure(
         "The cross-validated errors of a nearest neighbour and of a line, as more patients are "
         "entered twice. The neighbour's error falls below the line's, unless copies share a fold.",
@@ -44,7 +47,7 @@ def entered_twice() -> LiveFigure:
             curve.set_data(shares, errors)
         here.set_xdata([share.value] * 2)
         neighbour, line = table[shares.index(share.value)]
-        ax.title.set_text(f"Nearest neighbour {neighbour:,.0f}, line {line:,.0f}")
+        ax.title.set_text(f"Nearest neighbour {neighbour:,.0f}, linear model {line:,.0f}")
 
     return live
 

@@ -141,9 +141,9 @@ def p_value() -> None:
     ax.plot(t, density, color=TRAIN)
     ax.fill_between(t, density, where=abs(t) >= 2 - 1e-9, color=MODEL)
     ax.vlines(2, 0, 0.2, color=INK, ls=":")
-    ax.text(2, 0.21, "if we observe\nt = 2 ...", ha="left")
+    ax.text(2, 0.21, "we observe\nt = 2", ha="left")
     ax.annotate(
-        "... the two shaded\nareas add up\nto p = 0.05",
+        "the two shaded\nareas add up\nto p = 0.05",
         (-2.3, 0.02),
         (-4.2, 0.2),
         arrowprops={"arrowstyle": "->"},
