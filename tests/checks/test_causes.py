@@ -67,12 +67,38 @@ return np.dot(X, y) # in the other order, or with one side transposed
 return X.dot(X) # `.T`
 return w @ y # same length
 return 0.5 @ w # single number
+return X.mean() @ w # Without `axis=`
+return X.mean() @ w #! `*`
+return y.mean() @ w #! `axis=`
+v = 0 ; return X @ v # `np.zeros(d)`
+v = np.zeros(len(X)) ; return X @ v # You chose the vector's length
+v = np.zeros(len(X)) ; return X @ v #! `.T`
+return y @ X[0] # as long as a column
+return y @ w #! as long as a column
+return X[:, 0] @ w # as long as a row
+return X @ y # the two arrays that you mean
+e = np.sum(y) ; return X.T @ e # leave that step out
+g = np.zeros(3) ; g += X[0] # You chose the vector's length
+v = [] ; return 0.5 * v # empty list
+Z = np.array([]) ; Z[:, 0] = y # empty array
+return 1 in y[0] # use `==`
+d = np.sum(X) ; return np.argmin(d, axis=1) # Without `axis=`
+d = np.sum(X) ; return min(d) # Without `axis=`
+Z = X.copy() ; Z[0] = y # The place is a row
+for row in X: ;     d = row - w ;     if d < 1: pass # a sum or an index is missing
+for c in w: ;     if y > c: pass #! a sum
+for c in w: ;     z = not y > c #! a sum
+for i in range(2): ;     if y < 1: pass # `np.where`
+a = list(y).sort() ; return [v for v in a] # return nothing
+a, b = np.unique(y) # `return_counts=True`
+a = [] ; return sum(a) / len(a) # empty
+def g(): pass ; return g.predict(X) # Call it directly
 return X[0, 0] @ w # single number
 w -= X ; return w # larger shape
 a = np.zeros(2, int) ; a += w # holds integers
 return y[y > 1 & y < 3] # brackets around each comparison
 return np.arange(3) ** -1 # negative power
-return 1 / len([]) # is 0
+return 1 / int(X[0, 1]) # is 0
 n = X.shape ; return 1 / n # `.shape` is a tuple
 return 1 / (2 * X.shape) # tuple
 return [1, 2] - 1 # plain list
@@ -236,6 +262,9 @@ return Model().predict(new[["carat"]]) # not been fitted
 return Model().coef_ # `fit` first
 return Model().fit(new[["carat"]], train.price) # different numbers of rows
 return Model().fit(train[["carat"]] * np.nan, train.price) # missing
+return Model().fit(train.cut.map({"a": 1}).to_frame(), train.price) # its dict lacks
+t = train.assign(size=1) ; return new["size"] # Another of your tables
+return train["weight"] #! capitals
 m = Model().fit(pd.get_dummies(train), train.price) ; m.predict(pd.get_dummies(new)) # among your features
 m = Model().fit(pd.get_dummies(train.cut), train.price) ; m.predict(pd.get_dummies(new.cut)) # other columns
 """  # noqa: E501
@@ -284,6 +313,17 @@ def test_the_values_are_shown_and_stay_out_of_the_advice():
 def test_a_crash_inside_a_given_function_points_to_its_arguments():
     assert "you were given" in crash_in("g, w", "return g(w[0])", lambda w: w[1], W).advice
     assert "number of arguments" in crash_in("g, w", "return g(w, 1)", lambda w: w, W).advice
+
+
+def test_a_given_function_that_gets_a_number_for_an_array_says_so():
+    assert "passes one number" in crash_in("g, w", "return g(w[0])", lambda w: w[1], W).advice
+
+
+def test_a_missing_function_is_compared_with_the_given_ones_before_numpy():
+    crash = crash_in("grad, w", "return gradient(w)", lambda w: w, W)
+    assert "np." not in crash.advice and crash.values == "a similar name is grad"
+    assert "not store" in crash_in("fit, w", "fit(w) ; predict(w)", lambda w: w, W).advice
+    assert "`np.`" in crash_in("grad, w", "return sqrt(w)", lambda w: w, W).advice
 
 
 def test_a_given_function_that_was_overwritten_is_named_as_the_cause():

@@ -10,7 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse_lib.checks.causes.operators import REDUCTIONS, entrywise_shapes, product_shapes
+from mlcourse_lib.checks.causes.operators import (
+    NO_AXIS,
+    REDUCTIONS,
+    entrywise_shapes,
+    number_in_product,
+    product_shapes,
+    reduces_a_whole_matrix,
+)
 from mlcourse_lib.checks.causes.site import Site, called_name
 from mlcourse_lib.checks.causes.values import is_array, is_float, is_number, summary
 
@@ -89,7 +96,8 @@ def built_in_call(site: Site) -> str | None:
         return "It asks for the length of a single number, which has none."
     if name in ("sum", "min", "max", "list", "sorted", "enumerate", "zip", "set"):
         if is_number(first) and (len(site.values) == 1 or name in ("sum", "zip")):
-            return "This function needs an array or a list, and gets a single number."
+            fact = "This function needs an array or a list, and gets a single number."
+            return f"{fact} {NO_AXIS}" if reduces_a_whole_matrix(site, site.operands[0]) else fact
         if name in ("min", "max") and len(site.values) == 1 and len(first) == 0:
             return EMPTY
         if name == "set" and np.ndim(first) > 1:
@@ -163,6 +171,13 @@ def numpy_arguments(site: Site) -> str | None:
         )
     if name == "where" and len(rest) == 1:
         return "`np.where` needs a condition, a value where it is true, and one where it is false."
+    if (
+        is_bad_axis
+        and is_number(first)
+        and site.operands
+        and reduces_a_whole_matrix(site, site.operands[0])
+    ):
+        return f"It names an axis of a single number, which has none. {NO_AXIS}"
     if is_bad_axis:
         return (
             "It names an axis that the array does not have. A matrix has axes 0 and 1, a vector "
@@ -197,7 +212,7 @@ def numpy_shapes(site: Site) -> str | None:
             return "The arrays that it joins must have the same length along every other axis."
     if name in ("matmul", "dot") and rest:
         if is_number(first) or is_number(rest[0]):
-            return "A matrix product needs two arrays, and one is a single number. Use `*`."
+            return number_in_product(site, site.operands[0 if is_number(first) else -1])
         return product_shapes(site, first, rest[0])
     if name in ("add", "subtract", "multiply", "divide", "maximum", "minimum", "power"):
         return entrywise_shapes(site, first, rest[0], name == "multiply")
@@ -264,6 +279,9 @@ def given_function(site: Site) -> str | None:
         return None
     if ARGUMENT_COUNT.search(site.message):
         return WRONG_COUNT
+    is_indexed = re.search("invalid index to scalar|not subscriptable", site.message)
+    if is_indexed and all(map(is_number, site.values)):
+        return "The function that you were given needs an array, and this line passes one number."
     return (
         "The function that you were given cannot use what this line passes to it. Compare the "
         "order and the shapes of the arguments with the statement."

@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from mlcourse_lib.checks.causes.operators import INDEXED_FUNCTION, REDUCTIONS
+from mlcourse_lib.checks.causes.operators import (
+    INDEXED_FUNCTION,
+    NO_AXIS,
+    REDUCTIONS,
+    reduces_a_whole_matrix,
+)
 from mlcourse_lib.checks.causes.site import Site, Unknown, called_name
 from mlcourse_lib.checks.causes.values import is_array, is_float, is_number, is_table, summary
 
@@ -38,10 +43,7 @@ def failed_index(site: Site) -> str | None:
     parts = index if isinstance(index, tuple) else (index,)
     if is_number(owner):
         fact = "It indexes a single number, which has no entries."
-        origin = site.origin(site.operands[0])
-        if called_name(origin) in REDUCTIONS and _reduces_a_whole_matrix(site, origin):
-            return f"{fact} Without `axis=`, a mean, sum or std of a matrix is one number."
-        return fact
+        return f"{fact} {NO_AXIS}" if reduces_a_whole_matrix(site, site.operands[0]) else fact
     if inspect.isclass(owner):
         return INDEXED_FUNCTION
     if isinstance(owner, Iterator | set | type({}.keys()) | type({}.values())):
@@ -66,11 +68,6 @@ def failed_index(site: Site) -> str | None:
     if isinstance(owner, np.ndarray):
         return _array_index(site, owner, parts)
     return _list_index(site, owner, index)
-
-
-def _reduces_a_whole_matrix(site: Site, call: Any) -> bool:
-    array = call.args[0] if call.args else call.func.value
-    return np.ndim(site.value(array)) == 2
 
 
 def _is_empty_list(value: Any) -> bool:
@@ -119,6 +116,8 @@ def _list_index(site: Site, owner: Any, index: Any) -> str | None:
 
 def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str | None:
     if isinstance(site.error, IndexError):
+        if not owner.size:
+            return EMPTY_ARRAY
         if site.message.startswith("too many indices"):
             return (
                 "The index has more parts than the array has axes. A comma separates axes. A "
@@ -132,7 +131,7 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
                 "`np.ix_` selects the whole block."
             )
         if "is out of bounds" in site.message:
-            return f"{PAST_THE_END}{_loop_range(site, owner)}" if owner.size else EMPTY_ARRAY
+            return f"{PAST_THE_END}{_loop_range(site, owner)}"
         return None
     statement = site.parent(site.node)
     if not isinstance(statement, ast.Assign | ast.AugAssign) or "STORE" not in site.opname:
@@ -152,6 +151,8 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
         return f"{fact} The mask selects some entries on the left, but the right side has them all."
     if owner.ndim == 2 and (place.shape, np.shape(stored)) == (owner.shape[:1], owner.shape[1:]):
         return f"{fact} The place is a column, like `A[:, j]`. The array fits a row, like `A[j]`."
+    if owner.ndim == 2 and (place.shape, np.shape(stored)) == (owner.shape[1:], owner.shape[:1]):
+        return f"{fact} The place is a row, like `A[j]`. The array fits a column, like `A[:, j]`."
     return fact
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mlcourse_lib.checks.causes.site import Site
+from mlcourse_lib.checks.causes.site import Site, called_name
 from mlcourse_lib.checks.causes.values import has_text, is_number, is_table
 
 MODULES = {"np", "numpy", "pd", "pandas", "math", "scipy", "sklearn", "plt", "random", "models"}
@@ -29,12 +29,14 @@ def undefined_name(site: Site) -> str | None:
         return "It uses a module that has not been imported. Add its `import` line, and run it."
     if name.lower() in ("true", "false", "none", "null"):
         return "Python spells these words `True`, `False` and `None`."
+    if is_called and (advice := _near_a_given_function(site, name)):
+        return advice
     if name in ("pi", "inf", "nan") or (is_called and name in np.__all__):
         site.notes.append(f"numpy has np.{name}")
-        return "This name is not defined on its own. numpy has it: write `np.` before it."
+        return "This name is not defined. If you mean numpy's, write `np.` before it."
     if is_called and name in np.linalg.__all__:
         site.notes.append(f"numpy has np.linalg.{name}")
-        return "This name is not defined on its own. numpy has it: write `np.linalg.` before it."
+        return "This name is not defined. If you mean numpy's, write `np.linalg.` before it."
     is_column = any(name in getattr(value, "columns", ()) for value in site.arguments)
     if is_column and isinstance(parent, ast.Subscript | ast.List):
         return 'The name of a column is text, so it needs quotes: `table["name"]`.'
@@ -50,6 +52,25 @@ def undefined_name(site: Site) -> str | None:
         "It uses a name that has no value. Check its spelling and its capital letters. Only the "
         "arguments exist at the start: set any other symbol before you use it."
     )
+
+
+def _near_a_given_function(site: Site, name: str) -> str | None:
+    """A missing function may be an argument under another name, or a result that was not kept."""
+    given = [
+        parameter
+        for parameter in site.local_names
+        if any(site.scope.get(parameter) is value for value in site.arguments if callable(value))
+    ]
+    if similar := difflib.get_close_matches(name, given, 1, 0.65):
+        site.notes.append(f"a similar name is {similar[0]}")
+        return "It calls a function that is not defined. One of its arguments has a similar name."
+    calls = [line.value for line in ast.walk(site.tree) if isinstance(line, ast.Expr)]
+    if any(called_name(call) in given for call in calls):
+        return (
+            "It calls a function that is not defined. Another line calls a function that you were "
+            "given, but does not store the result: that needs `name = ...`."
+        )
+    return None
 
 
 def unset_variable(site: Site) -> str | None:
@@ -86,6 +107,8 @@ def missing_attribute(site: Site) -> str | None:
         return "The inverse of a matrix is `np.linalg.inv(A)`."
     if name.lower() in ("len", "length") and (owner is np or hasattr(owner, "__len__")):
         return "The length of an array or a list is `len(a)`, with nothing before `len`."
+    if inspect.isfunction(owner) and name in ("predict", "fit"):
+        return "The value before the dot is a function, not a model. Call it directly: `f(X)`."
     if inspect.ismodule(owner):
         _note_similar(site, name, dir(owner))
         return "The module has nothing of this name. Check the name in its documentation."

@@ -18,6 +18,9 @@ INDEXED_FUNCTION = (
     "It indexes a function. A function must be called, with round brackets, as in `len(a)` or "
     "`a.copy()`."
 )
+MEANT = "Check that these are the two arrays that you mean to combine."
+OWN_LENGTH = "You chose the vector's length, in `np.zeros` or `np.ones`."
+NO_AXIS = "Without `axis=`, a mean, sum or std of a matrix is one number."
 IN_PLACE = ("append", "extend", "insert", "sort", "reverse", "shuffle", "fill", "print")
 PRECEDENCE = "`&` and `|` are computed before comparisons. Put brackets around each comparison."
 SEVERAL_RESULTS = ("lstsq", "eig", "eigh", "svd", "where")
@@ -47,7 +50,7 @@ def not_a_value(site: Site) -> str | None:
                 "It uses a tuple as if it were one array. `lstsq`, `eig`, `svd` and "
                 "`np.where(condition)` return a tuple: take the part that you need, as in `[0]`."
             )
-        if is_function(value):
+        if is_function(value) and getattr(site.node, "attr", "") not in ("predict", "fit"):
             return (
                 "It uses a function as if it were a value. Call the function, with round brackets "
                 "after its name, as in `a.mean()` or `f(x)`."
@@ -84,15 +87,19 @@ def failed_operator(site: Site) -> str | None:
     if isinstance(op, ast.BitAnd | ast.BitOr) and isinstance(site.parent(node), ast.Compare):
         return PRECEDENCE
     if isinstance(site.error, ZeroDivisionError):
+        if called_name(site.origin(site.operands[1])) == "len":
+            return "It divides by the length of something that is empty for this input."
         return "It divides by a value that is 0 for this input."
     left, right = site.values
+    if isinstance(op, ast.In | ast.NotIn) and is_number(right):
+        return "`in` searches a list or an array, and gets one number. To compare, use `==`."
     if "Cannot cast ufunc" in site.message and isinstance(node, ast.AugAssign):
         return (
             "`+=`, `-=`, `*=` and `/=` write into the array on the left, which holds integers and "
             "cannot take fractions. Write `a = a + b`, or make the array with `dtype=float`."
         )
     if isinstance(op, ast.MatMult) and (is_number(left) or is_number(right)):
-        return "`@` needs an array on each side, and one is a single number. Use `*` for a number."
+        return number_in_product(site, site.operands[0 if is_number(left) else 1])
     if isinstance(site.error, TypeError):
         return _wrong_type(site, op, left, right)
     if not isinstance(site.error, ValueError):
@@ -102,6 +109,32 @@ def failed_operator(site: Site) -> str | None:
     if isinstance(op, ast.MatMult):
         return product_shapes(site, left, right)
     return entrywise_shapes(site, left, right, isinstance(op, ast.Mult))
+
+
+def number_in_product(site: Site, operand: ast.expr) -> str:
+    """Explain a number in a matrix product. Either the number or the product may be the mistake."""
+    fact = "A matrix product needs an array on each side, and one is a single number."
+    if reduces_a_whole_matrix(site, operand):
+        return f"{fact} {NO_AXIS}"
+    if isinstance(operand, ast.Name) and isinstance(site.origin(operand), ast.Constant):
+        return (
+            f"{fact} One of your lines sets that variable to a number. If it should be a vector, "
+            "make one, as with `np.zeros(d)`. If it should be a number, multiply with `*`."
+        )
+    if called_name(site.origin(operand)) in REDUCTIONS:
+        return (
+            f"{fact} It is the result of a sum, a mean or the like. If you need the whole vector "
+            "here, leave that step out. If you need the number, multiply with `*`."
+        )
+    return f"{fact} If that side should be a number, multiply with `*`."
+
+
+def reduces_a_whole_matrix(site: Site, operand: ast.expr) -> bool:
+    """Whether an operand that is one number is the mean, sum or the like of a matrix."""
+    call: Any = site.origin(operand)
+    if called_name(call) not in REDUCTIONS:
+        return False
+    return np.ndim(site.value(call.args[0] if call.args else call.func.value)) == 2
 
 
 def _wrong_type(site: Site, op: ast.AST, left: Any, right: Any) -> str | None:
@@ -123,6 +156,8 @@ def _wrong_type(site: Site, op: ast.AST, left: Any, right: Any) -> str | None:
     if isinstance(left, list) or isinstance(right, list):
         if isinstance(site.node, ast.AugAssign) and isinstance(op, ast.Add) and is_number(right):
             return "`+=` cannot add a number to a list. To put it at the end, use `.append(x)`."
+        if any(isinstance(side, list) and not side for side in (left, right)):
+            return "One side is an empty list, so it holds no numbers to compute with."
         return "One side is a plain list, which has no arithmetic. Convert it with `np.array`."
     if isinstance(op, ast.Sub) and "boolean subtract" in site.message:
         return "Arrays of True and False cannot be subtracted. Convert them with `.astype(int)`."
@@ -135,7 +170,8 @@ def product_shapes(site: Site, left: Any, right: Any) -> str | None:
     if not (1 <= len(a) <= 2 and 1 <= len(b) <= 2) or a[-1] == b[0]:
         return None
     if len(a) == len(b) == 1:
-        return "A dot product needs two vectors of the same length, and these differ."
+        fact = "A dot product needs two vectors of the same length, and these differ."
+        return f"{fact}{_row_for_column(site, a, b)}"
     if _has_star_product(site):
         return STAR
     rule = (
@@ -152,12 +188,30 @@ def product_shapes(site: Site, left: Any, right: Any) -> str | None:
     is_transposed = [getattr(side, "attr", "") == "T" for side in sides]
     if (is_transposed[0] and a[0] == b[0]) or (is_transposed[-1] and a[-1] == b[-1]):
         return f"{rule} They would fit without the `.T`."
+    if len(a) != len(b) and called_name(sides[0 if len(a) == 1 else -1]) in ("zeros", "ones"):
+        return f"{rule} {OWN_LENGTH}"
     ways = []
     if b[-1] == a[0]:
         ways.append("in the other order")
     if (len(a) == 2 and a[0] == b[0]) or (len(b) == 2 and a[-1] == b[1]):
         ways.append("with one side transposed by `.T`")
-    return f"{rule} They would fit {', or '.join(ways)}." if ways else rule
+    if not ways:
+        return rule
+    return f"{rule} {MEANT} If they are, they would fit {', or '.join(ways)}."
+
+
+def _row_for_column(site: Site, a: tuple[int, ...], b: tuple[int, ...]) -> str:
+    """Say so if one of two vectors is a row of a matrix where a column fits, or the reverse."""
+    for operand, own, other in zip(site.operands, (a, b), (b, a), strict=False):
+        part = site.origin(operand)
+        if not isinstance(part, ast.Subscript):
+            continue
+        shape, index = np.shape(site.value(part.value)), site.value(part.slice)
+        if is_number(index) and shape == (*other, *own):
+            return " One is a row, like `A[j]`. The other is as long as a column, like `A[:, j]`."
+        if isinstance(index, tuple) and is_number(index[-1]) and shape == (*own, *other):
+            return " One is a column, like `A[:, j]`. The other is as long as a row, like `A[j]`."
+    return ""
 
 
 def _has_added_ones(site: Site, operand: ast.expr) -> bool:
@@ -188,7 +242,9 @@ def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str
         fact = "It combines two vectors entry by entry, but their lengths differ."
         if _is_selection(site, site.operands[0 if a < b else -1], min(a, b), max(a, b)):
             return f"{fact} One comes from a selection of the rows, and the other has all the rows."
-        return fact
+        if any(called_name(site.origin(side)) in ("zeros", "ones") for side in site.operands):
+            return f"{fact} {OWN_LENGTH}"
+        return f"{fact}{_row_for_column(site, a, b)}"
     if len(a) == len(b) == 2 and a[0] == a[1] and b[0] == b[1]:
         calls = {called_name(part) for side in site.operands for part in site.upstream(side)}
         if calls & {"eye", "identity"}:
@@ -209,7 +265,7 @@ def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str
                 f"{fact} For a matrix product, use `@` in place of `*`. To multiply each row by "
                 "its own entry, write `v[:, None]`."
             )
-        return f"{fact} Check that these are the two arrays that you mean to combine."
+        return f"{fact} {MEANT}"
     if is_product and len(matrix) == 2 and a[-1] == b[0]:
         return "`*` multiplies entry by entry, and these shapes differ. The matrix product is `@`."
     return "It combines two arrays entry by entry, but their shapes do not fit."

@@ -2,10 +2,11 @@
 
 import ast
 import re
+from typing import Any
 
 from mlcourse_lib.checks.causes.operators import PRECEDENCE, why_none
 from mlcourse_lib.checks.causes.site import Site, called_name
-from mlcourse_lib.checks.causes.values import is_function, is_number, summary
+from mlcourse_lib.checks.causes.values import is_array, is_function, is_number, summary
 
 
 def stray_statement(site: Site) -> str | None:
@@ -47,12 +48,27 @@ def array_as_condition(site: Site) -> str | None:
         if isinstance(middle, ast.BitAnd | ast.BitOr):
             return PRECEDENCE
     if "JUMP" in site.opname or site.opname in ("TO_BOOL", "UNARY_NOT", "COMPARE_OP"):
+        if _tests_one_round(site):
+            return (
+                "A condition needs one True or False, but in this round of the loop it tests a "
+                "whole array. If that value should be one number, a sum or an index is missing. "
+                "To decide for each of its entries, use `np.where`."
+            )
         return (
             "`if`, `while`, `and`, `or`, `not` and `a < x < b` need one True or False, and here "
             "they get a whole array. Test one entry at a time, or work on the whole array with "
             "`np.where`, `&` and `|`."
         )
     return None
+
+
+def _tests_one_round(site: Site) -> bool:
+    """Whether it compares an array that was itself computed from a loop's variable."""
+    test = getattr(site.node, "test", site.node)
+    if not isinstance(test, ast.Compare) or len(test.ops) > 1:
+        return False
+    sides = [side for side in (test.left, *test.comparators) if is_array(site.value(side))]
+    return any(site.looped_over(part) for side in sides for part in site.upstream(side))
 
 
 def failed_loop(site: Site) -> str | None:
@@ -63,7 +79,8 @@ def failed_loop(site: Site) -> str | None:
     if re.match(r"'(builtin_function_or_method|method|function)' object", site.message):
         return "`for` gets a function that was not called. Add `()` after its name."
     if site.message.startswith("'NoneType'"):
-        return why_none(site, getattr(site.node, "iter", site.node))  # type: ignore[arg-type]
+        loop: Any = getattr(site.node, "generators", [site.node])[0]
+        return why_none(site, getattr(loop, "iter", loop))
     return None
 
 
@@ -83,6 +100,8 @@ def failed_unpacking(site: Site) -> str | None:
             return "The right side is a function that was not called. Add its `(...)`."
         if is_number(value) or value is None:
             return "There are several names on the left of `=`, but only one value on the right."
+        if called_name(statement.value) == "unique" and is_array(value):
+            return "`np.unique` returns one array, unless you ask for more: `return_counts=True`."
         if getattr(statement.value, "attr", "") == "shape":
             return "`.shape` has one number for each axis, and that many names must receive it."
     return "The number of names on the left of `=` differs from the number of values on the right."

@@ -1,6 +1,7 @@
 """Rules for pandas tables, and for the models that are fitted to them."""
 
 import ast
+import difflib
 import inspect
 import re
 from typing import Any
@@ -91,7 +92,14 @@ def table_lookup(site: Site) -> str | None:
 
 def _no_such_column(site: Site, columns: list[Any]) -> str:
     site.notes.append(f"its columns are {', '.join(map(str, columns))}"[:200])
-    return "The table has no column of this name. Names must match exactly, with their capitals."
+    fact = "The table has no column of this name."
+    tables = [value for value in site.scope.values() if is_table(value) and value.ndim == 2]
+    key = site.error.args[0]
+    if any(key in list(table.columns) for table in tables):
+        return f"{fact} Another of your tables has it, but each table has its own columns."
+    if difflib.get_close_matches(str(key).lower(), [str(name).lower() for name in columns]):
+        return f"{fact} Names must match exactly, with their capitals."
+    return fact
 
 
 def tables_to_join(site: Site) -> str | None:
@@ -161,7 +169,11 @@ def model_call(site: Site) -> str | None:
                 "same way as the training rows, with the same columns in the same order."
             )
     if "NaN" in message or "infinity" in message:
-        return "The model was given missing or infinite values. Fill them in first."
+        fact = "The model was given missing or infinite values."
+        maps = [part for part in site.upstream(site.operands[0]) if called_name(part) == "map"]
+        if any(np.any(site.value(call).isna()) for call in maps):
+            return f"{fact} `.map` gives a missing value for each entry that its dict lacks."
+        return f"{fact} Find out whether they are in the data, or one of your steps makes them."
     if message.startswith("Unknown label type") or "se a regressor" in message:
         return "This model is a classifier, and the target is a quantity. Use a regressor."
     if message.startswith("Found unknown categories"):
