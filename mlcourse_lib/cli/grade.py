@@ -36,7 +36,7 @@ def grade(
 
     from mlcourse_lib.grading.course import open_course
     from mlcourse_lib.grading.present.report.page import write_report
-    from mlcourse_lib.grading.record.class_grades import read_class_grades
+    from mlcourse_lib.grading.record.class_grades import Status, read_class_grades
     from mlcourse_lib.grading.terminal import show_list
 
     course = open_course(root)
@@ -44,7 +44,8 @@ def grade(
         summary = run_with_progress(
             course, name, students=student, force=force, jobs=jobs, scheduler=scheduler
         )
-        report = write_report(course, read_class_grades(course, name))
+        grades = read_class_grades(course, name)
+        report = write_report(course, grades)
 
     outcomes, skipped = summary.outcomes, set(summary.skipped)
     failed = [f"{who}: {o.ungradable}" for who, o in outcomes.items() if o.ungradable]
@@ -75,6 +76,8 @@ def grade(
     show_list("Could not be graded", failed, "red")
     show_list("Warnings", summary.warnings, "red")
     typer.echo(f"Feedback: {course.feedback('STUDENT', name).parent}\nReport:   {report}")
+    if waiting := grades.having(Status.AWAITING_MARKS):
+        typer.echo(f"Awaiting marks: {len(waiting)}. Next: {layout.command('mark', name)}")
     raise typer.Exit(1 if failed else 0)
 
 

@@ -32,7 +32,7 @@ def handout(
     from mlcourse_lib.grading.terminal import show_list
     from mlcourse_lib.publish.handout.bundle import added_assignments, make_handout, write_handout
     from mlcourse_lib.publish.handout.colab import write_colab_notebooks
-    from mlcourse_lib.publish.lesson_faults import lesson_faults
+    from mlcourse_lib.publish.lesson_faults import left_out_with_sections, lesson_faults
 
     root = layout.find_root("solutions")
     known = sorted({*layout.lesson_names(root), *layout.assignment_names(root)})
@@ -53,3 +53,5 @@ def handout(
     )
     show_list("Broken links and references", made.broken_links)
     show_list("Faults in the lessons", list(lesson_faults(root, names)))
+    cut = list(left_out_with_sections(root, names))
+    show_list("Left out, as expected if you cut their sections", cut, "cyan")

@@ -15,7 +15,11 @@ def release(
     from mlcourse_lib.grading.terminal import show_list
     from mlcourse_lib.publish import git_merge
     from mlcourse_lib.publish.glossary import GLOSSARY_FILE, course_glossary
-    from mlcourse_lib.publish.lesson_faults import lesson_faults
+    from mlcourse_lib.publish.lesson_faults import (
+        left_out_with_sections,
+        lesson_faults,
+        links_to_deleted_lessons,
+    )
 
     root = layout.find_root("solutions")
     names = layout.assignment_names(root)
@@ -34,8 +38,11 @@ def release(
             typer.secho(f"  {note}", fg="yellow")
     if backup:
         typer.echo(f"The gradebook as it was: {backup.relative_to(root.resolve())}")
-    lessons = chosen if name else layout.lesson_names(root)
+    lessons = chosen if name else sorted({*names, *layout.lesson_names(root)})
     show_list("Faults in the lessons", list(lesson_faults(root, lessons)))
+    show_list("Broken links", list(links_to_deleted_lessons(root, lessons)))
+    left_out = list(left_out_with_sections(root, lessons))
+    show_list("Left out, as expected if you cut their sections", left_out, "cyan")
     if (root / GLOSSARY_FILE).is_file():
         write_whole(root / GLOSSARY_FILE, course_glossary(root).encode())
     if git_merge.register(root):

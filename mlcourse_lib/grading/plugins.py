@@ -126,7 +126,7 @@ class Release(NbGraderPreprocessor):
             course.directory.release_directory, ".", about["assignment"]
         )
         with _as_nbgrader_error(self.log):
-            broken = refresh_source(course.root, about["assignment"])
+            broken = refresh_source(course.root, about["assignment"]).broken
             assignment = load_assignment(course, about["assignment"])
             released_files(course, assignment)
             # nbgrader has copied these as they were: out of date, or with their solutions.

@@ -34,7 +34,7 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
     """
     read_term(course.root)
     with course.lock(), TemporaryDirectory(dir=course.root / "grading") as scratch:
-        broken = {name: refresh_source(course.root, name) for name in names}
+        refreshed = {name: refresh_source(course.root, name) for name in names}
         assignments = [load_assignment(course, name) for name in names]
         for assignment in assignments:
             for path, content in released_files(course, assignment).items():
@@ -52,7 +52,8 @@ def release(course: Course, names: list[str]) -> tuple[list[Released], Path | No
                 except WrongEdition as fault:
                     results.append(Released(name, assignment.points, notes=str(fault).split("\n")))
                     continue
-                notes = broken[name] + sync_assignment(course, gradebook, assignment)
+                notes = refreshed[name].new_points + refreshed[name].broken
+                notes += sync_assignment(course, gradebook, assignment)
                 results.append(Released(name, assignment.points, len(marks), notes))
         for name in names:
             _replace_exercises_folder(course, Path(scratch, name))

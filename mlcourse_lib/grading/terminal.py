@@ -89,7 +89,9 @@ def show_exported(exported: Exported) -> None:
     show_list("Not placed", grades.unplaced, "red")
     show_list("Not applied", grades.deadline_problems, "red")
     typer.echo(f"Wrote {' and '.join(map(str, exported.files))}.")
-    if exported.filled and exported.filled.advice:
+    if not graded:
+        typer.secho("No grade is final yet, so there is nothing to upload.", bold=True)
+    elif exported.filled and exported.filled.advice:
         typer.secho(exported.filled.advice, bold=True)
 
 

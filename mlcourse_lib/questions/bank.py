@@ -2,6 +2,7 @@
 
 import runpy
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -109,7 +110,7 @@ class BankQuestion:
 class Bank:
     questions: list[BankQuestion] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
-    """A sentence about each question whose section is no longer in its lesson."""
+    """A sentence for each file, on its questions whose section is not in their lesson."""
 
 
 def read_bank(root: Path, lessons: Sequence[str], with_kept: bool = False) -> Bank:
@@ -121,6 +122,7 @@ def read_bank(root: Path, lessons: Sequence[str], with_kept: bool = False) -> Ba
         kept = _declared(kept_file(root, lesson)) if with_kept else {}
         if shared := sorted(public.keys() & kept.keys()):
             raise CourseError(f"{kept_file(root, lesson)} reuses a public name: {shared[0]}.")
+        without_section: dict[Path, list[str]] = defaultdict(list)
         for name, question in (public | kept).items():
             file = kept_file(root, lesson) if name in kept else public_file(root, lesson)
             if section := outline.get(question.section):
@@ -128,10 +130,12 @@ def read_bank(root: Path, lessons: Sequence[str], with_kept: bool = False) -> Ba
                     BankQuestion(name, question, lesson, section, file, kept=name in kept)
                 )
             else:
-                bank.left_out.append(
-                    f"The question {name} in {file.relative_to(root).as_posix()} is left out: its "
-                    f"lesson has no heading cell with the id '{question.section}'."
-                )
+                without_section[file].append(f"{name} ('{question.section}')")
+        bank.left_out += [
+            f"{file.relative_to(root).as_posix()}: these questions are left out, because no "
+            f"heading's cell has the id in their `section`: {', '.join(names)}."
+            for file, names in without_section.items()
+        ]
     return bank
 
 

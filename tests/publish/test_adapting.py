@@ -21,7 +21,12 @@ from mlcourse_lib.grading.assignment.source import load_assignment, read_assignm
 from mlcourse_lib.grading.course import open_course
 from mlcourse_lib.outline import core_cells, sections
 from mlcourse_lib.publish import git_merge
-from mlcourse_lib.publish.lesson_faults import code_faults, lesson_faults
+from mlcourse_lib.publish.lesson_faults import (
+    code_faults,
+    left_out_with_sections,
+    lesson_faults,
+    links_to_deleted_lessons,
+)
 from mlcourse_lib.publish.worked_solutions import solutions_page
 from tests.course import ASSIGNMENTS, LESSONS, ROOT
 from tests.grading.verification.test_adapting import editing
@@ -55,6 +60,20 @@ def cut(cells, heading):
 
 def test_the_lessons_have_no_fault():
     assert list(lesson_faults(ROOT, LESSONS)) == []
+    assert list(left_out_with_sections(ROOT, LESSONS)) == []
+
+
+def test_a_sitting_that_names_the_wrong_sections_is_a_fault(course):
+    with editing(course / "course/02_erm.ipynb") as cells:
+        cut(cells, "svm")
+    assert "'Sitting 2 of 4' now covers section 6. " in "".join(lesson_faults(course, ["02_erm"]))
+
+
+def test_a_link_to_a_deleted_lesson_is_named(course):
+    assert list(links_to_deleted_lessons(course, [NAME])) == []
+    (course / LESSON).unlink()
+    [link] = links_to_deleted_lessons(course, [NAME])
+    assert link.startswith(f"solutions/{NAME}/{NAME}.ipynb links to {LESSON}")
 
 
 def test_only_a_name_that_cannot_be_there_is_a_fault():
@@ -77,7 +96,7 @@ def test_what_a_cut_section_breaks_is_named(course, command):
         cells["goals"] = new_code_cell("print(defined_in_the_cut_section)", id="goals")
     told = run(command)
     assert "no longer runs: cell" in told and "`defined_in_the_cut_section`" in told
-    assert "is left out: its lesson has no heading cell" in told
+    assert "these questions are left out" in told.partition("as expected")[2]
     assert "the glossary leaves them out" in told
 
 

@@ -105,7 +105,9 @@ def test_a_faulty_question_is_named_with_its_file_and_seed(run, tmp_path, old, n
 def test_a_question_whose_section_was_cut_is_left_out_and_named(run, tmp_path):
     lesson = tmp_path / "course" / "01_small.ipynb"
     lesson.write_text(lesson.read_text("utf-8").replace('"second"', '"other"'), "utf-8")
-    assert "colour in course/questions/01_small.py is left out" in run("quiz 01 --moodle q").output
+    told = run("quiz 01 --moodle q").output
+    assert "course/questions/01_small.py: these questions are left out" in told
+    assert "colour ('second')" in told
     assert "grass" not in (tmp_path / "q").read_text("utf-8")
 
 

@@ -33,14 +33,16 @@ class Refresh:
     """The new content of each file of solutions/ that is out of date."""
     broken: list[str] = field(default_factory=list)
     """A sentence for each reference to an exercise or a section that is gone."""
+    new_points: list[str] = field(default_factory=list)
+    """A sentence for each section in whose heading or check the points are rewritten."""
 
 
-def refresh_source(root: Path, name: str) -> list[str]:
-    """Write the files that are out of date, and return the broken references."""
+def refresh_source(root: Path, name: str) -> Refresh:
+    """Write the files that are out of date, and return what changed and what is broken."""
     refresh = plan_refresh(root, name)
     for path, content in refresh.changed.items():
         write_whole(path, content)
-    return refresh.broken
+    return refresh
 
 
 def plan_refresh(root: Path, name: str) -> Refresh:
@@ -58,9 +60,15 @@ def plan_refresh(root: Path, name: str) -> Refresh:
     for cell in checks.values():
         cell.source = _check_with_points(cell.source, points_of(cell) or 0)
     refresh.broken += _write_points_in_headings(notebook.cells)
+    refresh.broken += _checks_without_answers(notebook.cells, checks)
     refresh.broken += _broken_payoffs(notebook.cells, set(checks))
-    if texts != [cell.source for cell in notebook.cells]:
+    if rewritten := {at for at, cell in enumerate(notebook.cells) if cell.source != texts[at]}:
         refresh.changed[path] = f"{nbformat.writes(notebook)}\n".encode()
+        refresh.new_points = [
+            f"'{section.heading}' now has the points that the Create Assignment side bar sets."
+            for section in outline.sections(notebook.cells)
+            if POINTS_IN_HEADING.search(section.heading) and rewritten & set(section.positions)
+        ]
 
     file, lesson = path.with_name(CHECKS_FILE), root / "course" / path.name
     stored = parse_checks_file(file.read_bytes() if file.is_file() else b"")
@@ -96,6 +104,19 @@ def _write_points_in_headings(cells: list[Node]) -> list[str]:
         cell, unit = cells[section.positions.start], "point" if total == 1 else "points"
         cell["source"] = POINTS_IN_HEADING.sub(f"({total:g} {unit}", cell["source"], count=1)
     return empty
+
+
+def _checks_without_answers(cells: list[Node], checks: dict[str, Node]) -> Iterator[str]:
+    """Name each check that was left behind when its exercise's answer was deleted."""
+    kinds = (Kind.ANSWER, Kind.GIVEN)
+    code = "\n".join(cell["source"] for cell in cells if kind_of(cell) in kinds)
+    for name in checks:
+        defined = rf"\b(def|class|import) [\w, ]*\b{name}\b|^[\w, ]*\b{name}\b[\w, ]*[:=]"
+        if not re.search(defined, code, re.M):
+            yield (
+                f"{name}: no answer cell defines it, but its check still counts for points. "
+                "Delete the check too."
+            )
 
 
 def _broken_payoffs(cells: list[Node], exercises: set[str]) -> Iterator[str]:

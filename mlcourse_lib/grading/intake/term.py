@@ -170,7 +170,10 @@ def _refuse_unknown_keys(table: dict[str, Any], allowed: Sequence[str], heading:
     """Raises if the table under `heading` has a key that is not `allowed`."""
     for key in table:
         if key not in allowed:
-            raise _error(f"'{key}' is unknown in [{heading}], which takes {', '.join(allowed)}.")
+            raise _error(
+                f"'{key}' is unknown in [{heading}], which takes {', '.join(allowed)}. "
+                "If the line belongs under another heading, remove the # before that heading."
+            )
 
 
 def _student_values(table: dict[str, Any]) -> Iterator[tuple[str, object]]:

@@ -50,7 +50,9 @@ def added_assignments(root: Path) -> list[str]:
 def make_handout(root: Path, names: list[str]) -> Handout:
     """Gather the named weeks' files for students, and check their links."""
     assignments = sorted(set(names) & set(layout.assignment_names(root)))
-    notes = [f"{name}, {note}" for name in assignments for note in refresh_source(root, name)]
+    notes = [
+        f"{name}, {note}" for name in assignments for note in refresh_source(root, name).broken
+    ]
     files = {**_lessons(root, names), **_assignments(root, assignments)}
     files = {path: for_students(path, content) for path, content in files.items()}
     links = {

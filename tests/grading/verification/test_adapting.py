@@ -52,7 +52,10 @@ def test_points_are_changed_in_one_place(course):
         cells["check_descend"].source = cells["check_descend"].source.replace(" points=2,", "")
     assert "mlcourse release" in next(exercise_faults(course, NAME))
     [released], _ = release(open_course(course), [NAME])
-    assert released.notes == []
+    assert [note.split("'")[1] for note in released.notes] == [
+        "1. The cost function (2.5 points)",
+        "4. Gradient descent (1 point)",
+    ]
     with editing(layout.released_notebook(course, NAME)) as cells:
         assert cells["about_cost"].source.splitlines()[0].endswith("(2.5 points)")
         assert cells["about_descend"].source.splitlines()[0].endswith("(1 point)")
@@ -60,11 +63,26 @@ def test_points_are_changed_in_one_place(course):
         assert declared_in(cells["check_descend"].source).points == 1
 
 
+def test_points_that_are_changed_in_the_wrong_place_are_not_put_back_silently(course):
+    with editing(layout.source_notebook(course, NAME)) as cells:
+        cells["check_cost"].source = cells["check_cost"].source.replace("points=1", "points=7")
+    [note] = refresh_source(course, NAME).new_points
+    assert "(1 point)" in note and "side bar" in note
+    assert refresh_source(course, NAME).new_points == []
+
+
+def test_a_check_that_outlives_its_answer_is_named(course):
+    with editing(layout.source_notebook(course, NAME)) as cells:
+        del cells["about_gradient"], cells["gradient"]
+    [fault] = refresh_source(course, NAME).broken
+    assert fault.startswith("gradient: no answer cell defines it")
+
+
 def test_a_pointer_follows_its_heading_and_is_named_when_that_is_gone(course):
     section, _ = pointer(course)
     with editing(course / "course" / f"{NAME}.ipynb") as cells:
         cells[section].source = "## 9. What a line costs"
-    assert refresh_source(course, NAME) == []
+    assert refresh_source(course, NAME).broken == []
     assert "“9. What a line costs”" in pointer(course)[1]
     with editing(course / "course" / f"{NAME}.ipynb") as cells:
         del cells[section]
@@ -78,7 +96,7 @@ def test_a_pointer_follows_its_heading_and_is_named_when_that_is_gone(course):
 def test_what_depends_on_a_deleted_exercise_is_named(course):
     with editing(layout.source_notebook(course, NAME)) as cells:
         del cells["momentum_path"], cells["check_momentum_path"]
-    broken = refresh_source(course, NAME)
+    broken = refresh_source(course, NAME).broken
     assert "promises points, but has no graded cell" in broken[0]
     assert broken[1].startswith("payoff: it can never run, because `momentum_path`")
     assert broken[2].startswith("explain: this question follows payoff")

@@ -294,4 +294,6 @@ def _refuse_another_assignment(
     gradable = len(attempts) - len(problems)
     if len(wrong) > 3 * gradable or not (gradable or (has_earlier_work and attempts)):
         found = next(iter(wrong or problems), "")
+        if source.suffix.lower() == ".csv":
+            found = "Give the zip of submissions, and put --roster before the grade file."
         raise CourseError(f"{source} does not hold the work for {name}. {found}".strip())
