@@ -30,6 +30,6 @@ class Limits:
     submission_mb: int = 200
 
 
-def text(value: object, limit: int = 2000) -> str:
+def safe_text(value: object, limit: int = 2000) -> str:
     """Converts any value to a string of at most `limit` characters that can be saved as UTF-8."""
     return str(value)[:limit].encode(errors="replace").decode()

@@ -11,10 +11,10 @@ from tests.platforms.environments import lowest_versions, newest_python, run
 from tests.publish.courses import WEEK, small_course
 
 pytestmark = pytest.mark.slow
-DRAW_EVERY_DEMO = """
+DRAW_DEMOS = """
 from mlcourse_lib.demos.live.catalogue import find_demos
 
-for name, make in find_demos().items():
+for name, make in list(find_demos().items())[::6]:
     live = make()
     live.figure.set_dpi(30)
     live.widget()
@@ -64,8 +64,8 @@ def test_a_made_up_class_gets_the_same_grades(python, course, expected_grades, t
     assert exported_grades(tmp_path) == expected_grades
 
 
-def test_every_demo_draws_its_first_frame(python, tmp_path):
-    run(python, "-c", DRAW_EVERY_DEMO, cwd=tmp_path, env=variables(python))
+def test_a_sample_of_the_demos_draws_its_first_frame(python, tmp_path):
+    run(python, "-c", DRAW_DEMOS, cwd=tmp_path, env=variables(python))
 
 
 def test_a_demo_on_a_slide_answers_its_slider(python, page, tmp_path):

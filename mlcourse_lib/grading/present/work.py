@@ -18,7 +18,7 @@ from mlcourse_lib.grading.present.outline import Part
 from mlcourse_lib.grading.present.pictures import Address, picture_address, picture_finder
 from mlcourse_lib.grading.present.text.safety import clean
 from mlcourse_lib.grading.present.text.typed import typed_html
-from mlcourse_lib.grading.run.outputs import SAVED, for_student
+from mlcourse_lib.grading.run.outputs import SAVED, outputs_for_student
 from mlcourse_lib.outline import source_of
 
 Cell = dict[str, Any]
@@ -107,7 +107,7 @@ class StudentWork:
         if not is_code(cell):
             find_picture = picture_finder(cell, self.files, address)
             return RenderedCell(prose=typed_html(source_of(cell), find_picture))
-        saved, ran = cell["metadata"].get(SAVED), for_student(cell)
+        saved, ran = cell["metadata"].get(SAVED), outputs_for_student(cell)
         errors = ["\n".join(output["traceback"]) for output in ran if "traceback" in output]
         bundles = saved or [o.get("data") or {"text/plain": o.get("text", "")} for o in ran]
         outputs = []

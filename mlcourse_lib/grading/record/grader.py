@@ -14,7 +14,7 @@ from mlcourse_lib.grading.assignment.model import Assignment
 from mlcourse_lib.grading.course import Course
 from mlcourse_lib.grading.files import write_whole
 from mlcourse_lib.grading.intake.editions import check_edition
-from mlcourse_lib.grading.limits import Postponed, Ungradable, text
+from mlcourse_lib.grading.limits import Postponed, Ungradable, safe_text
 from mlcourse_lib.grading.record.attachments import TEXT_CHECKSUM_LENGTH, attachments_digest
 from mlcourse_lib.grading.record.backups import back_up_gradebook
 from mlcourse_lib.grading.record.gradebook import save_scores, sync_assignment
@@ -137,7 +137,10 @@ class Grader:
             digest = ""  # so that the submission counts as not graded
         if isinstance(result, BaseException):
             is_known = isinstance(result, Ungradable)
-            cause, result = text(result if is_known else f"Grading failed: {result!r}."), Graded()
+            cause, result = (
+                safe_text(result if is_known else f"Grading failed: {result!r}."),
+                Graded(),
+            )
         notebooks = {
             f"{n}.ipynb": json.dumps(node).encode() for n, node in result.notebooks.items()
         }
@@ -146,7 +149,7 @@ class Grader:
         shutil.rmtree(folder, ignore_errors=True)  # only now: the disk may have been full
         if notebooks:
             draft.rename(folder)
-        repairs = list(map(text, result.repairs))
+        repairs = list(map(safe_text, result.repairs))
         return Outcome(student, digest, cause, result.exercises, repairs, grader_digest()), result
 
     def _commit(self, batch: list[tuple[Outcome, Graded]]) -> dict[str, Outcome]:

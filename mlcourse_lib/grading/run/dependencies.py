@@ -118,7 +118,7 @@ class Dependencies:
         }
         self._imported = {name for s in self.statements.values() if s.is_import for name in s.binds}
 
-    def behind(self, *cells: Cell) -> dict[Place, Statement]:
+    def required_by(self, *cells: Cell) -> dict[Place, Statement]:
         """Returns the cells' own statements, and those that give a value to a name they need."""
         own = {place: s for place, s in self.statements.items() if place[0] in cells}
         names = {cell.exercise for cell in cells if cell.exercise}
@@ -129,27 +129,27 @@ class Dependencies:
         given = [s for (cell, _), s in self.statements.items() if cell.role is Role.GIVEN]
         from_student = {n for s in given for n in s.uses} - {n for s in given for n in s.binds}
         marked = [cell for cell in cells if cell.role is Role.TEST or cell.points is not None]
-        return {*self.behind(*marked), *self._providing(from_student)}
+        return {*self.required_by(*marked), *self._providing(from_student)}
 
     def is_self_contained(self, test: Cell) -> bool:
-        """Whether the student's code behind a test is only definitions, on plain packages."""
+        """Whether a test requires, of the student's code, only definitions on PLAIN_PACKAGES."""
         return all(
             s.packages <= PLAIN_PACKAGES and (s.is_definition or cell.role is not Role.STUDENT)
-            for (cell, _), s in self.behind(test).items()
+            for (cell, _), s in self.required_by(test).items()
         )
 
     def may_affect(self, place: Place, test: Cell) -> bool:
-        """Whether a statement is behind a test, or reaches a variable that the test needs."""
-        behind = self.behind(test)
-        if place in behind or place not in self.statements:
-            return place in behind
+        """Whether a test requires a statement, or a variable that the statement also uses."""
+        required = self.required_by(test)
+        if place in required or place not in self.statements:
+            return place in required
         reached = self._providing(self.statements[place].uses)
-        return any(not reached[shared].is_definition for shared in reached.keys() & behind.keys())
+        return any(not reached[shared].is_definition for shared in reached.keys() & required)
 
     def overwriting(self, test: Cell) -> dict[Place, set[str]]:
         """Finds the student's statements that reuse the name of a function or module, as `sum = 0`.
 
-        It returns those behind the test, each with the names that it takes.
+        It returns those that the test requires, each with the names that it takes.
         """
         functions, found = set(vars(builtins)), {}
         for place, statement in self.statements.items():
@@ -157,7 +157,7 @@ class Dependencies:
                 functions |= statement.binds
             elif place[0].role is Role.STUDENT and statement.binds & functions:
                 found[place] = statement.binds & functions
-        return {place: found[place] for place in found.keys() & self.behind(test).keys()}
+        return {place: found[place] for place in found.keys() & self.required_by(test).keys()}
 
     def after(self, places: Iterable[Place]) -> list[Place]:
         """Returns the student's statements that follow any of these in the same cell."""

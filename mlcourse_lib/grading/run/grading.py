@@ -12,7 +12,7 @@ from mlcourse_lib.checks import VERDICT_MIME, State, Verdict
 from mlcourse_lib.errors import CourseError
 from mlcourse_lib.grading.assignment.code import statements_in
 from mlcourse_lib.grading.assignment.model import Assignment, Kind, Node, Notebook, Slot
-from mlcourse_lib.grading.intake.rebuilding.matching import Piece
+from mlcourse_lib.grading.intake.rebuilding.matching import RebuiltCell
 from mlcourse_lib.grading.intake.rebuilding.submission import (
     EXCHANGE_FILES,
     Rebuilt,
@@ -22,7 +22,7 @@ from mlcourse_lib.grading.intake.rebuilding.submission import (
 from mlcourse_lib.grading.limits import PICTURES
 from mlcourse_lib.grading.run.execute import execute
 from mlcourse_lib.grading.run.job import Cell, CellResult, Job
-from mlcourse_lib.grading.run.outputs import BASE64, SAVED, WITHHELD, SavedOutputs
+from mlcourse_lib.grading.run.outputs import BASE64, SAVED, WITHHELD, SavedOutputCopier
 from mlcourse_lib.grading.run.results import shortened
 
 
@@ -65,9 +65,11 @@ def grade(
     """Runs a submission and scores it, or raises Ungradable. Its code cannot read `private`."""
     rebuilt = rebuild(assignment, files)
     graded = Graded(repairs=rebuilt.repairs, files=rebuilt.files)
-    saved = SavedOutputs()
+    saved = SavedOutputCopier()
     for notebook, pieces, results in _run(assignment, rebuilt, private, allow_unconfined):
-        cells = [_cell(name, piece, results.get(name), saved) for name, piece in pieces.items()]
+        cells = [
+            _graded_cell(name, piece, results.get(name), saved) for name, piece in pieces.items()
+        ]
         graded.notebooks[notebook.name] = {**notebook.node, "nbformat_minor": 5, "cells": cells}
         graded.repairs += [note for result in results.values() for note in result.notes]
         _score(graded, notebook, pieces, results)
@@ -104,7 +106,7 @@ def try_model_solution(
 
 def _run(
     assignment: Assignment, rebuilt: Rebuilt, private: Sequence[str], allow_unconfined: bool
-) -> list[tuple[Notebook, dict[str, Piece], dict[str, CellResult]]]:
+) -> list[tuple[Notebook, dict[str, RebuiltCell], dict[str, CellResult]]]:
     """Runs the rebuilt notebooks. Returns each with its cells and their results, both by id."""
     named = [
         {piece.slot.id if piece.slot else f"added-{i}": piece for i, piece in enumerate(pieces)}
@@ -130,7 +132,7 @@ def _run(
     return list(zip(rebuilt.notebooks, named, execute(job), strict=True))
 
 
-def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
+def _cells_to_run(notebook: Notebook, pieces: dict[str, RebuiltCell]) -> list[Cell]:
     """Returns a rebuilt notebook's code cells, less the payoff cells."""
     cells, furthest = [], 0
     places = {slot: place for place, slot in enumerate(notebook.slots)}
@@ -146,7 +148,10 @@ def _cells_to_run(notebook: Notebook, pieces: dict[str, Piece]) -> list[Cell]:
 
 
 def _score(
-    graded: Graded, notebook: Notebook, pieces: dict[str, Piece], results: dict[str, CellResult]
+    graded: Graded,
+    notebook: Notebook,
+    pieces: dict[str, RebuiltCell],
+    results: dict[str, CellResult],
 ) -> None:
     """Adds a notebook's outcomes, points and checksums to `graded`."""
     own = [piece for piece in pieces.values() if piece.is_own]
@@ -180,7 +185,7 @@ def _outcome(slot: Slot, result: CellResult, saved: Verdict | None) -> ExerciseO
     )
 
 
-def _saved_verdict(test: Piece, pieces: Iterable[Piece]) -> Verdict | None:
+def _saved_verdict(test: RebuiltCell, pieces: Iterable[RebuiltCell]) -> Verdict | None:
     """Returns what a test showed when the student last ran it, if the saved file tells."""
     if not test.slot or test.slot.kind is not Kind.TEST:
         return None
@@ -197,7 +202,9 @@ def _saved_verdict(test: Piece, pieces: Iterable[Piece]) -> Verdict | None:
     return None
 
 
-def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOutputs) -> Node:
+def _graded_cell(
+    cell_id: str, piece: RebuiltCell, result: CellResult | None, saved: SavedOutputCopier
+) -> Node:
     """Builds a cell of the autograded notebook. The student's saved outputs go in its metadata."""
     cell: Node = {"cell_type": "code" if piece.is_code else "markdown", "metadata": {}}
     cell |= {"id": cell_id, **(piece.slot.cell if piece.slot else {}), "source": piece.source}
@@ -219,6 +226,6 @@ def _cell(cell_id: str, piece: Piece, result: CellResult | None, saved: SavedOut
     return cell
 
 
-def _checksum(pieces: list[Piece]) -> str:
+def _checksum(pieces: list[RebuiltCell]) -> str:
     """Returns a checksum of these cells' text that ignores spacing."""
     return hashlib.sha256(" ".join(" ".join(p.source.split()) for p in pieces).encode()).hexdigest()

@@ -13,6 +13,8 @@ Output = dict[str, Any]
 
 
 class Role(StrEnum):
+    """Whose code a cell is: the instructor's given code, the student's, or a test."""
+
     GIVEN = "given"
     STUDENT = "student"
     TEST = "test"
@@ -35,6 +37,8 @@ class Stop(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """A code cell to run, with its time limit and what the student's saved file says of it."""
+
     id: str
     role: Role
     source: str
@@ -44,21 +48,25 @@ class Cell:
     """A test's source without its hidden part, if it has one."""
     seconds: float | None = None
     points: float | None = None
-    is_late: bool = False
+    is_added_or_moved: bool = False
     """Whether the student added it, or moved it down."""
     saved_error: str | None = None
     """The error that it ended with for the student, "" if none, or None if they did not run it."""
     saved_verdict: Verdict | None = None
 
     @classmethod
-    def of(cls, name: str, source: str, slot: Slot | None, is_late: bool = False) -> "Cell":
+    def of(
+        cls, name: str, source: str, slot: Slot | None, is_added_or_moved: bool = False
+    ) -> "Cell":
         """Makes the cell for a slot of the assignment or, with no slot, one that was added."""
         if slot is None:
-            return cls(name, Role.STUDENT, source, is_late=True)
+            return cls(name, Role.STUDENT, source, is_added_or_moved=True)
         role = {Kind.GIVEN: Role.GIVEN, Kind.TEST: Role.TEST}.get(slot.kind, Role.STUDENT)
         is_secret = role is Role.TEST and source.split() != slot.released.split()
         visible = slot.released if is_secret else None
-        return cls(name, role, source, slot.exercise, visible, slot.seconds, slot.points, is_late)
+        return cls(
+            name, role, source, slot.exercise, visible, slot.seconds, slot.points, is_added_or_moved
+        )
 
     @property
     def public_source(self) -> str:
@@ -68,6 +76,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Job:
+    """All that is needed to run one submission: its cells, files, limits and confinement."""
+
     notebooks: list[list[Cell]]
     """Each has a shell of its own, and finds the files that the ones before it wrote."""
     limits: Limits = Limits()
@@ -87,6 +97,8 @@ class Job:
 
 @dataclass
 class CellResult:
+    """What came of running one cell. Only a test has a verdict."""
+
     outputs: list[Output] = field(default_factory=list)
     verdict: Verdict | None = None
     points: float | None = None
@@ -99,4 +111,4 @@ class CellResult:
     raised: set[str] = field(default_factory=set)
     """The names of the built-in exceptions that a test met, other than failed assertions."""
     packages: set[str] = field(default_factory=set)
-    """The packages that the code behind a failed test imports."""
+    """The packages that are imported by the code that a failed test requires."""

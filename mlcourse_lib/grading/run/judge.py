@@ -1,7 +1,7 @@
 """The judge: the process that holds the checks and gives the verdicts. It runs no student's code.
 
 A student's process can keep whatever it is sent, and can lie about anything. So the judge tries
-the visible cases of all the checks first, and from the first hidden case on it keeps no words.
+the visible cases of all the checks first, and from the first hidden case on it keeps no text.
 """
 
 import io
@@ -78,16 +78,16 @@ class RemoteAnswer(Peer):
         """Returns the instructor's copy of a sealed or a released file."""
         return self._sealed[name] if name in self._sealed else read_file(name)
 
-    def words(self, sent: Any) -> str:
+    def received_text(self, sent: Any) -> str:
         """Returns a text that the student's process chose, or nothing on a hidden case."""
-        return "" if self._is_hidden else super().words(sent)
+        return "" if self._is_hidden else super().received_text(sent)
 
     def error_for(self, crash: Crash) -> BaseException:
         """Rebuilds an exception from the student's process, as one that a check can catch."""
         error = super().error_for(crash)
         return error if isinstance(error, Exception) else RuntimeError(crash.text)
 
-    def cannot_cross(self, value: Any) -> NoReturn:
+    def pack_unsendable(self, value: Any) -> NoReturn:
         """Fails the check, which has tried to hand over a value that cannot be sent."""
         raise Mistake(
             f"The check hands the answer a `{type(value).__name__}`. In grading it can only hand "

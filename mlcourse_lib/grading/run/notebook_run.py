@@ -53,11 +53,13 @@ def run_notebook(
         if _rank(results[test])[0] < 1:
             results[test] = _best_of_retries(test, results[test], cells, dependencies, replay)
         if _rank(results[test])[0] < 1:
-            results[test] = _explained(
+            results[test] = _with_explanation(
                 test, results[test], cells, dependencies, replay, launcher.job
             )
         below = cells[cells.index(test) :]
-        if any(cell.is_late and test.exercise in functions_in(cell.source) for cell in below):
+        if any(
+            cell.is_added_or_moved and test.exercise in functions_in(cell.source) for cell in below
+        ):
             results[test].notes.append(BELOW.format(test.exercise))
     for (cell, _), statement in dependencies.statements.items():
         missing = not_installed(statement.packages, launcher.job)
@@ -98,7 +100,7 @@ def _retries(
     """Yields the cells to run before a failed test, the statements to leave out, and a note."""
     name, position = test.exercise or test.id, cells.index(test)
     above = [cell for cell in cells[:position] if not cell.exercise]
-    relevant = {cell for cell, _ in dependencies.behind(test)}
+    relevant = {cell for cell, _ in dependencies.required_by(test)}
     is_self_contained = dependencies.is_self_contained(test)
     if not is_self_contained:
         relevant |= {
@@ -108,16 +110,16 @@ def _retries(
         }
     below = [cell for cell in cells[position + 1 :] if cell in relevant]
     if not test.exercise:
-        below = [cell for cell in below if cell.is_late]
+        below = [cell for cell in below if cell.is_added_or_moved]
     # Another answer may have used up the shell's memory or disk, or the system may have ended it.
-    is_spoilt = result.stop not in (None, Stop.TIME) or "MemoryError" in result.raised
-    if is_spoilt or (test.exercise and below):
+    was_kernel_damaged = result.stop not in (None, Stop.TIME) or "MemoryError" in result.raised
+    if was_kernel_damaged or (test.exercise and below):
         yield above, [], ""
     if below and not test.exercise:
         yield above + below, [], BELOW.format(name)
     # The grader goes on after an error in a student's cell, where Jupyter ends the cell.
     unreached = [place for place in dependencies.after(errors) if place[0] in above]
-    if unreached and (not is_self_contained or dependencies.behind(test).keys() & unreached):
+    if unreached and (not is_self_contained or dependencies.required_by(test).keys() & unreached):
         yield above, unreached, UNREACHED.format(name)
     if overwriting := dependencies.overwriting(test):
         note = REUSED.format(listed(set().union(*overwriting.values())), name)
@@ -126,7 +128,7 @@ def _retries(
             yield above + below, list(overwriting), note
 
 
-def _explained(
+def _with_explanation(
     test: Cell,
     result: CellResult,
     cells: list[Cell],
@@ -143,7 +145,7 @@ def _explained(
         with parsing():
             verdict = why_unfinished(test.exercise, own, known) or verdict
         result = replace(result, verdict=verdict, outputs=judged_result(verdict).outputs)
-    result.packages = {p for s in dependencies.behind(test).values() for p in s.packages}
+    result.packages = {p for s in dependencies.required_by(test).values() for p in s.packages}
     causes = causes_for_review(test, result, dependencies, replay, job)
     if verdict.review:
         causes.insert(0, verdict.review)

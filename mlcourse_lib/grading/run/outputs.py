@@ -4,7 +4,7 @@ import builtins
 import re
 from typing import Any
 
-from mlcourse_lib.grading.limits import MB, PICTURES, Limits, text
+from mlcourse_lib.grading.limits import MB, PICTURES, Limits, safe_text
 from mlcourse_lib.grading.run.job import Output
 
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
@@ -17,25 +17,28 @@ LONGEST_SAVED = {"text/plain": 20_000, "text/html": 300_000}
 SAVED_PER_SUBMISSION = 30 * MB
 
 
-def for_student(cell: dict[str, Any]) -> list[Output]:
+def outputs_for_student(cell: dict[str, Any]) -> list[Output]:
     """Returns the outputs of an autograded cell that a feedback page may show."""
     outputs = cell.get("outputs", [])
     if not cell["metadata"].get(WITHHELD):
         return outputs
     # A student can add any number of cells, each of which could pass on a few bits.
     errors = [o for o in outputs if "ename" in o] if "nbgrader" in cell["metadata"] else []
-    return [error(built_in(o["ename"]), "run the cell to see where.") for o in errors[:1]]
+    return [
+        error(safe_exception_name(o["ename"]), "run the cell to see where.") for o in errors[:1]
+    ]
 
 
-def built_in(name: str) -> str:
+def safe_exception_name(name: str) -> str:
     """Returns the name if it is a built-in exception's: any other could spell out hidden data."""
     return name if isinstance(vars(builtins).get(name), type) else "an error"
 
 
-class SavedOutputs:
+class SavedOutputCopier:
     """Copies the outputs that one student saved, up to a limit for the whole submission."""
 
     def __init__(self) -> None:
+        """Starts with the whole submission's allowance of characters unused."""
         self._room = SAVED_PER_SUBMISSION
 
     def copy(self, outputs: list[dict[str, str]]) -> list[dict[str, str]]:
@@ -45,10 +48,12 @@ class SavedOutputs:
         for data in outputs:
             fitting = (kind for kind in data if len(data[kind]) <= LONGEST_SAVED.get(kind, 10 * MB))
             kind = next(fitting, "text/plain")
-            content = text(data.get(kind, ""), room_for_text if kind == "text/plain" else 10 * MB)
+            content = safe_text(
+                data.get(kind, ""), room_for_text if kind == "text/plain" else 10 * MB
+            )
             if kind == "text/plain":
                 room_for_text -= len(content)
-                if content != text(data.get(kind), len(content) + 1):
+                if content != safe_text(data.get(kind), len(content) + 1):
                     content += CUT
             self._room -= len(content) + 1000
             if self._room < 0:
@@ -89,8 +94,10 @@ class Outputs:
         elif kind == "error":
             self._errors += 1
             if self._errors <= 10:
-                frames = [text(frame, 300) for frame in output["traceback"][:5]]
-                self.kept.append(error(text(output["ename"], 80), text(output["evalue"]), frames))
+                frames = [safe_text(frame, 300) for frame in output["traceback"][:5]]
+                self.kept.append(
+                    error(safe_text(output["ename"], 80), safe_text(output["evalue"]), frames)
+                )
         elif data := self._data(dict(output["data"])):
             shown: Output = {"output_type": "display_data", "data": data, "metadata": {}}
             if kind == "execute_result":
@@ -112,7 +119,7 @@ class Outputs:
 
     def _fit(self, value: Any) -> str:
         """Returns a text if all of it fits. If not, its start is kept as printed text."""
-        kept = text(value, max(self._room, 0))
+        kept = safe_text(value, max(self._room, 0))
         self._room -= len(kept)
         if len(kept) < len(str(value)):
             if kept:

@@ -13,6 +13,8 @@ from mlcourse_lib.grading.limits import MB, Limits
 
 @dataclass(frozen=True)
 class Pool:
+    """Runs functions in parallel. `submit` starts one, as an executor's does."""
+
     submit: Callable[..., Future]
     width: Callable[[], int]
     """How many jobs it can run at once."""

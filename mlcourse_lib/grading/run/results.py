@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from mlcourse_lib.checks import State, Verdict
-from mlcourse_lib.grading.limits import Limits, text
+from mlcourse_lib.grading.limits import Limits, safe_text
 from mlcourse_lib.grading.run.dependencies import statements_of
 from mlcourse_lib.grading.run.job import Cell, CellResult, Stop
 from mlcourse_lib.grading.run.outputs import Outputs, error
@@ -34,8 +34,11 @@ def listed(names: Iterable[str]) -> str:
 
 def shortened(verdict: Verdict) -> Verdict:
     """Returns the verdict with each text that a student can influence cut to a safe length."""
-    details = {text(label, 80): text(value) for label, value in list(verdict.details.items())[:20]}
-    texts = {name: text(getattr(verdict, name)) for name in ("diagnosis", "note", "section")}
+    details = {
+        safe_text(label, 80): safe_text(value)
+        for label, value in list(verdict.details.items())[:20]
+    }
+    texts = {name: safe_text(getattr(verdict, name)) for name in ("diagnosis", "note", "section")}
     return replace(verdict, details=details, **texts)  # type: ignore[arg-type]
 
 

@@ -64,9 +64,9 @@ def causes_for_review(
     if has_raised and replay.has_hit_process_limit:
         causes.append(f"It was denied more than {limits.processes} processes and threads at once.")
     if is_in_doubt(test, result, dependencies):
-        for place, mishap in _mishaps(replay, dependencies, limits).items():
+        for place, failure in _describe_failures(replay, dependencies, limits).items():
             if has_raised or dependencies.may_affect(place, test):
-                causes.append(mishap)
+                causes.append(failure)
     if contradicts_saved_verdict(test, result):
         causes.append("The visible cases did better in the notebook that the student saved.")
     return causes
@@ -81,7 +81,9 @@ def not_installed(packages: set[str], job: Job) -> set[str]:
     return missing
 
 
-def _mishaps(replay: Replay, dependencies: Dependencies, limits: Limits) -> dict[Place, str]:
+def _describe_failures(
+    replay: Replay, dependencies: Dependencies, limits: Limits
+) -> dict[Place, str]:
     """Describes each statement that was stopped here, or may have failed only on this machine."""
     what_happened = {}
     for (cell, number), kind in replay.errors.items():

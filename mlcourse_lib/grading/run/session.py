@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from mlcourse_lib.checks import Verdict
-from mlcourse_lib.grading.limits import MB, Limits, Postponed, text
+from mlcourse_lib.grading.limits import MB, Limits, Postponed, safe_text
 from mlcourse_lib.grading.run.job import Cell, CellResult, Stop
-from mlcourse_lib.grading.run.outputs import Outputs, built_in
+from mlcourse_lib.grading.run.outputs import Outputs, safe_exception_name
 from mlcourse_lib.grading.run.process import Process
 from mlcourse_lib.grading.run.results import CellReport, judged_result, shortened, stopped_result
 from mlcourse_lib.grading.run.watchdog import WAITING, TimeLimit, Watchdog
@@ -43,7 +43,9 @@ class KernelSession:
                 if "output" in message:
                     outputs.add(message["output"])
                 elif "raised" in message:
-                    report.errors[report.statement or 0] = built_in(str(message["raised"]))
+                    report.errors[report.statement or 0] = safe_exception_name(
+                        str(message["raised"])
+                    )
                 elif "statement" in message:
                     report.statement = int(message["statement"])
                     watchdog.limit = limit_of(report.statement)
@@ -51,7 +53,7 @@ class KernelSession:
                     report.stop = Stop.MEMORY
                 else:
                     report.has_succeeded = message["has_succeeded"] is True
-                    report.replaced = [text(name, 100) for name in message["replaced"][:100]]
+                    report.replaced = [safe_text(name, 100) for name in message["replaced"][:100]]
                     report.value = None if message["value"] is None else float(message["value"])
                     report.stop = watchdog.check_disk([self.kernel.pid])
                     if report.stop or watchdog.stop:

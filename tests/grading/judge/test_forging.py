@@ -9,7 +9,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 
 from mlcourse_lib.grading.batch import grade_class
-from mlcourse_lib.grading.run.outputs import for_student
+from mlcourse_lib.grading.run.outputs import outputs_for_student
 from tests.grading.judge.small import Small, asserts, function, judged
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -193,7 +193,7 @@ def test_through_dask(small):
 def what_a_student_gets(graded):
     tests = {exercise.cell for exercise in graded.exercises}
     cells = [cell for cell in graded.notebooks["ps1"]["cells"] if cell["id"] not in tests]
-    return graded.exercises, graded.repairs, [for_student(cell) for cell in cells]
+    return graded.exercises, graded.repairs, [outputs_for_student(cell) for cell in cells]
 
 
 def test_feedback_is_the_same_whatever_the_hidden_input_is(tmp_path):

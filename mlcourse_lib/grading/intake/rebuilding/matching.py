@@ -16,7 +16,7 @@ POINTER = "# The answer is in another exercise's cell."
 
 
 @dataclass(eq=False)
-class Piece:
+class RebuiltCell:
     """A cell of the rebuilt notebook: one of the assignment's, or one that the student added."""
 
     source: str
@@ -26,7 +26,7 @@ class Piece:
     saved_error: str | None = None
 
     @classmethod
-    def of(cls, slot: Slot, source: str | None = None) -> "Piece":
+    def of(cls, slot: Slot, source: str | None = None) -> "RebuiltCell":
         """Makes the piece for a slot, with `source` or else with the instructor's text."""
         source = slot.cell["source"] if source is None else source
         return cls(source, slot.cell["cell_type"] == "code", slot)
@@ -108,7 +108,7 @@ class Matching:
         self._slots = slots
         self.repairs: dict[str, list[str]] = defaultdict(list)
         """By what was done, the ids of the cells to which it was done."""
-        self.pieces: list[Piece] = []
+        self.pieces: list[RebuiltCell] = []
 
         cells = [cell for cell in cells if cell.cell_id != COLAB_SETUP]
         claims = identify(slots, cells)
@@ -138,24 +138,24 @@ class Matching:
         if slot is None:
             stubs = {normalised(slot.released) for slot in self._slots if slot.kind is Kind.WRITTEN}
             if normalised(cell.source) not in {"", *stubs}:
-                self.pieces.append(Piece(cell.source, cell.is_code))
+                self.pieces.append(RebuiltCell(cell.source, cell.is_code))
             return
         is_edited = not _is_untouched(slot, cell)
         if not is_chosen:
             self.repairs["Found more than once"].append(slot.id)
         if slot.is_students:
             if is_chosen:
-                self.pieces.append(Piece.of(slot, cell.source if is_edited else None))
+                self.pieces.append(RebuiltCell.of(slot, cell.source if is_edited else None))
             elif is_edited:
-                self.pieces.append(Piece(cell.source, cell.is_code))
+                self.pieces.append(RebuiltCell(cell.source, cell.is_code))
             return
-        own = [Piece.of(slot)] if is_chosen else []
+        own = [RebuiltCell.of(slot)] if is_chosen else []
         if is_edited:
             self.repairs["Changed, and replaced by the instructor's version"].append(slot.id)
             if added := _additions(cell, slot):
                 # What was typed into a check must run before it, and into the set-up, after it.
                 place = 0 if slot.kind is Kind.TEST else 1
-                own.insert(place, Piece(added, slot.kind is not Kind.TEXT))
+                own.insert(place, RebuiltCell(added, slot.kind is not Kind.TEXT))
         self.pieces += own
 
     def _find_answers_elsewhere(self) -> None:
@@ -175,7 +175,7 @@ class Matching:
             elif own:
                 own.source = POINTER
             else:
-                self.pieces.append(Piece(POINTER, True, slot))
+                self.pieces.append(RebuiltCell(POINTER, True, slot))
 
 
 def best_copy(slot: Slot, cells: list[HandedCell]) -> HandedCell:

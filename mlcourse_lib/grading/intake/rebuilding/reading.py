@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from mlcourse_lib.checks import VERDICT_MIME
-from mlcourse_lib.grading.limits import PICTURES, Ungradable, text
+from mlcourse_lib.grading.limits import PICTURES, Ungradable, safe_text
 
 MOST_CELLS, MOST_CHARACTERS = 2000, 20_000_000
 OUTPUT_TYPES = (*PICTURES, "image/svg+xml", "text/html", "text/plain", VERDICT_MIME)
@@ -72,7 +72,7 @@ def _read_cell(cell: dict[str, Any]) -> HandedCell:
     flags = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
     source = _inline_pictures(raw.replace("\r\n", "\n"), _as_dict(cell.get("attachments")))
     return HandedCell(
-        text(source, len(source)),
+        safe_text(source, len(source)),
         is_code=cell.get("cell_type") not in ("markdown", "raw"),
         grade_id=str(flags.get("grade_id", "")),
         cell_id=str(cell.get("id") or _as_dict(cell.get("metadata")).get("id", "")),

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from mlcourse_lib.grading.assignment.model import Assignment, Notebook
 from mlcourse_lib.grading.intake.rebuilding.choosing import choose_notebooks
-from mlcourse_lib.grading.intake.rebuilding.matching import Piece
+from mlcourse_lib.grading.intake.rebuilding.matching import RebuiltCell
 from mlcourse_lib.grading.intake.rebuilding.ordering import put_in_order
 from mlcourse_lib.grading.intake.rebuilding.reading import is_notebook
 from mlcourse_lib.grading.limits import Ungradable
@@ -19,7 +19,7 @@ MOST_IDS_SHOWN = 6
 class Rebuilt:
     """A submission that is ready to run, with a sentence on each repair that was made."""
 
-    notebooks: dict[Notebook, list[Piece]]
+    notebooks: dict[Notebook, list[RebuiltCell]]
     files: dict[str, bytes]
     """What lies beside them: the student's other files, and the instructor's."""
     repairs: list[str] = field(default_factory=list)
@@ -28,7 +28,7 @@ class Rebuilt:
 def model_solution(assignment: Assignment) -> Rebuilt:
     """Returns the instructor's own answers, in the form of a rebuilt submission."""
     notebooks = {
-        notebook: [Piece.of(slot, slot.solution) for slot in notebook.slots]
+        notebook: [RebuiltCell.of(slot, slot.solution) for slot in notebook.slots]
         for notebook in assignment.notebooks
     }
     return Rebuilt(notebooks, assignment.files | assignment.editable)
@@ -60,7 +60,7 @@ def rebuild(assignment: Assignment, files: dict[str, bytes]) -> Rebuilt:
     for notebook in assignment.notebooks:
         expected = f"{notebook.name}.ipynb"
         if notebook not in chosen:
-            rebuilt.notebooks[notebook] = [Piece.of(slot) for slot in notebook.slots]
+            rebuilt.notebooks[notebook] = [RebuiltCell.of(slot) for slot in notebook.slots]
             if notebook.has_points:
                 rebuilt.repairs.append(f"{expected} was not handed in.")
             continue

@@ -10,6 +10,8 @@ from mlcourse_lib.grading.run.wire.connection import Connection
 
 
 class OutputSender:
+    """Sends one cell's output after another from the kernel to the grader."""
+
     def __init__(self, connection: Connection, limits: Limits) -> None:
         self._connection, self._limits, self._owner = connection, limits, os.getpid()
         self._printed: list[str] = []

@@ -18,16 +18,19 @@ from mlcourse_lib.grading.run.kernel.output import OutputSender
 
 
 class _Publisher(DisplayPublisher):
+    """Passes on what IPython's `display` shows, in place of Jupyter's publisher."""
+
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         """Sends the grader what `display` was given."""
         Shell.instance().show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
         """Does nothing: the marker sees all of a cell's output."""
-        pass
 
 
 class Shell(InteractiveShell):
+    """An IPython shell that runs one statement at a time, and sends its output to the grader."""
+
     output: OutputSender
     error: BaseException | None = None
     """The last one that was shown."""
@@ -117,7 +120,6 @@ class Shell(InteractiveShell):
 
     def enable_gui(self, gui: str | None = None) -> None:
         """Does nothing: there are no windows."""
-        pass
 
     def ask_exit(self) -> None:
         """Makes `exit()` end the statement, and not the kernel."""

@@ -41,6 +41,8 @@ for _ in range(2):
 
 
 class ForkServer:
+    """Holds the preloaded libraries and a ready shell, and forks confined copies of itself."""
+
     def __init__(self, folder: str) -> None:
         self.kernel = Kernel()
         self.kernel.connect(Connection(io.BytesIO(), io.BytesIO()), Limits())
@@ -95,7 +97,7 @@ class ForkServer:
         if not (child := os.fork()):
             try:
                 limits = Limits(**request["limits"])
-                self._become(request["role"], descriptor, request["folder"], limits)
+                self._serve_in_child(request["role"], descriptor, request["folder"], limits)
             finally:
                 os._exit(1)
         os.close(descriptor)
@@ -104,7 +106,7 @@ class ForkServer:
         self.groups.add(child)
         return child
 
-    def _become(self, role: str, descriptor: int, folder: str, limits: Limits) -> NoReturn:
+    def _serve_in_child(self, role: str, descriptor: int, folder: str, limits: Limits) -> NoReturn:
         """Limits and confines the new process, and then serves as a kernel or a judge."""
         os.setpgid(0, 0)
         os.chdir(folder)

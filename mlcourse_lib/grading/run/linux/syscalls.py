@@ -43,6 +43,8 @@ LISTENER_TAKEN = (
 
 
 class _Program(ctypes.Structure):
+    """Linux's `struct sock_fprog`, in which a seccomp filter is passed."""
+
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 

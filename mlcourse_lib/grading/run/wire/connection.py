@@ -19,6 +19,8 @@ class ConnectionLost(BaseException):
 
 
 class Connection:
+    """One end of a two-way channel between the grader, a kernel or the judge."""
+
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
         self.reader, self.writer = reader, writer
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from mlcourse_lib.checks.calling import Crash, crash_of, is_table
-from mlcourse_lib.grading.limits import text
+from mlcourse_lib.grading.limits import safe_text
 from mlcourse_lib.grading.run.wire.connection import Connection, ConnectionLost, Message
 
 DEEPEST, MOST_GENERATORS = 50, 1000
@@ -105,16 +105,18 @@ class Peer:
         sent = head["crash"] if isinstance(head["crash"], dict) else {}
         kind = vars(builtins).get(str(sent.get("kind")))
         is_built_in = isinstance(kind, type) and issubclass(kind, BaseException)
-        words = [self.words(sent.get(part, "")) for part in ("text", "line", "advice", "values")]
+        words = [
+            self.received_text(sent.get(part, "")) for part in ("text", "line", "advice", "values")
+        ]
         return Crash(sent["kind"] if is_built_in else "Exception", *words)
 
-    def words(self, sent: Any) -> str:
+    def received_text(self, sent: Any) -> str:
         """Returns as much as may be kept of a text that the other end chose."""
-        return text(sent, 400)
+        return safe_text(sent, 400)
 
-    def cannot_cross(self, value: Any) -> Any:
+    def pack_unsendable(self, value: Any) -> Any:
         """Returns what to send in place of a value of a type that cannot be sent."""
-        return ["opaque", text(repr(value), 300)]
+        return ["opaque", safe_text(repr(value), 300)]
 
     def pack(self, value: Any, depth: int = 0) -> Any:
         """Encodes a value as JSON. The bytes of its arrays are added to the next message."""
@@ -133,7 +135,7 @@ class Peer:
         if isinstance(value, np.random.Generator):
             # The other kinds have a position in their state, which numpy does not check.
             if not isinstance(value.bit_generator, np.random.PCG64):
-                return self.cannot_cross(value)
+                return self.pack_unsendable(value)
             if value not in self.generators:
                 self.generators.append(value)
             return ["generator", self.generators.index(value)]
@@ -177,7 +179,7 @@ class Peer:
                 return [tag, [self.pack(item, depth) for item in value]]
         if not callable(value):
             is_array = hasattr(value, "__array__")
-            return self.pack(np.asarray(value), depth) if is_array else self.cannot_cross(value)
+            return self.pack(np.asarray(value), depth) if is_array else self.pack_unsendable(value)
         if getattr(value, "__code__", None) and value in self._proxies:
             return ["yours", self._proxies[value]]
         self._functions.append(value)
@@ -211,7 +213,7 @@ class Peer:
 
                 return tables.put_together(self.unpack(parts, raw))
             case ["opaque", shown]:
-                return Opaque(self.words(shown))
+                return Opaque(self.received_text(shown))
         return RECORDS[tree[0]](*tree[1:])
 
     def _proxy(self, number: int) -> Callable[..., Any]:
