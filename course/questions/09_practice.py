@@ -226,10 +226,10 @@ halved_probabilities = Question(
         "certain to stay the same?",
         right="The AUC",
         wrong={
-            "The log loss": "The log loss uses the value of each probability.",
+            "The mean logistic loss": "This loss uses the value of each probability.",
             "The recall at the threshold 0.5": "After the change, no probability is above 0.5.",
-            "The calibration curve": "The predicted probabilities change, but the observed "
-            "fractions do not.",
+            "The precision at the threshold 0.2": "Fewer probabilities are above 0.2, so the "
+            "precision is computed from other rows.",
         },
         solution="The AUC depends only on the order of the predictions, and dividing by 2 keeps "
         "the order. So a high AUC does not show that the probabilities are right.",
