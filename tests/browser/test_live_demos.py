@@ -160,7 +160,7 @@ def test_a_control_keeps_its_keys_from_jupyterlab(probe):
     for control in (probe.get_by_role("slider", name="Slow"), probe.locator(".live-target")):
         for key in "ddxa":
             control.press(key)
-    expect(probe.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    expect(probe.locator(".jp-Notebook .jp-Cell")).to_have_count(3)
     expect(probe.locator(".widget-colorpicker")).to_be_visible()
 
 

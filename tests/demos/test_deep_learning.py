@@ -39,7 +39,7 @@ def test_three_neurons_fence_in_a_ring_and_two_cannot():
 
 @pytest.mark.filterwarnings("error")
 def test_a_diverging_playground_says_so_and_stops():
-    settings = {"Activation": "ReLU", "Hidden layers": 4, "Step size η": "3"}
+    settings = {"Activation": "ReLU", "Hidden layers": 4, "Learning rate η": "3"}
     live = play(settings, 5)
     assert "Diverged" in live.axes[0].get_title()
     assert live.player.finished
