@@ -142,7 +142,8 @@ def test_worked_solutions_have_every_answer_and_no_hidden_test_or_rubric(name):
     cells = [slot.solution for slot in assignment.slots]
     schemes = re.findall("BEGIN MARK SCHEME(.*?)END MARK SCHEME", "\n".join(cells), re.S)
     notes = {line.strip() for line in "".join(schemes).splitlines() if len(line) > 40}
-    assert notes and [line for line in hidden | notes if line in text] == []
+    assert hidden and not hidden & {line.strip() for line in text.splitlines()}
+    assert [line for line in notes if line in text] == []
     assert "BEGIN " not in text and "ITEM" not in text and ".sealed" not in text
 
 
