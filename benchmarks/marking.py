@@ -146,7 +146,7 @@ def time_similarity(size: int = 1000) -> None:
         answers = {f"{number:04}": text for number, text in enumerate(texts)}
         answers |= {f"copy {number:04}": copy(texts[number]) for number in range(10)}
         start = time.perf_counter()
-        found = similarity.alike(answers, measure)
+        found = similarity.find_similar(answers, measure)
         planted = sum(pair.second == f"copy {pair.first}" for pair in found)
         print(
             f"Similarity of {size} by {measure.split.__name__}: {time.perf_counter() - start:.2f} s"
