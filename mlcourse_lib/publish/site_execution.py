@@ -86,12 +86,23 @@ def cache_file(root: Path, name: str, lesson: NotebookNode, environment: str) ->
 def run_and_cache(path: Path, frames: int, file: Path) -> None:
     """Execute a lesson, and store its outputs in `file` in place of any older ones."""
     lesson = run_lesson(path, frames)
-    outputs = [cell.outputs for cell in lesson.cells if cell.cell_type == "code"]
+    outputs = [_joined_text(cell.outputs) for cell in lesson.cells if cell.cell_type == "code"]
     file.parent.mkdir(parents=True, exist_ok=True)
     for older in file.parent.iterdir():
         older.unlink()
     file.with_suffix(".part").write_text(json.dumps(outputs), encoding="utf-8")
     file.with_suffix(".part").replace(file)
+
+
+def _joined_text(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring pieces of printed text. Where a kernel splits them depends on timing."""
+    joined: list[NotebookNode] = []
+    for output in outputs:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def add_cached_outputs(lesson: NotebookNode, file: Path) -> None:

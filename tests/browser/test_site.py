@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -169,10 +170,11 @@ def test_a_rebuild_runs_only_changed_code_and_equals_a_clean_build(tmp_path):
     write("c", "Dropped later", small_site.FIGURE)
     build("site")
     write("a", "After", "1")
-    write("b", "Before", "3")
+    write("b", "Before", "print('one', flush=True); print('two')")
     (tmp_path / "course" / "c.ipynb").unlink()
     rebuilt = build("site")
     assert [(tmp_path / f"{name}.runs").read_text() for name in "ab"] == ["x", "xx"]
+    assert b"<pre>one" in rebuilt[Path("b.html")] and b"<pre>two" not in rebuilt[Path("b.html")]
     shutil.rmtree(tmp_path / ".site_cache")
     assert rebuilt == build("clean")
 
