@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 
-import numpy as np
 from nbformat import NotebookNode, v4
 
 from mlcourse_lib.outline import HEADING, core_cells, has_tag, sections
@@ -66,8 +65,7 @@ def _show_of_hands(
     if not candidates:
         return []
     choice = min(candidates)[-1]
-    options = [choice.right, *choice.wrong]
-    np.random.default_rng(zlib.crc32(choice.text.encode())).shuffle(options)
+    options = choice.shuffled(zlib.crc32(choice.text.encode()))
     letters = {option: chr(ord("A") + at) for at, option in enumerate(options)}
     paragraphs = [
         choice.text,

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from mlcourse_lib.errors import CourseError
@@ -78,9 +77,9 @@ def _item(
         feedback += [f"If you got {show(v, 3)}: {why}" for why, v in variant.mistakes.items()]
     elif isinstance(variant, Choice):
         # Shuffled here too, so that an option's identifier does not tell whether it is right.
-        options = list({variant.right: "Right.", **variant.wrong}.items())
-        np.random.default_rng(zlib.crc32(name.encode())).shuffle(options)
+        order = variant.shuffled(zlib.crc32(name.encode()))
+        options = [(option, variant.wrong.get(option, "Right.")) for option in order]
         item["options"] = [[to_html(part, delimited_latex) for part in pair] for pair in options]
-        item["right"] = [option for option, _ in options].index(variant.right) + 1
+        item["right"] = order.index(variant.right) + 1
     feedback.append(f"See {question.pointer}.")
     return item | {"feedback": to_html("\n\n".join(feedback), delimited_latex)}

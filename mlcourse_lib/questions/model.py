@@ -79,6 +79,12 @@ class Choice(Variant):
     wrong: Mapping[str, str]
     """Each wrong option, and the mistake that leads to it."""
 
+    def shuffled(self, *seed: int) -> list[str]:
+        """List all the options, in an order that the seed decides."""
+        options = [self.right, *self.wrong]
+        np.random.default_rng(seed).shuffle(options)
+        return options
+
     def validate(self) -> None:
         require(self.wrong, "it has no wrong option")
         require(self.right not in self.wrong, "the right option is also among the wrong ones")

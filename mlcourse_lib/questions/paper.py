@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import typst
 
 from mlcourse_lib.errors import CourseError
@@ -96,9 +95,7 @@ def _question(number: int, item: Item, note: str, whole: bool, body: str) -> str
 
 def _options(item: Item, variant: Choice) -> list[str]:
     """The options in the order in which this item's paper and key both print them."""
-    options = [variant.right, *variant.wrong]
-    np.random.default_rng([item.seed, zlib.crc32(item.question.id.encode())]).shuffle(options)
-    return options
+    return variant.shuffled(item.seed, zlib.crc32(item.question.id.encode()))
 
 
 def _letter(item: Item, variant: Choice, option: str) -> str:
