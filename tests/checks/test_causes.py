@@ -53,6 +53,12 @@ return X.T * X # The matrix product is `@`
 return X - X.min(axis=1) # `axis=0` one for each column
 m = np.mean(X, 1) ; return X / m # `axis=0` one for each column
 return X - y # one entry for each row
+return y - X #! mean to combine
+return y * X @ w # `v[:, None]`
+return y * X @ w #! in place of `*`
+return np.mean(y * X, axis=0) #! in place of `*`
+return (X * y).sum(axis=0) #! in place of `*`
+return np.sum(y * X) # in place of `*`
 return w - y # lengths differ
 return X[1:] - X # shapes do not fit
 return w @ X # in the other order
@@ -143,6 +149,7 @@ return len(y).sum() # single number
 return y[0].sqrt() # `np.NAME(x)`
 return np.linalg.lstsq(X, y).T # tuple
 return X.shape(0) # no round brackets
+n, d = X.shape() # Leave out the round brackets
 return X.T() # attribute
 return y(0) # square brackets
 return 2(y - 1) # write `*`
@@ -185,7 +192,9 @@ return np.array([w, y]) # different lengths
 return np.max(y, 0.5) # `np.maximum`
 return np.min(w, y) # `np.minimum`
 return np.sum(w, y) # second argument is an axis
-return np.maximum(y) # For one
+return np.maximum(y - 1) # passes only one
+return np.maximum(y - 1) #! `np.max`
+return np.minimum(X, axis=0) # `np.min`
 return np.where(y > 1, 0) # needs a condition
 return y.sum(axis=1) # axis that the array does not have
 return y[y > 9].max() # empty
@@ -199,6 +208,8 @@ return np.append(y) # wrong number of arguments
 return y.mean(dim=0) # does not have
 def g(a, b): pass ; return g(1) # wrong number of arguments
 return y[3] # past the end
+return X[np.array([1, 3])] # past the end
+return X.T[np.argsort(y)] # NONE
 return [y[i + 1] for i in range(3)] # past the end
 return [X[i] * y for i in range(3)] # lengths differ
 return y[3 / 2] # `//`
@@ -216,6 +227,8 @@ out = [] ; out[0] = 1 # `.append(x)`
 out = np.zeros(3) ; out[0] = X[0] * w # holds one number
 X[0] = y # another shape
 return {"a": 1}["b"] # key
+node = {"left": 1} ; return node[left] # needs quotes
+node = {"left": 1} ; return node[side] # name that has no value
 return f(X, y, w) # calls itself
 raise X @ w # `return`
 import numpi # imports

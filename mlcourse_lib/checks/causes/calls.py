@@ -38,10 +38,10 @@ def not_a_function(site: Site) -> str | None:
     site.notes.append(f"{ast.unparse(called)[:60]} is {summary(value)}")
     if inspect.ismodule(value):
         return "It calls a module. Name one of the module's functions after a dot."
-    if isinstance(called, ast.Attribute) and called.attr in ("shape", "columns", "iloc", "loc"):
-        return "This is not a function, so it takes no round brackets. Index it with `[...]`."
     if isinstance(called, ast.Attribute) and not site.node.args:
         return "This is an attribute, not a function. Leave out the round brackets after it."
+    if isinstance(called, ast.Attribute) and called.attr in ("shape", "columns", "iloc", "loc"):
+        return "This is not a function, so it takes no round brackets. Index it with `[...]`."
     if isinstance(called, ast.Attribute) and called.attr == "size":
         return "`.size` is a number, not a function. The length of axis 0 is `.shape[0]`."
     if _overwrites_a_given_function(site, called):
@@ -128,10 +128,14 @@ def _arguments(site: Site) -> list[Any]:
     return [owner, *site.values] if isinstance(owner, np.ndarray | np.generic) else site.values
 
 
-def _has_text_axis(site: Site) -> bool:
+def _axes(site: Site) -> list[ast.expr]:
+    """The expression that the call passes as `axis=`, in a list that may be empty."""
     assert isinstance(site.node, ast.Call)
-    axes = [keyword.value for keyword in site.node.keywords if keyword.arg == "axis"]
-    return any(isinstance(site.value(axis), str) for axis in axes)
+    return [keyword.value for keyword in site.node.keywords if keyword.arg == "axis"]
+
+
+def _has_text_axis(site: Site) -> bool:
+    return any(isinstance(site.value(axis), str) for axis in _axes(site))
 
 
 def numpy_arguments(site: Site) -> str | None:
@@ -166,9 +170,9 @@ def numpy_arguments(site: Site) -> str | None:
     if name == "norm" and rest and is_array(rest[0]):
         return "`np.linalg.norm` gives the length of one array. For a distance, subtract first."
     if name in ("maximum", "minimum") and not rest:
-        return (
-            "`np.maximum` and `np.minimum` compare two arrays. For one, use `np.max` or `np.min`."
-        )
+        fact = "`np.maximum` and `np.minimum` compare two values, and this call passes only one."
+        # Without an axis, the second value may simply have been left out.
+        return f"{fact} Along an axis, use `np.max` or `np.min`." if _axes(site) else fact
     if name == "where" and len(rest) == 1:
         return "`np.where` needs a condition, a value where it is true, and one where it is false."
     if (

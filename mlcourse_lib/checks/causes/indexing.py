@@ -130,7 +130,7 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
                 "Two lists in one index are paired, entry by entry, and their lengths differ. "
                 "`np.ix_` selects the whole block."
             )
-        if "is out of bounds" in site.message:
+        if "is out of bounds" in site.message and not _fits_another_axis(owner, parts):
             return f"{PAST_THE_END}{_loop_range(site, owner)}"
         return None
     statement = site.parent(site.node)
@@ -154,6 +154,13 @@ def _array_index(site: Site, owner: np.ndarray, parts: tuple[Any, ...]) -> str |
     if owner.ndim == 2 and (place.shape, np.shape(stored)) == (owner.shape[1:], owner.shape[:1]):
         return f"{fact} The place is a row, like `A[j]`. The array fits a column, like `A[:, j]`."
     return fact
+
+
+def _fits_another_axis(owner: np.ndarray, parts: tuple[Any, ...]) -> bool:
+    """Whether the index is one array of positions that all exist on a later axis."""
+    if len(parts) != 1 or not is_array(parts[0]):
+        return False
+    return any(np.max(parts[0]) < length for length in owner.shape[1:])
 
 
 def _is_vector_product(site: Site, node: ast.AST) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mlcourse_lib.checks.causes.site import Site, called_name
+from mlcourse_lib.checks.causes.site import Site, Unknown, called_name
 from mlcourse_lib.checks.causes.values import has_text, is_number, is_table
 
 MODULES = {"np", "numpy", "pd", "pandas", "math", "scipy", "sklearn", "plt", "random", "models"}
@@ -40,6 +40,8 @@ def undefined_name(site: Site) -> str | None:
     is_column = any(name in getattr(value, "columns", ()) for value in site.arguments)
     if is_column and isinstance(parent, ast.Subscript | ast.List):
         return 'The name of a column is text, so it needs quotes: `table["name"]`.'
+    if _is_key_of_indexed_dict(site, name):
+        return 'The dict has a key of this name. The key is text, so it needs quotes: `d["key"]`.'
     known = [other for other in site.scope if not other.startswith("_")]
     if is_called:
         _note_similar(site, name, [*known, *dir(builtins)])
@@ -52,6 +54,18 @@ def undefined_name(site: Site) -> str | None:
         "It uses a name that has no value. Check its spelling and its capital letters. Only the "
         "arguments exist at the start: set any other symbol before you use it."
     )
+
+
+def _is_key_of_indexed_dict(site: Site, name: str) -> bool:
+    """Whether the name stands in square brackets after a dict that has it as a key."""
+    lookup = site.parent(site.node)
+    if not isinstance(lookup, ast.Subscript) or lookup.slice is not site.node:
+        return False
+    try:
+        owner = site.value(lookup.value)
+    except Unknown:
+        return False
+    return isinstance(owner, dict) and name in owner
 
 
 def _near_a_given_function(site: Site, name: str) -> str | None:

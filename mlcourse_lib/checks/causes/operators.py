@@ -260,15 +260,25 @@ def entrywise_shapes(site: Site, left: Any, right: Any, is_product: bool) -> str
                 f"{fact} `axis=1` gives one value for each row, and `axis=0` one for each column. "
                 "If you do want one for each row, add `keepdims=True`."
             )
-        if is_product:
-            return (
-                f"{fact} For a matrix product, use `@` in place of `*`. To multiply each row by "
-                "its own entry, write `v[:, None]`."
-            )
-        return f"{fact} {MEANT}"
+        if not is_product:
+            return fact
+        by_row = "To multiply each row by its own entry, write `v[:, None]`."
+        if _is_used_as_a_matrix(site):
+            return f"{fact} {by_row}"
+        return f"{fact} For a matrix product, use `@` in place of `*`. {by_row}"
     if is_product and len(matrix) == 2 and a[-1] == b[0]:
         return "`*` multiplies entry by entry, and these shapes differ. The matrix product is `@`."
     return "It combines two arrays entry by entry, but their shapes do not fit."
+
+
+def _is_used_as_a_matrix(site: Site) -> bool:
+    """Whether the failing expression goes directly into `@`, or into a call with `axis=`."""
+    user = site.parent(site.node)
+    if isinstance(user, ast.Attribute):
+        user = site.parent(user)
+    if isinstance(user, ast.Call):
+        return any(keyword.arg == "axis" for keyword in user.keywords)
+    return isinstance(user, ast.BinOp) and isinstance(user.op, ast.MatMult)
 
 
 def _is_selection(
