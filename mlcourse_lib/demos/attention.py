@@ -100,7 +100,7 @@ def heads(net: models.LanguageModel | None = None) -> LiveFigure:
     table.set(xlim=(-1.7, T - 0.5), ylim=(T + 0.7, -0.5), xticks=[], yticks=[])
     table.set(xlabel="key", ylabel="query")
     table.spines[:].set_visible(False)
-    live.figure.colorbar(image, ax=table, label="weight", shrink=0.7)
+    live.figure.colorbar(image, ax=table, shrink=0.7).ax.set_title("weight", size="medium")
     letter = partial(table.text, s="", family="monospace", size=9, ha="center", va="center")
     rows, columns = [letter(-1.1, t) for t in range(T)], [letter(t, T + 0.1) for t in range(T)]
     (curve,) = profile.plot([], [], "o-", color=plots.MODEL, markersize=4)
