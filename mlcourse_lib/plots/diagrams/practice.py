@@ -159,7 +159,7 @@ def conformal_ranks() -> None:
         d.text(x, 1.25, str(error))
     d.text(6, 0.5, "absolute error (minutes)")
     d.arrow((edges[0], 2.95), (edges[8], 2.95), arrowstyle="<->")
-    d.text(edges[8] / 2, 3.65, "a new error is at most 31\nwith probability 8/10")
+    d.text(edges[8] / 2, 3.65, "a new error is at most the 8th smallest\nwith probability 8/10")
 
 
 def _roc_curve() -> tuple[Axes, np.ndarray]:
