@@ -170,7 +170,7 @@ def regret(hedge: Algorithm | None = None) -> LiveFigure:
     (suffered,) = right.plot([], [], color=plots.MODEL, label="regret")
     (bound,) = right.plot([], [], "--", color=plots.INK, lw=1, label="bound")
     right.legend(loc="upper left")
-    eta = live.log_slider("Learning rate η", 0.01, 30, 1)
+    eta = live.log_slider("Learning rate η", 0.01, 30, 0.17)
     source = live.choice("Losses", ["opponent", "random"])
     seed = live.new_sample()
 
@@ -252,7 +252,7 @@ def explore(q_episode: Algorithm | None = None) -> LiveFigure:
             trail.set_data(*np.transpose(path)[::-1])
             for cell, note in notes.items():
                 best = Q[cell].max()
-                note.set_text(f"{'↑→↓←'[Q[cell].argmax()]} {best:.1f}" if best > 0 else "")
+                note.set_text(f"{'↑→↓←'[Q[cell].argmax()]} {best:.2f}" if best > 0 else "")
             ax.title.set_text(f"Episode {episode}: the start has the value {Q[path[0]].max():.2f}")
             yield
 
