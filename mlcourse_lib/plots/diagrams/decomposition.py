@@ -123,8 +123,8 @@ def mixing() -> None:
     for source in sources:
         for microphone in microphones:
             diagram.arrow(source, microphone)
-    for x, y, volume in [(5.8, 3.75, 1), (5.8, 0.65, 1), (7.9, 2.4, 0.7), (7.9, 1.95, 0.6)]:
-        diagram.text(x, y, f"× {volume}", fontsize=12)
+    for y, volume in [(3.4, 1), (2.6, 0.7), (1.8, 0.6), (1, 1)]:
+        diagram.text(7.3, y, f"× {volume}", fontsize=12, bbox={"fc": "white", "lw": 0, "pad": 2})
 
 
 def analogy() -> None:
