@@ -102,8 +102,9 @@ def playground() -> LiveFigure:
     surface = plane.imshow([[0]], extent=(-2.5, 2.5, -2.5, 2.5), interpolation="bilinear", **look)
     dots = plane.scatter([], [], s=20, edgecolor=plots.INK, lw=0.5)
     neurons = plots.image_grid(inside, np.zeros((16, 28, 28)), 4, "PRGn", -1, 1)
-    progress.set(xlim=(0, EPOCHS), ylim=(0, 0.8), xlabel="epoch", title="Cross-entropy")
-    curves = progress.plot([], [], plots.TRAIN, [], [], plots.VALIDATION)
+    progress.set(xlim=(-10, EPOCHS), ylim=(0, 0.8), xlabel="epoch", title="Cross-entropy")
+    latest_point = {"marker": "o", "markevery": slice(-1, None)}
+    curves = progress.plot([], [], plots.TRAIN, [], [], plots.VALIDATION, **latest_point)
     progress.legend(curves, ["training", "validation"], loc="upper right")
     shapes = [synthetic.spirals, synthetic.circles, synthetic.xor, synthetic.moons]
     shape = live.choice("Data", {make.__name__: make for make in shapes})

@@ -120,18 +120,18 @@ def repair_a_digit(net: models.Layer | None = None, digits: np.ndarray | None = 
     live = LiveFigure(alt, ncols=3, size=(9, 3.3))
     titles = ["Original", "Damaged: drag to erase", "Repaired"]
     panels = [digit_panel(ax, title) for ax, title in zip(live.axes, titles, strict=True)]
-    which = live.slider("Image", 1, len(originals), value=min(5, len(originals)))
+    which = live.slider("Example", 1, len(originals), value=min(5, len(originals)))
     noise = live.slider("Noise", 0.0, 1.0, value=0.3)
     seed = live.new_sample("New noise")
-    rubbed = live.sketch(live.axes[1], np.zeros((SIDE, SIDE)), brush=2)
-    live.button("Undo the rubbing")(rubbed.clear)
+    erased = live.sketch(live.axes[1], np.zeros((SIDE, SIDE)), brush=2)
+    live.button("Undo the erasing")(erased.clear)
 
     @live.on_update
     def update() -> None:
         original = originals[which.value - 1]
         speckle = np.random.default_rng([seed.value, which.value]).normal(size=original.shape)
         damaged = np.clip(original + noise.value * speckle, 0, 1)
-        damaged *= 1 - rubbed.pixels
+        damaged *= 1 - erased.pixels
         repaired = models.network_output(mender, damaged.reshape(1, -1))
         for panel, image in zip(panels, [original, damaged, repaired], strict=True):
             panel.set_data(image.reshape(SIDE, SIDE))

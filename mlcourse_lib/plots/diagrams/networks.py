@@ -100,11 +100,12 @@ def backward_pass() -> None:
     d = Diagram(5.2)
     _neuron_graph(d, 3.8)
     local = {3.3: "× 3\nsince $x = 3$", 6.75: "× 1\nsince $z > 0$", 10.3: "× 6\n$= 2(a - y)$"}
-    boxes = [d.box(x, 2.1, words, (2.5, 1.3), MODEL) for x, words in local.items()]
+    boxes = [d.box(x, 2.1, words, (2.15, 1.3), MODEL) for x, words in local.items()]
     for left, right in pairwise(boxes):
         d.arrow(right, left, MODEL)
+    d.arrow((12, 2.1), boxes[-1], MODEL)
     d.arrow(boxes[0], (0.9, 2.1), MODEL)
-    for x, name, value in [(1.3, "w", 18), (5, "z", 6), (8.5, "a", 6), (11, "L", 1)]:
+    for x, name, value in [(1.3, "w", 18), (5, "z", 6), (8.5, "a", 6), (11.4, "L", 1)]:
         d.text(x, 0.7, rf"$\dfrac{{\partial L}}{{\partial {name}}} = {value}$", MODEL)
 
 
@@ -131,10 +132,10 @@ def two_paths() -> None:
         middle = d.box(5.8, y, words, (3.1, 1))
         d.arrow(w, middle)
         d.arrow(middle, loss)
-    d.text(8.9, 3.8, "← 9", MODEL)
-    d.text(8.9, 1, "← 5", MODEL)
-    d.text(2.5, 3.8, "← 9 × 1 = 9", MODEL)
-    d.text(2.5, 1, "← 5 × 6 = 30", MODEL)
+    d.text(9.4, 3.8, r"← $\partial L / \partial u = v = 9$", MODEL)
+    d.text(9.4, 1, r"← $\partial L / \partial v = u = 5$", MODEL)
+    d.text(2.3, 4, "$\\partial u / \\partial w = 1$\n← 9 × 1 = 9", MODEL)
+    d.text(2.3, 0.8, "$\\partial v / \\partial w = 2w = 6$\n← 5 × 6 = 30", MODEL)
     d.text(5.3, 2.4, r"$\partial L / \partial w = 9 + 30 = 39$", MODEL)
 
 
@@ -180,7 +181,7 @@ def broadcasting() -> None:
 
 
 def training_loop() -> None:
-    """The four steps that training repeats for each mini-batch."""
+    """The four parts of a training step, which are repeated for each mini-batch."""
     d = Diagram(4.2)
     steps = [
         (2.7, 3.3, "1. forward pass\non a mini-batch", TRAIN),
