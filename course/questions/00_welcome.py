@@ -155,7 +155,7 @@ broadcast_shape = Question(
             ),
         },
         solution="Broadcasting repeats `y` as 50 rows and `predicted` as 50 columns. The result "
-        "holds all 2,500 differences, so a mean of it is not the mean error.",
+        "holds all 2,500 differences, so the mean of its squares is not the mean squared error.",
     ),
     topic=ARRAYS,
     section="numpy",
