@@ -66,7 +66,7 @@ def ward_merges(X: Array) -> list[Merge]:
 
     def merge(a: int, b: int) -> None:
         n[a] += n[b]
-        c[a] += n[b] / n[a] * (c[b] - c[a])  # the joint mean: b pulls by its share of the rows
+        c[a] += n[b] / n[a] * (c[b] - c[a])  # the mean of the rows of both clusters
         c[b] = np.inf  # b is gone
 
     merges = merge_closest(len(X), lambda a: ward_cost(c, n, a), merge)
