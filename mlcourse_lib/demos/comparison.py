@@ -75,7 +75,7 @@ def pairing() -> LiveFigure:
     gaps.set_yticks([0, 1], ["paired", "unpaired"])
     gaps.axvline(0, color=plots.MUTED, lw=1)
     bars = [gaps.plot([], [], "|-", color=colour, ms=14)[0] for colour in (plots.MODEL, plots.INK)]
-    lam = live.list_slider("Second model's λ", lams, 10)
+    lam = live.list_slider("Second model's λ", lams, 20)
 
     @live.on_update
     def update() -> None:
@@ -85,7 +85,7 @@ def pairing() -> LiveFigure:
         dots.set_offsets(np.sqrt(np.column_stack([first, second])))
         for height, (bar, error) in enumerate(zip(bars, errors, strict=True)):
             bar.set_data([gap - error, gap, gap + error], [height] * 3)
-        cloud.title.set_text(f"Correlation of the losses {np.corrcoef(first, second)[0, 1]:.2f}")
+        cloud.title.set_text(f"Squared errors: correlation {np.corrcoef(first, second)[0, 1]:.2f}")
         gaps.title.set_text(f"Difference {gap:.0f} ± {errors[0]:.0f} (unpaired ± {errors[1]:.0f})")
 
     return live

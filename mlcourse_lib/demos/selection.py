@@ -115,7 +115,7 @@ def folds() -> LiveFigure:
     data.legend(loc="lower right")
     errors.set(xlim=(0.4, 5.6), ylim=(0, 1800), xlabel="fold", ylabel="MSE (g²)")
     bars = errors.bar(range(1, 6), 1)
-    fold = live.slider("Held-out fold", 1, 5, value=1)
+    fold = live.slider("Held-out fold", 1, 5, value=2)
     shuffled = live.checkbox("Shuffle first", True)
 
     @cache
@@ -152,7 +152,7 @@ def leakage() -> LiveFigure:
         ncols=2,
     )
     strips, curves = live.axes
-    strips.set(xlim=(-2, 2), ylim=(-0.6, 1.6), xlabel="held-out score (▲ should be above 0)")
+    strips.set(xlim=(-2, 2), ylim=(-0.6, 1.6), xlabel="held-out output (▲ should be above 0)")
     strips.set_yticks([0, 1], ["before\nthe split", "inside\neach fold"])
     strips.axvline(0, color=plots.INK, lw=1)
     heights = np.array([[0], [1]]) + np.linspace(-0.3, 0.3, len(y))

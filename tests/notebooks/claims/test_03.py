@@ -5,6 +5,7 @@ from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import cross_val_score
 
 from mlcourse_lib import models
+from mlcourse_lib.demos import comparison
 from tests.notebooks.rerun import reruns, run
 
 LESSON = "03_cross_validation"
@@ -57,6 +58,28 @@ def test_the_two_lassos_have_nine_features_and_four():
     Z = models.StandardScaler().fit_transform(r.X)
     assert [np.count_nonzero(models.Lasso(lam).fit(Z, r.y).coef_) for lam in (0.3, 20)] == [9, 4]
     assert r.rows[2][0] > 2 * r.rows[2][1]
+
+
+def test_the_pairing_demo_opens_on_the_two_lassos_of_the_text():
+    gap, error = run(LESSON, "opening one_split paired_code").rows[2]
+    live = comparison.pairing()
+    assert live.axes[1].get_title().startswith(f"Difference {gap:.0f} ± {error:.0f} ")
+    live.controls[0].value = 10
+    assert live.axes[1].get_title().startswith("Difference 97 ± 80 ")
+
+
+def test_a_standard_error_from_folds_changes_with_the_shuffle_and_one_from_rows_does_not():
+    r = run(LESSON, "opening one_split")
+    lasso = models.make_pipeline(models.StandardScaler(), models.Lasso(0.3))
+    from_folds = []
+    for seed in range(5):
+        losses = [
+            (r.y[held] - lasso.fit(r.X[train], r.y[train]).predict(r.X[held])) ** 2
+            for train, held in models.KFold(10, shuffle=True, random_state=seed).split(r.X)
+        ]
+        from_folds.append(round(sem([fold.mean() for fold in losses])))
+        assert sem(np.concatenate(losses)) == pytest.approx(224, abs=6)
+    assert min(from_folds) == 176 and max(from_folds) == from_folds[0] == 296
 
 
 @pytest.mark.slow
