@@ -109,8 +109,10 @@ def scaling() -> LiveFigure:
         shrink = 1 - curvatures / curvatures[1]
         path = (np.array([-110, -80]) @ directions * shrink ** steps[:, None]) @ directions.T
         trail.set_data(*path.T)
-        distances.set_data(steps, np.linalg.norm(path, axis=1) / np.linalg.norm(path[0]))
-        needed = np.ceil(np.log(0.01) / np.log(max(shrink[0], 0.01)))
+        left = np.linalg.norm(path, axis=1) / np.linalg.norm(path[0])
+        distances.set_data(steps, left)
+        # The first step removes the steep direction's error. Later steps multiply by shrink[0].
+        needed = 1 + np.ceil(np.log(0.01 / max(left[1], 0.01)) / np.log(max(shrink[0], 0.01)))
         bowl.title.set_text(f"Condition number {kappa:,.1f}")
         curve.title.set_text(f"Steps to cover 99% of the distance: {needed:,.0f}")
 
@@ -133,7 +135,7 @@ def batches() -> LiveFigure:
     curve.set(xlim=(0, passes), ylim=(1e3, 3e4), yscale="log")
     curve.set(xlabel="epochs", ylabel="cost J")
     looks = {"full batch": plots.TRAIN, "mini-batch": plots.MODEL}
-    ahead = [curve.plot([], [], color=colour, lw=1, alpha=0.25)[0] for colour in looks.values()]
+    ahead = [curve.plot([], [], color=colour, lw=1, alpha=0.45)[0] for colour in looks.values()]
     costs = [curve.plot([], [], color=colour, label=name)[0] for name, colour in looks.items()]
     trails = [bowl.plot([], [], ".-", color=colour, lw=1)[0] for colour in looks.values()]
     curve.legend(loc="upper right")
@@ -212,7 +214,7 @@ def bias_variance() -> LiveFigure:
         ncols=2,
     )
     curves, errors = live.axes
-    curves.set(xlim=(0, 1), ylim=(-2, 2), xlabel="x", ylabel="y", title="Fits to 20 samples")
+    curves.set(xlim=(0, 1), ylim=(-2, 2), xlabel="x", ylabel="y", title="One fit per training set")
     spread = curves.add_collection(LineCollection([], color=plots.MODEL, lw=0.8, alpha=0.3))
     (mean,) = curves.plot([], [], color=plots.MODEL, label="average fit")
     curves.plot(grid, truth, "--", color=plots.TRUTH, label="truth")

@@ -32,11 +32,18 @@ def test_the_cost_falls_just_below_the_stated_limit_and_rises_above_it():
 def test_the_valley_is_round_only_when_centred_and_scaled():
     live = regression.scaling()
     unit, centre = live.controls
-    assert live.axes[1].lines[0].get_ydata()[int(last_number(live.axes[1]))] < 0.01
     unit.value = 500
     assert last_number(live.axes[0]) < 1.2
     centre.value = False
     assert last_number(live.axes[0]) > 50
+
+
+@pytest.mark.parametrize("divisor", [200, 500, 522, 1000, 2500])
+def test_the_stated_steps_are_where_the_curve_falls_below_one_per_cent(divisor):
+    live = regression.scaling()
+    live.controls[0].value = divisor
+    curve = live.axes[1]
+    assert last_number(curve) == np.argmax(curve.lines[0].get_ydata() < 0.01)
 
 
 def test_the_line_is_the_least_squares_fit_after_a_house_is_added():
