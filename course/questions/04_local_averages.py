@@ -76,9 +76,9 @@ raising_k = Question(
                 "Think about what happens to independent noise when you average more targets."
             ),
         },
-        solution=r"The mean of $k$ targets with independent noise has the variance "
-        r"$\sigma^2/k$, so the variance falls. But the mean now includes rows far from the "
-        r"query, where the true function is different. So the bias rises.",
+        solution=r"If each target has independent noise of variance $\sigma^2$, the mean of $k$ "
+        r"targets has the variance $\sigma^2/k$. So the variance falls. But the mean now includes "
+        r"rows far from the query, where the true function is different. So the bias rises.",
     ),
     topic=NEIGHBOURS,
     section="bins",

@@ -437,23 +437,23 @@ def momentum_steps(rng: Generator) -> Number:
 
 adam_and_scale = Question(
     Choice(
-        "For many steps, weight A has had the gradient 100, and weight B has had the gradient "
-        "0.01. How do their steps compare under Adam?",
+        "For many steps, the weight $w_1$ has had the gradient 100, and $w_2$ has had the "
+        "gradient 0.01. How do their steps compare under Adam?",
         right="The two steps are about equally long.",
         wrong={
-            "The step of A is 10,000 times as long.": (
+            "The step of $w_1$ is 10,000 times as long.": (
                 "That is true for SGD. Adam also uses the mean of the squared gradients."
             ),
-            "The step of A is 100 times as long.": (
+            "The step of $w_1$ is 100 times as long.": (
                 "Adam takes the square root of the mean *squared* gradient."
             ),
-            "The step of B is 10,000 times as long.": (
+            "The step of $w_2$ is 10,000 times as long.": (
                 "You divided by the mean squared gradient, with no square root."
             ),
         },
         solution="Adam divides the mean gradient by the square root of the mean squared "
-        "gradient. This gives $100/100$ for A and $0.01/0.01$ for B. Both weights move by "
-        "about the learning rate.",
+        "gradient. This gives $100/100$ for $w_1$ and $0.01/0.01$ for $w_2$. Both weights move "
+        "by about the learning rate.",
     ),
     topic=TRAINING,
     section="adam",
