@@ -156,10 +156,11 @@ def conformal_ranks() -> None:
         d.box((left + right) / 2, 2.2, str(part), (right - left, 0.8), colour)
     for x, error in zip(edges[1:], CALIBRATION_ERRORS, strict=False):
         d.ax.plot(x, 1.7, "^", color=INK)
-        d.text(x, 1.25, str(error))
+        d.text(x, 1.25, f"$q$ = {error}" if x == edges[8] else str(error))
     d.text(6, 0.5, "absolute error (minutes)")
     d.arrow((edges[0], 2.95), (edges[8], 2.95), arrowstyle="<->")
-    d.text(edges[8] / 2, 3.65, "a new error is at most the 8th smallest\nwith probability 8/10")
+    label = "with probability 8/10, a new error\nis at most $q$, the 8th smallest"
+    d.text((edges[0] + edges[8]) / 2, 3.65, label)
 
 
 def _roc_curve() -> tuple[Axes, np.ndarray]:

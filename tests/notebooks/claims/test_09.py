@@ -40,6 +40,7 @@ def test_a_long_run_of_errors_also_occurs_in_training_and_heat_does_not_explain_
     r = run(LESSON, f"{SPLIT} fit weekly")
     too_high = r.weekly.predicted > r.weekly.trouble
     assert too_high.iloc[-7:].all() and too_high["2013-05-05":"2013-06-16"].sum() == 7
+    assert too_high.iloc[17:24].all()  # the weeks that the figure shades
     months = r.seen.groupby(r.seen.date.dt.month)[["predicted", "trouble", "temp"]].mean()
     assert months.temp.idxmax() == 7 and months.temp[9] < months.temp[6]
     quoted = months.loc[[7, 9], ["predicted", "trouble"]].to_numpy().ravel()
