@@ -30,7 +30,8 @@ def nearest_neighbour() -> None:
     for k, (name, bird) in enumerate(stored.items()):
         ax.plot(*np.transpose([new, bird]), color=PALETTE[k], lw=1.5)
         ax.plot(*bird, MARKERS[k], color=PALETTE[k], ms=10)
-        label = f"{name}\ndistance {np.linalg.norm(new - bird):.0f}"
+        working = r"$\sqrt{3^2 + 4^2}$ = " if name == "Chinstrap" else ""
+        label = f"{name}\ndistance {working}{np.linalg.norm(new - bird):.0f}"
         side = "left" if offsets[k][0] > 0 else "right"
         ax.annotate(label, bird, offsets[k], textcoords="offset points", ha=side, va="center")
     ax.plot(*new, "*", color=INK, ms=16)
