@@ -30,7 +30,8 @@ def learned_distance() -> LiveFigure:
     outline = Ellipse((0, 0), 1, 1, fill=False, color=plots.MODEL, linewidth=2)
     plane.add_patch(outline)
     (cross,) = plane.plot([], [], "X", color=plots.MODEL, markersize=10)
-    plane.set(xlim=(-2.1, 2.1), ylim=(-2.1, 2.1), aspect="equal", xlabel="x₁", ylabel="x₂")
+    plane.set(xlim=(-2.1, 2.1), ylim=(-2.1, 2.1), aspect="equal")
+    plane.set(xlabel="feature 1", ylabel="feature 2")
     fit.axline((0, 0), slope=1, color=plots.MUTED, linewidth=1)
     (predictions,) = fit.plot([], [], ".", color=plots.MODEL)
     fit.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), xlabel="value", ylabel="predicted from the others")
@@ -96,6 +97,7 @@ def heads(net: models.LanguageModel | None = None) -> LiveFigure:
         width_ratios=[3, 2],
     )
     table, profile = live.axes
+    live.figure.set_layout_engine("constrained", wspace=0.08)  # a gap after the colour bar
     image = table.imshow(np.zeros((T, T)), cmap="Blues", vmin=0, vmax=1)
     table.set(xlim=(-1.7, T - 0.5), ylim=(T + 0.7, -0.5), xticks=[], yticks=[])
     table.set(xlabel="key", ylabel="query")
