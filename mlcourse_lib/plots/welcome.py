@@ -20,12 +20,10 @@ def penguins(
     ax.legend(loc="upper left")
 
 
-def experience(ax: Axes, sizes: Sequence[int], accuracies: Sequence[float], y: np.ndarray) -> None:
-    """Accuracy against the number of stored birds, and the share of the most common class in y."""
+def experience(ax: Axes, sizes: Sequence[int], accuracies: Sequence[float]) -> None:
+    """Accuracy against the number of stored birds."""
     label = "nearest neighbour, averaged over\nrandom choices of the stored birds"
     ax.plot(sizes, 100 * np.array(accuracies), "o-", color=TEST, label=label)
-    baseline = 100 * np.bincount(y).max() / len(y)
-    ax.axhline(baseline, color=MUTED, ls="--", label="always the most common species")
     ax.set(xscale="log", xlabel="birds stored (logarithmic scale)")
     ax.set(ylim=(0, 100), ylabel="accuracy on other birds (%)")
     ax.set_xticks(sizes, map(str, sizes))
