@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from mlcourse_lib import models
 from mlcourse_lib.datasets import synthetic
+from mlcourse_lib.models.clustering.agglomerative import cut_tree, merge_closest, tree_of
 from mlcourse_lib.models.clustering.mixture import e_step, m_step
 from tests.notebooks.rerun import reruns, run
 
@@ -18,6 +19,17 @@ def test_the_mixture_recovers_more_species_than_k_means():
         matched = [r.against_species(fit.labels_).max(axis=1).sum() for fit in fits]
         assert matched in ([313, 337, 331], [313, 337, 318])
         assert min(r.mixtures, key=lambda K: r.mixtures[K].bic(r.Z)) == 3
+
+
+def test_in_millimetres_and_grams_k_means_only_splits_the_penguins_by_mass():
+    names = vars(run(LESSON, "opening kmeans_code"))
+    for seed in range(11):
+        r = run(LESSON, "kmeans_table", seed, names)
+        labels = r.kmeans.fit_predict(r.inputs["mm and g"])
+        mass = r.penguins.columns("body_mass").ravel()
+        light, middle, heavy = sorted((mass[labels == k] for k in range(3)), key=np.mean)
+        assert light.max() < middle.min() and middle.max() < heavy.min()
+        assert [middle.min(), heavy.min()] == pytest.approx([4000, 4950], abs=50)
 
 
 def test_k_means_plus_plus_finds_the_clumps_far_more_often():
@@ -84,6 +96,39 @@ def test_birch_has_more_error_than_k_means_in_any_order():
         )
         birch, kmeans = (np.mean((c - again.pixels) ** 2) for c in again.repainted.values())
         assert birch > kmeans
+
+
+def ward_labels(centres, sizes, K):
+    """Ward linkage in which centre i counts as sizes[i] rows."""
+    c, n = centres.copy(), sizes.astype(float)
+
+    def merge(a, b):
+        n[a] += n[b]
+        c[a] += n[b] / n[a] * (c[b] - c[a])
+        c[b] = np.inf
+
+    return cut_tree(tree_of(merge_closest(len(c), lambda a: models.ward_cost(c, n, a), merge)), K)
+
+
+@pytest.mark.slow
+def test_birch_has_less_error_if_ward_counts_the_pixels_of_each_subcluster():
+    r = run(LESSON, "opening photo_code")
+    for seed in range(11):
+        pixels = np.random.default_rng(seed).permutation(r.pixels) if seed else r.pixels
+        names = vars(r) | {"photo": pixels.reshape(r.photo.shape), "pixels": pixels}
+        again = run(LESSON, "birch_code", seed, names)
+        birch, some = again.birch, again.some
+        centres, sizes = birch.subcluster_centers_, birch.subcluster_sizes_
+        as_one_row = ward_labels(centres, np.ones_like(sizes), 8)
+        assert adjusted_rand_score(as_one_row, birch.subcluster_labels_) == 1
+
+        birch.subcluster_labels_ = ward_labels(centres, sizes, 8)
+        labels = birch.predict(some)
+        palette = np.array([some[labels == k].mean(axis=0) for k in range(8)])
+        pictures = again.repainted | {"counted": palette[birch.predict(pixels)]}
+        error = {name: np.mean((colours - pixels) ** 2) for name, colours in pictures.items()}
+        # Some of the gap to k-means remains, so the lesson calls this only one cause.
+        assert error["k-means"] < error["counted"] < error["BIRCH"]
 
 
 @pytest.mark.parametrize(
