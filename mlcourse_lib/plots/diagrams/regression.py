@@ -58,8 +58,8 @@ def steps_on_a_parabola() -> None:
     _, ax = plt.subplots(figsize=(6, 3.2))
     path = _descend_parabola(ax, 0.25, steps=4)
     for theta in path[:3]:
-        ax.text(theta + 0.4, theta**2 - 3, f"θ = {theta:.0f}, slope {2 * theta:.0f}")
-    ax.set(xlim=(-4, 13), ylim=(-4, 80), ylabel="cost J = θ²", title="Learning rate η = 0.25")
+        ax.text(theta + 0.4, theta**2 - 3, f"θ = {theta:.0f}, derivative {2 * theta:.0f}")
+    ax.set(xlim=(-4, 14), ylim=(-4, 80), ylabel="cost J = θ²", title="Learning rate η = 0.25")
 
 
 def three_learning_rates() -> None:
