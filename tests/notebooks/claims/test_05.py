@@ -74,12 +74,12 @@ def test_the_autoencoder_repairs_noise_and_holes():
             assert np.sum((repaired - r.X_valid) ** 2) < 0.8 * np.sum((damaged - r.X_valid) ** 2)
 
 
-def epochs_to_learn(shape, sizes, activation, optimiser, seed):
+def epochs_to_learn(shape, sizes, activation, optimiser, seed, eta=0.01):
     """As in the playground: epochs until 97% of the validation points are right."""
     X, y = shape(600, random_state=seed)
     X, rng = models.StandardScaler().fit_transform(X), np.random.default_rng(seed)
     net = models.dense_network(sizes, activation, random_state=seed)
-    rule = optimiser(net.parameters(), 0.01)
+    rule = optimiser(net.parameters(), eta)
     for epoch in range(300):
         models.train_epoch(
             net, models.softmax_cross_entropy, rule, X[:300], y[:300], 30, random_state=rng
@@ -92,12 +92,13 @@ def epochs_to_learn(shape, sizes, activation, optimiser, seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, 11))
 def test_the_playgrounds_order_of_finishing(seed):
-    def spiral(activation, optimiser):
-        return epochs_to_learn(synthetic.spirals, [2, 16, 16, 2], activation, optimiser, seed)
+    def spiral(activation, optimiser, eta=0.01):
+        return epochs_to_learn(synthetic.spirals, [2, 16, 16, 2], activation, optimiser, seed, eta)
 
     adam = spiral("tanh", models.Adam)
     assert spiral("relu", models.Adam) < adam < spiral("logistic", models.Adam)
     assert adam < spiral("tanh", models.Momentum) < spiral("tanh", models.SGD) == np.inf
+    assert spiral("tanh", models.SGD, eta=0.1) < np.inf
     two, three = (
         epochs_to_learn(synthetic.circles, [2, width, 2], "tanh", models.Adam, seed)
         for width in (2, 3)

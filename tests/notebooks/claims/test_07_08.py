@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mlcourse_lib import models
+from mlcourse_lib import datasets, models
 from mlcourse_lib.demos.lesson_code import lesson_functions
 from tests.notebooks.rerun import reruns, run
 
@@ -12,6 +12,18 @@ def test_a_few_components_predict_best_and_all_ten_worst():
     for r in reruns("07_pca", "regression_code"):
         assert r.validation_r2.argmax() + 1 in (4, 5) and r.validation_r2.argmin() == 9
         assert r.validation_r2.max() == pytest.approx(1 / 3, abs=0.04)
+
+
+@pytest.mark.parametrize("seed", range(11))
+def test_new_patients_have_larger_scores_on_the_last_component(seed):
+    X, rng, ratios = datasets.load_diabetes().X, np.random.default_rng(seed), []
+    for _ in range(60):
+        train, new = np.split(rng.permutation(X), [25])
+        scaler = models.StandardScaler().fit(train)
+        last = np.linalg.svd(scaler.transform(train)).Vh[-1]
+        on_train, on_new = (np.mean((scaler.transform(rows) @ last) ** 2) for rows in (train, new))
+        ratios.append(on_new / on_train)
+    assert np.mean(ratios) > 3
 
 
 def test_ica_separates_the_voices_and_laplace_noise_but_not_gaussian_noise():
